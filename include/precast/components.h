@@ -1,0 +1,133 @@
+// The built-in components and data types, declared as a game declares its own.
+#ifndef PRECAST_COMPONENTS_H
+#define PRECAST_COMPONENTS_H
+
+#include <precast/types.h>
+
+/// Place relative to the parent. World = parent's world x T x R x S. @component Transform
+typedef struct pc_transform {
+    float position[3]; ///< Metres. @space point
+    float rotation[4]; ///< A quaternion: x, y, z, w. @space rotation
+    float scale[3];    ///< A mirror is a negative X. @default [1, 1, 1] @space extent
+} pc_transform;
+
+/// Applied between R and S: x += xy * y + xz * z, and y += yz * z. @component Shear
+typedef struct pc_shear {
+    float xy;
+    float xz;
+    float yz;
+} pc_shear;
+
+typedef struct pc_material_slot {
+    pc_string slot;
+    pc_asset material; ///< @kind Material
+} pc_material_slot;
+
+/// Draws a mesh. @component Mesh
+typedef struct pc_mesh {
+    pc_asset asset;                      ///< @kind mesh
+    PC_LIST(pc_material_slot) materials; ///< By slot name. @map slot
+} pc_mesh;
+
+typedef enum pc_light_type { PC_LIGHT_POINT, PC_LIGHT_SPOT, PC_LIGHT_DIRECTIONAL, PC_LIGHT_AREA } pc_light_type;
+
+/// Shines along -Z. @component Light
+typedef struct pc_light {
+    pc_light_type type;
+    float color[3];    ///< Linear RGB. @default [1, 1, 1]
+    float intensity;   ///< Candela; lux for a directional light. @default 1
+    float range;       ///< Metres. Zero is no limit. @min 0 @space length
+    float inner_angle; ///< Radians from the axis of a spot light. @min 0
+    float outer_angle; ///< Radians from the axis of a spot light. @default 0.7853982 @min 0
+} pc_light;
+
+typedef enum pc_projection { PC_PERSPECTIVE, PC_ORTHOGRAPHIC } pc_projection;
+
+/// Looks along -Z, with +Y up. @component Camera
+typedef struct pc_camera {
+    pc_projection projection;
+    float fov_y;       ///< Vertical field of view in radians. @default 0.8 @min 0
+    float aspect;      ///< Width over height. Zero leaves it to the viewport. @min 0
+    float half_height; ///< Of an orthographic view. @default 1 @space length
+    float near_plane;  ///< @default 0.1 @space length
+    float far_plane;   ///< Zero is no limit. @space length
+} pc_camera;
+
+typedef enum pc_shape { PC_SHAPE_BOX, PC_SHAPE_SPHERE, PC_SHAPE_CAPSULE, PC_SHAPE_HULL, PC_SHAPE_MESH } pc_shape;
+
+/// A shape for the game's physics. @component Collider
+typedef struct pc_collider {
+    pc_shape shape;
+    float center[3]; ///< @space point
+    float size[3];   ///< Of a box, side to side. @default [1, 1, 1] @min 0 @space extent
+    float radius;    ///< Of a sphere or capsule. @default 0.5 @min 0 @space length
+    float height;    ///< Of a capsule along Y, tip to tip. @default 2 @min 0 @space length
+    pc_asset mesh;   ///< Of a hull or mesh. @kind mesh
+    bool trigger;    ///< Reports overlaps and stops nothing.
+} pc_collider;
+
+typedef enum pc_motion { PC_MOTION_DYNAMIC, PC_MOTION_KINEMATIC, PC_MOTION_STATIC } pc_motion;
+
+/// A body for the game's physics. @component RigidBody
+typedef struct pc_rigid_body {
+    pc_motion motion;
+    float mass;            ///< Kilograms. @default 1 @min 0
+    float linear_damping;  ///< @min 0
+    float angular_damping; ///< @min 0
+    bool gravity;          ///< @default true
+} pc_rigid_body;
+
+typedef struct pc_lod_level {
+    pc_entity entity; ///< Drawn, with its children, at this level.
+    float threshold;  ///< Where this level starts: metres, or a fraction of the screen's height.
+} pc_lod_level;
+
+/// Levels of detail, finest first. @component Lod
+typedef struct pc_lod {
+    PC_LIST(pc_lod_level) levels;
+    bool by_screen_size; ///< Thresholds are fractions of the screen, not distances.
+} pc_lod;
+
+/// Bends the entity's mesh. @component Skin
+typedef struct pc_skin {
+    PC_LIST(pc_entity) joints;
+} pc_skin;
+
+/// Plays a clip. @component Animator
+typedef struct pc_animator {
+    pc_asset clip; ///< @kind clip
+    float speed;   ///< @default 1
+    bool loop;     ///< @default true
+} pc_animator;
+
+typedef struct pc_property {
+    pc_string name;
+    pc_value value;
+} pc_property;
+
+typedef struct pc_slot_properties {
+    pc_string slot;
+    PC_LIST(pc_property) values; ///< @map name
+} pc_slot_properties;
+
+/// The artist's custom properties that set no component. @component Properties
+typedef struct pc_properties {
+    PC_LIST(pc_property) values;           ///< The node's; on a prefab's root, the scene's. @map name
+    PC_LIST(pc_property) mesh;             ///< The mesh's. @map name
+    PC_LIST(pc_slot_properties) materials; ///< The materials', by slot name. @map slot
+} pc_properties;
+
+typedef enum pc_alpha_mode { PC_ALPHA_OPAQUE, PC_ALPHA_MASK, PC_ALPHA_BLEND } pc_alpha_mode;
+
+/// Metallic-roughness, as in glTF. @asset Material
+typedef struct pc_material {
+    float base_color[4]; ///< Linear RGBA. @default [1, 1, 1, 1]
+    float metallic;      ///< @min 0 @max 1
+    float roughness;     ///< @default 1 @min 0 @max 1
+    float emissive[3];   ///< Linear RGB.
+    pc_alpha_mode alpha_mode;
+    float alpha_cutoff; ///< @default 0.5
+    bool double_sided;
+} pc_material;
+
+#endif

@@ -1,0 +1,28 @@
+#include "base/hash.h"
+
+#include "runtime/format.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+Digest digest_of(Str bytes) {
+    XXH128_hash_t hash = XXH3_128bits(str_chars(bytes), bytes.size);
+    return (Digest){hash.low64, hash.high64};
+}
+
+Digest digest_join(Digest first, Digest second) {
+    Digest pair[2] = {first, second};
+    return digest_of((Str){(const char *)pair, sizeof pair});
+}
+
+Str digest_hex(Arena *arena, Digest digest) {
+    return str_format(arena, "%016llx%016llx", (unsigned long long)digest.high, (unsigned long long)digest.low);
+}
+
+uint64_t hash_quick(Str bytes) {
+    return XXH3_64bits(str_chars(bytes), bytes.size);
+}
+
+uint64_t hash_fnv(Str text) {
+    return pcf_fnv(PCF_FNV_START, text.data, text.size);
+}

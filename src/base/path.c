@@ -1,0 +1,108 @@
+#include "base/path.h"
+
+#include "base/text.h"
+
+// Of "/" or "C:/".
+static size_t root_size(Str path) {
+    size_t drive = path.size > 2 && char_is_letter(path.data[0]) && path.data[1] == ':' ? 2 : 0;
+    return path.size > drive && (path.data[drive] == '/' || path.data[drive] == '\\') ? drive + 1 : 0;
+}
+
+bool path_is_absolute(Str path) {
+    return root_size(path) > 0;
+}
+
+Str path_normalize(Arena *arena, Str path) {
+    Str rest = str_replace(arena, path, '\\', '/');
+    char *out = (char *)rest.data;
+    size_t root = root_size(rest);
+    size_t size = root;
+    rest = str_skip(rest, root);
+    while (rest.size) {
+        Str step = str_cut(&rest, '/');
+        Str last = path_file_name((Str){out + root, size - root});
+        if (step.size == 0 || str_is(step, ".") || (str_is(step, "..") && root && size == root))
+            continue;
+        if (str_is(step, "..") && last.size && !str_is(last, "..")) {
+            size = MAX(size - last.size, root + 1) - 1;
+            continue;
+        }
+        if (size > root)
+            out[size++] = '/';
+        memmove(out + size, step.data, step.size);
+        size += step.size;
+    }
+    out[size] = 0;
+    return (Str){out, size};
+}
+
+Str path_join(Arena *arena, Str folder, Str path) {
+    if (folder.size == 0 || path_is_absolute(path))
+        return path_normalize(arena, path);
+    return path_normalize(arena, str_format(arena, "%.*s/%.*s", STR_ARG(folder), STR_ARG(path)));
+}
+
+Str path_folder(Str path) {
+    size_t slash = str_find_last(path, '/');
+    return slash == NOT_FOUND ? (Str){0} : str_prefix(path, MAX(slash, root_size(path)));
+}
+
+Str path_file_name(Str path) {
+    size_t slash = str_find_last(path, '/');
+    return slash == NOT_FOUND ? path : str_skip(path, slash + 1);
+}
+
+bool path_is_below(Str path, Str folder, Str *rest) {
+    if (folder.size == 0) {
+        *rest = path;
+        return !path_is_absolute(path) && !str_is(path, "..") && !str_starts_with(path, "../");
+    }
+    if (str_ends_with(folder, "/"))
+        folder.size--;
+    *rest = str_skip(path, folder.size + 1);
+    return str_equal(str_prefix(path, folder.size), folder) &&
+           (path.size == folder.size || path.data[folder.size] == '/');
+}
+
+// Where to go on if the text after a star does not match.
+typedef struct Retry {
+    bool armed;
+    size_t pattern;
+    size_t path;
+} Retry;
+
+bool glob_matches(Str pattern, Str path) {
+    Retry star = {0};
+    Retry deep = {0};
+    bool deep_takes_folders = false;
+    size_t p = 0;
+    size_t t = 0;
+    while (p < pattern.size || t < path.size) {
+        Str rest = str_skip(pattern, p);
+        if (str_starts_with(rest, "**")) {
+            deep_takes_folders = str_starts_with(rest, "**/");
+            p += deep_takes_folders ? 3 : 2;
+            deep = (Retry){true, p, t};
+            star.armed = false;
+        } else if (str_starts_with(rest, "*")) {
+            star = (Retry){true, ++p, t};
+        } else if (rest.size && t < path.size && rest.data[0] == '?' && path.data[t] != '/') {
+            p++;
+            t += MAX(utf8_char_size(str_skip(path, t)), 1);
+        } else if (rest.size && t < path.size && rest.data[0] == path.data[t]) {
+            p++;
+            t++;
+        } else if (star.armed && star.path < path.size && path.data[star.path] != '/') {
+            p = star.pattern;
+            t = ++star.path;
+        } else {
+            size_t step = deep_takes_folders ? str_find(str_skip(path, deep.path), '/') : 0;
+            if (!deep.armed || deep.path == path.size || step == NOT_FOUND)
+                return false;
+            star.armed = false;
+            p = deep.pattern;
+            t = deep.path += step + 1;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,21 @@
+// Paths as text, always with "/". Nothing here touches the disk.
+#pragma once
+
+#include "base/str.h"
+
+bool path_is_absolute(Str path);
+
+// Turns "\" into "/" and removes ".", ".." and doubled slashes where it can. The current folder is "".
+Str path_normalize(Arena *arena, Str path);
+
+// Normalised. An absolute `path` wins.
+Str path_join(Arena *arena, Str folder, Str path);
+
+Str path_folder(Str path);
+Str path_file_name(Str path);
+
+// Whether `path` is `folder` or lies below it; if so, `rest` is the part below.
+bool path_is_below(Str path, Str folder, Str *rest);
+
+// "*" and "?" stop at a slash, "**" does not, and "**/" also matches no folder at all.
+bool glob_matches(Str pattern, Str path);

@@ -1,0 +1,52 @@
+// How importers, generators and cookers reach anything outside their own input.
+//
+// They stay pure: the pipeline supplies this interface and records each lookup, misses included, and that is how the
+// build learns a job's dependencies. What it returns lives as long as the job.
+#pragma once
+
+#include "base/diag.h"
+#include "base/suggest.h"
+
+struct Type;
+
+typedef enum Outcome {
+    OUTCOME_FOUND,
+    OUTCOME_MISSING,
+    OUTCOME_WRONG_CASE, // `name` has the right spelling.
+    OUTCOME_UNREADABLE, // `reason` says why.
+    OUTCOME_BROKEN      // It is part of an asset that has errors of its own.
+} Outcome;
+
+typedef struct Found {
+    Outcome outcome;
+    Str name;
+    Str file; // For diagnostics.
+    Str bytes;
+    Str reason;
+    Str kind;       // "prefab", "mesh", "file", or a data asset's type.
+    StrVec slots;   // A mesh's material slots.
+    bool generated; // The bytes were made from `file`, and have no lines in it.
+    bool is_part;   // The file exists, and the name asks for something in it.
+} Found;
+
+typedef struct Reader Reader;
+
+struct Reader {
+    // By its path from the project's folder.
+    Found (*read_file)(Reader *reader, Str path);
+    // By name, without the bytes.
+    Found (*find_asset)(Reader *reader, Str name);
+    // By name, with the JSON of a prefab or data asset.
+    Found (*read_document)(Reader *reader, Str name);
+    void (*offer_assets)(Reader *reader, Suggestions *suggestions);
+    // Says that read_document will follow, so that an idle core can start on it.
+    void (*expect_document)(Reader *reader, Str name);
+    // A component or data type by its present or former name, or null.
+    const struct Type *(*find_type)(Reader *reader, Str name);
+    // Each of those in turn, then null. The caller may rely on their names and their fields' names only.
+    const struct Type *(*list_type)(Reader *reader, size_t index);
+};
+
+// Both return whether it was found, and otherwise report why at the place that asked for it.
+bool found_file_or_report(const Found *found, Str path, Place place, Diags *diags);
+bool found_asset_or_report(Reader *reader, const Found *found, Str name, Place place, Diags *diags);

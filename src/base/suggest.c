@@ -1,0 +1,66 @@
+#include "base/suggest.h"
+
+// Long names are compared by their ends, where paths differ.
+enum { COMPARED_SIZE = 64 };
+
+static Str compared_part(Str name) {
+    return str_skip(name, name.size > COMPARED_SIZE ? name.size - COMPARED_SIZE : 0);
+}
+
+// Insertions, deletions, changes and swaps of neighbours, with case ignored.
+static size_t edit_distance(Str a, Str b) {
+    size_t rows[3][COMPARED_SIZE + 1];
+    for (size_t j = 0; j <= b.size; j++)
+        rows[0][j] = j;
+    for (size_t i = 1; i <= a.size; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i - 1) % 3];
+        char here = char_lower(a.data[i - 1]);
+        row[0] = i;
+        for (size_t j = 1; j <= b.size; j++) {
+            char there = char_lower(b.data[j - 1]);
+            row[j] = MIN(MIN(above[j], row[j - 1]) + 1, above[j - 1] + (here != there));
+            if (i > 1 && j > 1 && here == char_lower(b.data[j - 2]) && there == char_lower(a.data[i - 2]))
+                row[j] = MIN(row[j], rows[(i - 2) % 3][j - 2] + 1);
+        }
+    }
+    return rows[a.size % 3][b.size];
+}
+
+void suggest_offer(Suggestions *suggestions, Str name) {
+    size_t distance = edit_distance(compared_part(suggestions->wrong), compared_part(name));
+    size_t at = suggestions->count;
+    suggestions->offered++;
+    suggestions->count = MIN(at + 1, SUGGESTION_LIMIT);
+    for (; at > 0 && suggestions->distances[at - 1] > distance; at--) {
+        if (at < SUGGESTION_LIMIT) {
+            suggestions->names[at] = suggestions->names[at - 1];
+            suggestions->distances[at] = suggestions->distances[at - 1];
+        }
+    }
+    if (at < SUGGESTION_LIMIT) {
+        suggestions->names[at] = name;
+        suggestions->distances[at] = distance;
+    }
+}
+
+void suggest_offer_all(Suggestions *suggestions, const char *const *names) {
+    for (; *names; names++)
+        suggest_offer(suggestions, str_from(*names));
+}
+
+bool suggest_is_close(const Suggestions *suggestions) {
+    size_t size = suggestions->wrong.size;
+    size_t allowed = size < 3 ? 0 : size < 6 ? 1 : 2;
+    return suggestions->count > 0 && suggestions->distances[0] <= allowed;
+}
+
+Str suggest_text(Arena *arena, const Suggestions *suggestions) {
+    if (suggest_is_close(suggestions) || suggestions->count == 1)
+        return str_format(arena, "; did you mean \"%.*s\"?", STR_ARG(suggestions->names[0]));
+    Buffer text = {.arena = arena};
+    const char *lead = suggestions->offered > suggestions->count ? "; the nearest are " : "; use one of ";
+    for (size_t i = 0; i < suggestions->count; i++)
+        buffer_format(&text, "%s\"%.*s\"", i ? ", " : lead, STR_ARG(suggestions->names[i]));
+    return buffer_text(&text);
+}

@@ -1,0 +1,220 @@
+#include "os/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef struct SystemPath {
+    char text[PATH_MAX];
+} SystemPath;
+
+static int system_path(Str path, SystemPath *out) {
+    if (path.size == 0)
+        path = STR(".");
+    if (path.size >= sizeof out->text)
+        return ENAMETOOLONG;
+    memcpy(out->text, path.data, path.size);
+    out->text[path.size] = 0;
+    return str_find(path, 0) == NOT_FOUND ? 0 : ENOENT;
+}
+
+static int64_t nanoseconds(struct timespec time) {
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
+}
+
+static int disk_stat(FileSystem *fs, Str path, FileInfo *info) {
+    (void)fs;
+    SystemPath name;
+    struct stat status;
+    int error = system_path(path, &name);
+    if (error || stat(name.text, &status) != 0)
+        return error ? error : errno;
+    *info = (FileInfo){{(uint64_t)status.st_size, nanoseconds(status.st_mtim), nanoseconds(status.st_ctim), status.st_ino},
+                       S_ISDIR(status.st_mode)};
+    return 0;
+}
+
+// Files are copied, not mapped: an exporter that truncates a mapped file would crash the build.
+static int read_open_file(int file, Arena *arena, Str *bytes) {
+    struct stat status;
+    if (fstat(file, &status) != 0)
+        return errno;
+    if (!S_ISREG(status.st_mode))
+        return S_ISDIR(status.st_mode) ? EISDIR : ENODEV;
+    if ((uint64_t)status.st_size > MAX_FILE_SIZE)
+        return EFBIG;
+    size_t size = (size_t)status.st_size;
+    char *data = ARENA_RAW(arena, char, size + 1);
+    size_t done = 0;
+    while (done < size) {
+        ssize_t got = read(file, data + done, size - done);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR)
+            return errno;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    data[done] = 0;
+    *bytes = (Str){data, done};
+    return 0;
+}
+
+static int disk_read(FileSystem *fs, Arena *arena, Str path, Str *bytes) {
+    (void)fs;
+    SystemPath name;
+    int error = system_path(path, &name);
+    // Without O_NONBLOCK, opening a pipe would wait for ever.
+    int file = error ? -1 : open(name.text, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return error ? error : errno;
+    error = read_open_file(file, arena, bytes);
+    close(file);
+    return error;
+}
+
+static int open_making_folders(char *path, int flags) {
+    int file = open(path, flags | O_CREAT | O_CLOEXEC, 0666);
+    if (file >= 0 || errno != ENOENT)
+        return file;
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        bool made = mkdir(path, 0777) == 0 || errno == EEXIST;
+        *slash = '/';
+        if (!made)
+            return -1;
+    }
+    return open(path, flags | O_CREAT | O_CLOEXEC, 0666);
+}
+
+static int write_open_file(int file, Str bytes, Durability durability) {
+    while (bytes.size) {
+        ssize_t put = write(file, bytes.data, bytes.size);
+        if (put < 0 && errno != EINTR)
+            return errno;
+        bytes = str_skip(bytes, put > 0 ? (size_t)put : 0);
+    }
+    return durability == WRITE_DURABLY && fsync(file) != 0 ? errno : 0;
+}
+
+static int disk_write(FileSystem *fs, Str path, Str bytes, Durability durability) {
+    (void)fs;
+    SystemPath name;
+    char temporary[PATH_MAX + 64];
+    int error = system_path(path, &name);
+    if (error)
+        return error;
+    // The address of a local tells threads apart.
+    snprintf(temporary, sizeof temporary, "%s.%ld-%lx.tmp", name.text, (long)getpid(),
+             (unsigned long)((uintptr_t)&error >> 12));
+    int file = open_making_folders(temporary, O_WRONLY | O_TRUNC);
+    if (file < 0)
+        return errno;
+    error = write_open_file(file, bytes, durability);
+    if (close(file) != 0 && !error)
+        error = errno;
+    if (!error && rename(temporary, name.text) != 0)
+        error = errno;
+    if (error)
+        unlink(temporary);
+    return error;
+}
+
+static int disk_remove(FileSystem *fs, Str path) {
+    (void)fs;
+    SystemPath name;
+    int error = system_path(path, &name);
+    return error || unlink(name.text) == 0 ? error : errno;
+}
+
+static int disk_list(FileSystem *fs, Arena *arena, Str folder, FolderListing *listing) {
+    (void)fs;
+    SystemPath name;
+    *listing = (FolderListing){0};
+    int error = system_path(folder, &name);
+    DIR *stream = error ? NULL : opendir(name.text);
+    if (!stream)
+        return error ? error : errno;
+    for (const struct dirent *found; (errno = 0, found = readdir(stream));) {
+        if (strcmp(found->d_name, ".") == 0 || strcmp(found->d_name, "..") == 0)
+            continue;
+        FolderEntry entry = {str_copy(arena, str_from(found->d_name)), found->d_type == DT_DIR, false};
+        struct stat status;
+        if (found->d_type == DT_LNK || found->d_type == DT_UNKNOWN) {
+            entry.is_link = true;
+            entry.is_folder = fstatat(dirfd(stream), found->d_name, &status, 0) == 0 && S_ISDIR(status.st_mode);
+        }
+        VEC_PUSH(arena, listing, entry);
+    }
+    error = errno;
+    closedir(stream);
+    VEC_SORT(listing, str_compare_items);
+    return error;
+}
+
+static int64_t disk_now(FileSystem *fs) {
+    (void)fs;
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    return nanoseconds(time);
+}
+
+FileSystem *os_disk(void) {
+    static const FileSystem disk = {disk_stat, disk_read, disk_write, disk_remove, disk_list, disk_now};
+    return (FileSystem *)&disk;
+}
+
+bool os_error_is_missing(int error) {
+    return error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG;
+}
+
+const char *os_error_text(int error) {
+    switch (error) {
+    case EFBIG: return "it is larger than the limit of 2 GiB";
+    case ENODEV: return "it is no ordinary file";
+    default: return strerror(error);
+    }
+}
+
+Str os_real_path(Arena *arena, Str path) {
+    SystemPath name;
+    SystemPath real;
+    if (system_path(path, &name) != 0 || !realpath(name.text, real.text))
+        return (Str){0};
+    return str_copy(arena, str_from(real.text));
+}
+
+int os_change_folder(Str folder) {
+    SystemPath name;
+    int error = system_path(folder, &name);
+    return error || chdir(name.text) == 0 ? error : errno;
+}
+
+int os_lock(Str path, bool wait, FileLock *lock) {
+    SystemPath name;
+    *lock = (FileLock){0};
+    int error = system_path(path, &name);
+    int file = error ? -1 : open_making_folders(name.text, O_RDWR);
+    if (file < 0)
+        return error ? error : errno;
+    do
+        error = flock(file, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+    while (error == EINTR);
+    if (error)
+        close(file);
+    else
+        *lock = (FileLock){file, true};
+    return error == EWOULDBLOCK ? 0 : error;
+}
+
+void os_unlock(FileLock *lock) {
+    if (lock->held)
+        close((int)lock->handle);
+    lock->held = false;
+}

@@ -1,0 +1,67 @@
+// The file system, behind an interface so that tests can fake it. Every call may come from any thread.
+#pragma once
+
+#include "base/str.h"
+
+// No file larger than this is read.
+#define MAX_FILE_SIZE ((uint64_t)2 << 30)
+
+// Equal stamps mean equal content, unless the file was written within the clock's grain of being stamped.
+typedef struct FileStamp {
+    uint64_t size;
+    int64_t modified; // Nanoseconds since 1970.
+    int64_t changed;
+    uint64_t inode;
+} FileStamp;
+
+typedef struct FileInfo {
+    FileStamp stamp;
+    bool is_folder;
+} FileInfo;
+
+typedef struct FolderEntry {
+    Str name;
+    bool is_folder;
+    bool is_link;
+} FolderEntry;
+
+typedef VEC(FolderEntry) FolderListing;
+
+typedef enum Durability {
+    WRITE_QUICKLY, // For what a build can make again.
+    WRITE_DURABLY  // On the disk before it takes the old file's place.
+} Durability;
+
+typedef struct FileSystem FileSystem;
+
+// Calls that return an int return zero, or an errno value.
+struct FileSystem {
+    int (*stat)(FileSystem *fs, Str path, FileInfo *info);
+    // The bytes are aligned to eight and followed by a zero.
+    int (*read)(FileSystem *fs, Arena *arena, Str path, Str *bytes);
+    // Makes missing folders. The file appears whole, by a rename, or not at all.
+    int (*write)(FileSystem *fs, Str path, Str bytes, Durability durability);
+    int (*remove)(FileSystem *fs, Str path);
+    // Sorted by name.
+    int (*list)(FileSystem *fs, Arena *arena, Str folder, FolderListing *listing);
+    // On the clock that stamps files.
+    int64_t (*now)(FileSystem *fs);
+};
+
+FileSystem *os_disk(void);
+
+bool os_error_is_missing(int error);
+const char *os_error_text(int error);
+
+// Absolute, with links followed. Empty if there is no such path.
+Str os_real_path(Arena *arena, Str path);
+int os_change_folder(Str folder);
+
+typedef struct FileLock {
+    intptr_t handle;
+    bool held;
+} FileLock;
+
+// Without `wait`, leaves `held` false if another process has the lock. A process that dies lets go.
+int os_lock(Str path, bool wait, FileLock *lock);
+void os_unlock(FileLock *lock);

@@ -1,0 +1,45 @@
+#include "os/program.h"
+
+#include "base/path.h"
+#include "os/files.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+Str os_installed_path(Arena *arena, const char *path) {
+    Str program = os_real_path(arena, STR("/proc/self/exe"));
+    return path_join(arena, path_folder(path_folder(program)), str_from(path));
+}
+
+size_t os_terminal_width(FILE *stream) {
+    struct winsize size;
+    if (!isatty(fileno(stream)) || str_is(str_from(getenv("TERM")), "dumb"))
+        return 0;
+    return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+Library *os_library_open(Arena *arena, const char *name, Str *reason) {
+    Library *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+    if (!library)
+        *reason = str_copy(arena, str_from(dlerror()));
+    return library;
+}
+
+// ISO C has no cast between data and function pointers, so this copies the bits.
+AnyFunction os_library_function(Library *library, const char *name) {
+    void *symbol = dlsym(library, name);
+    AnyFunction function;
+    memcpy(&function, &symbol, sizeof function);
+    return function;
+}
+
+AnyFunction os_module_function(Arena *arena, const char *module, const char *name, Str *reason) {
+    Str path = os_installed_path(arena, str_format(arena, "lib/precast/%s.so", module).data);
+    Library *library = os_library_open(arena, path.data, reason);
+    AnyFunction function = library ? os_library_function(library, name) : NULL;
+    if (library && !function)
+        *reason = str_format(arena, "%s is from another version of Precast", path.data);
+    return function;
+}

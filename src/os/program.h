@@ -1,0 +1,22 @@
+// The running program: where it is installed, its terminal, and the libraries that it loads on first use.
+#pragma once
+
+#include "base/str.h"
+
+#include <stdio.h>
+
+// A path below the folder that holds bin/, so that an installation can move.
+Str os_installed_path(Arena *arena, const char *path);
+
+// Zero unless the stream is a terminal that understands escape codes.
+size_t os_terminal_width(FILE *stream);
+
+typedef struct Library Library;
+typedef void (*AnyFunction)(void);
+
+// A library stays loaded for good. On failure `reason` says why.
+Library *os_library_open(Arena *arena, const char *name, Str *reason);
+AnyFunction os_library_function(Library *library, const char *name);
+
+// A function of one of Precast's own optional modules.
+AnyFunction os_module_function(Arena *arena, const char *module, const char *name, Str *reason);

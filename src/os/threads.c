@@ -1,0 +1,73 @@
+#include "os/threads.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+// Nested prefabs and the C++ parser recurse, and some systems give a thread little stack.
+enum { STACK_SIZE = 16 << 20 };
+
+struct Monitor {
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
+};
+
+Monitor *monitor_create(Arena *arena) {
+    Monitor *monitor = ARENA_NEW(arena, Monitor);
+    pthread_mutex_init(&monitor->mutex, NULL);
+    pthread_cond_init(&monitor->changed, NULL);
+    return monitor;
+}
+
+void monitor_destroy(Monitor *monitor) {
+    pthread_cond_destroy(&monitor->changed);
+    pthread_mutex_destroy(&monitor->mutex);
+}
+
+void monitor_enter(Monitor *monitor) {
+    pthread_mutex_lock(&monitor->mutex);
+}
+
+void monitor_leave(Monitor *monitor) {
+    pthread_mutex_unlock(&monitor->mutex);
+}
+
+void monitor_wait(Monitor *monitor) {
+    pthread_cond_wait(&monitor->changed, &monitor->mutex);
+}
+
+void monitor_wake_all(Monitor *monitor) {
+    pthread_cond_broadcast(&monitor->changed);
+}
+
+typedef struct Work {
+    void (*run)(void *user);
+    void *user;
+} Work;
+
+static void *run_work(void *argument) {
+    const Work *work = argument;
+    work->run(work->user);
+    return NULL;
+}
+
+void os_run_on_threads(size_t count, void (*work)(void *user), void *user) {
+    Arena arena = {0};
+    Work shared = {work, user};
+    pthread_t *threads = ARENA_ARRAY(&arena, pthread_t, count);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    size_t started = 0;
+    while (started + 1 < count && pthread_create(&threads[started], &attributes, run_work, &shared) == 0)
+        started++;
+    work(user);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+    pthread_attr_destroy(&attributes);
+    arena_free(&arena);
+}
+
+size_t os_core_count(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
+}

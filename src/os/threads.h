@@ -1,0 +1,20 @@
+// Threads, and a lock that they can wait on.
+#pragma once
+
+#include "base/arena.h"
+
+typedef struct Monitor Monitor;
+
+Monitor *monitor_create(Arena *arena);
+void monitor_destroy(Monitor *monitor);
+void monitor_enter(Monitor *monitor);
+void monitor_leave(Monitor *monitor);
+// Lets go of the lock until monitor_wake_all, or for no reason.
+void monitor_wait(Monitor *monitor);
+void monitor_wake_all(Monitor *monitor);
+
+// Calls `work` on so many threads, the caller's among them, and returns when all have.
+void os_run_on_threads(size_t count, void (*work)(void *user), void *user);
+
+// Those that this process may use.
+size_t os_core_count(void);

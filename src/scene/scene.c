@@ -1,0 +1,41 @@
+#include "scene/scene.h"
+
+Node scene_node(Str name, uint32_t parent) {
+    return (Node){.name = name,
+                  .local = TRS_IDENTITY,
+                  .parent = parent,
+                  .mesh = NO_INDEX,
+                  .light = NO_INDEX,
+                  .camera = NO_INDEX,
+                  .skin = NO_INDEX,
+                  .lod_group = NO_INDEX};
+}
+
+Material scene_material(Str name) {
+    return (Material){.name = name, .values = {.base_color = {1, 1, 1, 1}, .roughness = 1, .alpha_cutoff = 0.5F}};
+}
+
+TextureUse scene_texture_use(Str input, TextureRole role, uint32_t texture) {
+    return (TextureUse){.input = input, .plain = {.texture = texture, .role = role, .scale = {1, 1}, .strength = 1}};
+}
+
+MeshExtras *mesh_extras(Arena *arena, Mesh *mesh) {
+    if (!mesh->extras)
+        mesh->extras = ARENA_NEW(arena, MeshExtras);
+    return mesh->extras;
+}
+
+const char *node_kind_text(NodeKind kind) {
+    static const char *const names[] = {"empty", "mesh", "camera", "light", "bone", "lod_group", "other"};
+    return names[kind];
+}
+
+Matrix *scene_world_matrices(Arena *arena, const Scene *scene) {
+    Matrix *worlds = ARENA_RAW(arena, Matrix, scene->nodes.count);
+    for (size_t i = 0; i < scene->nodes.count; i++) {
+        const Node *node = &scene->nodes.items[i];
+        Matrix local = matrix_from_trs(&node->local);
+        worlds[i] = node->parent == NO_INDEX ? local : matrix_multiply(worlds[node->parent], local);
+    }
+    return worlds;
+}

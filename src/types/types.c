@@ -1,0 +1,58 @@
+#include "types/types.h"
+
+const Type *types_find(const TypeSet *set, Str name) {
+    uint32_t index = str_map_get(&set->by_name, name);
+    return index == NO_INDEX ? NULL : set->table.items[index];
+}
+
+const Field *type_find_field(const Type *type, Str name) {
+    for (size_t i = 0; i < type->fields.count; i++)
+        if (str_equal(type->fields.items[i].name, name))
+            return &type->fields.items[i];
+    for (size_t i = 0; i < type->fields.count; i++)
+        if (str_index(&type->fields.items[i].former_names, name) != NOT_FOUND)
+            return &type->fields.items[i];
+    return NULL;
+}
+
+const Enumerator *type_find_enumerator(const Type *type, Str name) {
+    for (size_t i = 0; i < type->enumerators.count; i++)
+        if (str_equal(type->enumerators.items[i].name, name))
+            return &type->enumerators.items[i];
+    for (size_t i = 0; i < type->enumerators.count; i++)
+        if (str_index(&type->enumerators.items[i].former_names, name) != NOT_FOUND)
+            return &type->enumerators.items[i];
+    return NULL;
+}
+
+const pc_type *types_runtime_table(Arena *arena, const TypeSet *set) {
+    pc_type *table = ARENA_ARRAY(arena, pc_type, set->table.count);
+    for (size_t i = 0; i < set->table.count; i++) {
+        const Type *type = set->table.items[i];
+        table[i] = (pc_type){str_copy(arena, type->name).data, type->fingerprint, &type->layout};
+    }
+    return table;
+}
+
+static void add_with_parts(Arena *arena, const Type *type, IdMap *seen, TypeList *list) {
+    size_t count = seen->count;
+    type = type->plain_twin ? type->plain_twin : type;
+    id_map_add(arena, seen, (uintptr_t)type, 0);
+    if (seen->count == count)
+        return;
+    if (type->item)
+        add_with_parts(arena, type->item, seen, list);
+    for (size_t i = 0; i < type->fields.count; i++)
+        if (type->fields.items[i].is_cooked)
+            add_with_parts(arena, type->fields.items[i].type, seen, list);
+    if (type->is_declared)
+        VEC_PUSH(arena, list, type);
+}
+
+TypeList types_with_parts(Arena *arena, const Type *const *types, size_t count) {
+    TypeList list = {0};
+    IdMap seen = {0};
+    for (size_t i = 0; i < count; i++)
+        add_with_parts(arena, types[i], &seen, &list);
+    return list;
+}

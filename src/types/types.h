@@ -1,0 +1,136 @@
+// Component types: what the game's header says, in a form that needs no compiler.
+//
+// Whether they come from a header, a *.types.json file or the built-in list, types pass through one JSON form and one
+// loader. A loaded set never changes, so threads share it.
+#pragma once
+
+#include <precast/precast.h>
+
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/reader.h"
+#include "types/value.h"
+
+enum { TYPE_MAX_SIZE = 1 << 20, TYPE_MAX_DEPTH = 32, WIDE_PAIR_SIZE = 16 };
+
+typedef enum TypeKind {
+    TYPE_BOOL,
+    TYPE_INTEGER,
+    TYPE_FLOAT,
+    TYPE_ENUM,
+    TYPE_FLAGS,
+    TYPE_CHARS, // char[N]
+    TYPE_STRING,
+    TYPE_ENTITY,
+    TYPE_ASSET,
+    TYPE_ANY, // pc_value
+    TYPE_ARRAY, // From here on, values have parts.
+    TYPE_LIST,
+    TYPE_STRUCT
+} TypeKind;
+
+typedef enum TypeRole { ROLE_PART, ROLE_COMPONENT, ROLE_ASSET } TypeRole;
+
+typedef enum TypeOrigin {
+    ORIGIN_GAME,
+    ORIGIN_BUILTIN,
+    ORIGIN_STAND_IN // The game's, in a built-in's place.
+} TypeOrigin;
+
+typedef struct Enumerator {
+    Str name;
+    uint64_t bits;
+    StrVec former_names;
+    Str doc;
+} Enumerator;
+
+// Its limits and asset kind apply to the items of its arrays and lists too.
+struct Field {
+    Str name;
+    const Type *type;
+    uint32_t offset;
+    bool is_cooked;  // False for a built-in's field that the game's stand-in lacks.
+    bool is_private; // The generated header cannot name it.
+    bool is_lazy;
+    Value initial;
+    Json min;
+    Json max;
+    Str asset_kind;
+    Str space;
+    StrVec former_names;
+    Str doc;
+};
+
+struct Type {
+    Str name; // As a types file spells it: "float[3]", "list<entity>", "Health".
+    TypeKind kind;
+    TypeRole role;
+    TypeOrigin origin;
+    uint32_t size;
+    uint32_t align;
+    uint32_t depth;
+    bool is_declared; // It has an entry of its own in a types file.
+    bool is_signed;
+    bool is_rotation;
+    bool is_map; // A keyed list of pairs, written as {key: value}.
+
+    const Type *item;        // Of an array or list; an enum's integer.
+    uint32_t count;          // Of an array.
+    const uint32_t *offsets; // Of a foreign vector's x, y, z and w. Null if they are in a row.
+    const Type *plain_twin;  // Of a vector that one field uses as a rotation: the vector itself.
+    const Field *key;        // Of a keyed list.
+    VEC(Field) fields;
+    VEC(Enumerator) enumerators;
+    Value initial;
+
+    StrVec former_names;
+    Str doc;
+    Str c_name; // Empty if the game's code cannot name it.
+    Str c_scope; // What precedes an enumerator's name.
+    Str header;
+
+    pc_layout layout;
+    uint64_t fingerprint; // Of what the runtime must agree on.
+    Digest digest;        // Of all that can change cooked data. Only components and assets have one.
+    uint32_t index;       // Of a component or asset in its set's table.
+};
+
+typedef struct TypeSet {
+    VEC(const Type *) table; // Components and assets, by name.
+    StrMap by_name;          // Into the table, with former names too.
+} TypeSet;
+
+// `documents` are parsed types files. `reader` shows the line of a header in an error, and may be null.
+bool types_load(Arena *arena, const Json *documents, size_t count, Reader *reader, Diags *diags, TypeSet *set);
+
+const Type *types_find(const TypeSet *set, Str name);
+// By present or former name.
+const Field *type_find_field(const Type *type, Str name);
+const Enumerator *type_find_enumerator(const Type *type, Str name);
+
+static inline uint32_t type_item_offset(const Type *array, size_t index) {
+    return array->offsets ? array->offsets[index] : (uint32_t)index * array->item->size;
+}
+
+// Of a map: the field that is not the key.
+static inline const Field *type_map_value(const Type *list) {
+    return &list->item->fields.items[list->key == list->item->fields.items ? 1 : 0];
+}
+
+// Up to four numbers, which x, y, z and w can name.
+static inline bool type_is_vector(const Type *type) {
+    return type->kind == TYPE_ARRAY && type->count <= 4 &&
+           (type->item->kind == TYPE_FLOAT || type->item->kind == TYPE_INTEGER);
+}
+
+// The table that the runtime takes, in the order of the set's.
+const pc_type *types_runtime_table(Arena *arena, const TypeSet *set);
+
+// These types and all the declared ones that they use, each after those that it uses.
+typedef VEC(const Type *) TypeList;
+TypeList types_with_parts(Arena *arena, const Type *const *types, size_t count);
+
+// One entry of a types file. Without docs and C names, it is what the type's digest is of.
+void type_write(JsonWriter *writer, const Type *type, bool with_docs);
+// Of a declared type: "component", "enum" and so on.
+const char *type_kind_text(const Type *type);
