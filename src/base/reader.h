@@ -26,7 +26,7 @@ typedef struct Found {
     Str kind;       // "prefab", "mesh", "file", or a data asset's type.
     StrVec slots;   // A mesh's material slots.
     bool generated; // The bytes were made from `file`, and have no lines in it.
-    bool is_part;   // The file exists, and the name asks for something in it.
+    bool is_part;   // The name asks for something in a file that exists. If that is missing, `name` is the nearest.
 } Found;
 
 typedef struct Reader Reader;

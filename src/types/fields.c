@@ -121,7 +121,7 @@ static bool read_field(StructLoader *owner, Json json, const Type *builtin) {
     Loader *loader = owner->loader;
     if (!json_expect_keys(json, keys, loader->diags))
         return false;
-    Field field = {.name = loader_name(loader, json), .is_cooked = true};
+    Field field = {.name = loader_name(loader, json), .is_cooked = true, .declared = json};
     field.former_names = json_expect_strings(loader->arena, json_get(json, "was"), loader->diags);
     const Field *original = counterpart(builtin, &field);
     Json spelling = json_require(json, "type", JSON_STRING, loader->diags);

@@ -1,6 +1,7 @@
 #include "types/loader.h"
 
 #include "base/embedded.h"
+#include "base/text.h"
 #include "runtime/format.h"
 
 EMBEDDED_FILE(builtin_types_json);
@@ -9,13 +10,11 @@ typedef enum EntryKind { KIND_STRUCT, KIND_COMPONENT, KIND_ASSET, KIND_ENUM, KIN
 static const char *const ENTRY_KINDS[] = {"struct", "component", "asset", "enum", "flags", "vector", "quaternion", NULL};
 
 Place loader_place(const Loader *loader, Json owner, Json at) {
-    Json file = json_first(json_get(owner, "at"));
-    if (!json_exists(file) || !loader->reader)
-        return json_place(json_exists(at) ? at : owner);
-    Found found = loader->reader->read_file(loader->reader, json_string(file));
-    Json line = json_next(file);
-    Str text = str_starts_with(found.bytes, "\xef\xbb\xbf") ? str_skip(found.bytes, 3) : found.bytes;
-    return place_at_line(json_string(file), text, json_number(line).magnitude, json_number(json_next(line)).magnitude);
+    if (!json_exists(json_get(owner, "at")) || !loader->reader)
+        return json_key_place(json_exists(at) ? at : owner);
+    Declared declared = type_declared_at(owner);
+    Str text = text_decode(loader->arena, loader->reader->read_file(loader->reader, declared.file).bytes);
+    return place_at_line(declared.file, text, declared.line, declared.column);
 }
 
 void *loader_error(const Loader *loader, Json owner, Json at, const char *format, ...) {
@@ -147,6 +146,7 @@ static Type *read_entry(Loader *loader, Json entry) {
     Type *type = ARENA_NEW(loader->arena, Type);
     *type = (Type){.name = loader_text(loader, entry, "name"), .kind = kinds[kind], .is_declared = true,
                    .origin = loader->builtins ? ORIGIN_GAME : ORIGIN_BUILTIN, .is_rotation = kind == KIND_QUATERNION};
+    type->declared = entry;
     type->doc = loader_text(loader, entry, "doc");
     type->former_names = json_expect_strings(loader->arena, json_get(entry, "was"), loader->diags);
     type->c_name = c_text(loader, entry, "c_name", STR(" :<>,-"));

@@ -25,6 +25,14 @@ const Enumerator *type_find_enumerator(const Type *type, Str name) {
     return NULL;
 }
 
+Declared type_declared_at(Json declared) {
+    Json file = json_first(json_get(declared, "at"));
+    Json line = json_next(file);
+    if (!json_exists(file))
+        return (Declared){json_place(declared).file, place_line(json_place(declared)), 0};
+    return (Declared){json_string(file), (uint32_t)json_number(line).magnitude, (uint32_t)json_number(json_next(line)).magnitude};
+}
+
 const pc_type *types_runtime_table(Arena *arena, const TypeSet *set) {
     pc_type *table = ARENA_ARRAY(arena, pc_type, set->table.count);
     for (size_t i = 0; i < set->table.count; i++) {

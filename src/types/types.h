@@ -59,6 +59,7 @@ struct Field {
     Str space;
     StrVec former_names;
     Str doc;
+    Json declared; // Its entry in the types file.
 };
 
 struct Type {
@@ -88,6 +89,7 @@ struct Type {
     Str c_name; // Empty if the game's code cannot name it.
     Str c_scope; // What precedes an enumerator's name.
     Str header;
+    Json declared;
 
     pc_layout layout;
     uint64_t fingerprint; // Of what the runtime must agree on.
@@ -122,6 +124,15 @@ static inline bool type_is_vector(const Type *type) {
     return type->kind == TYPE_ARRAY && type->count <= 4 &&
            (type->item->kind == TYPE_FLOAT || type->item->kind == TYPE_INTEGER);
 }
+
+typedef struct Declared {
+    Str file;
+    uint32_t line;
+    uint32_t column; // Zero unless it is in a header.
+} Declared;
+
+// Where a type or field is written: in its header if it came from one.
+Declared type_declared_at(Json declared);
 
 // The table that the runtime takes, in the order of the set's.
 const pc_type *types_runtime_table(Arena *arena, const TypeSet *set);

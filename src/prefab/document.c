@@ -1,0 +1,150 @@
+// Reading a document's structure: its keys, what it nests, and how large it will be.
+#include "prefab/document.h"
+
+#include "json/expect.h"
+#include "prefab/references.h"
+
+Lookup document_find(const Document *document, Str address) {
+    Lookup lookup = {NO_INDEX, 0, document, address};
+    if (str_is(address, "."))
+        return (Lookup){0, 0, document, address};
+    // A generated prefab's keys are paths, and the longest that fits is taken.
+    Str key = document->generated ? address : str_prefix(address, str_find(address, '/'));
+    uint32_t index = str_map_get(&document->keys, key);
+    while (index == NO_INDEX && str_find_last(key, '/') != NOT_FOUND) {
+        key.size = str_find_last(key, '/');
+        index = str_map_get(&document->keys, key);
+    }
+    const Member *member = index == NO_INDEX ? &document->root : &document->members.items[index];
+    if (index != NO_INDEX && key.size == address.size)
+        return (Lookup){member->number, 0, document, address};
+    if (!member->nested) {
+        lookup.searched = member->is_broken ? NULL : document;
+        return lookup;
+    }
+    lookup = document_find(member->nested, index == NO_INDEX ? address : str_skip(address, key.size + 1));
+    lookup.instance += member->number;
+    if (lookup.number != NO_INDEX)
+        lookup.number += member->number;
+    else if (index == NO_INDEX && lookup.searched == member->nested)
+        lookup.searched = document;
+    return lookup;
+}
+
+static void report_loop(Library *library, const Document *met, Place place) {
+    Buffer loop = {.arena = library->arena};
+    bool inside = false;
+    for (size_t i = 0; i < library->open.count; i++) {
+        inside |= library->open.items[i] == met;
+        if (inside)
+            buffer_format(&loop, "%.*s -> ", STR_ARG(library->open.items[i]->name));
+    }
+    diag_report(library->diags, DIAG_NESTING_CYCLE, place, "a prefab contains itself: %s%.*s", buffer_text(&loop).data,
+                STR_ARG(met->name));
+    diag_note(library->diags, "fix: take one of these out, or point at it with a pc_asset field and spawn it in the game");
+}
+
+static bool fits_limits(Library *library, const Document *document, Place place) {
+    const char *excess = document->entity_count > PREFAB_MAX_ENTITIES ? "2,000,000 entities"
+                         : document->layer_count > PREFAB_MAX_LAYERS  ? "16,000,000 entities and overrides"
+                         : document->byte_estimate > PREFAB_MAX_BYTES ? "2 GiB of components"
+                         : document->nesting > PREFAB_MAX_NESTING     ? "1,000 levels of nesting"
+                                                                      : NULL;
+    if (excess) {
+        diag_report(library->diags, DIAG_LIMIT, place, "%.*s expands past the limit of %s", STR_ARG(document->name), excess);
+        diag_note(library->diags, "fix: split it into prefabs that the game spawns separately");
+    }
+    return !excess;
+}
+
+static void nest(Library *library, Document *document, Member *member) {
+    Json prefab = json_get(member->json, "prefab");
+    if (!json_exists(prefab))
+        return;
+    const Document *nested = json_expect(prefab, JSON_STRING, library->diags)
+                                 ? library_load(library, json_string(prefab), json_place(prefab)) : NULL;
+    member->nested = nested;
+    member->is_broken = !nested;
+    document->has_errors |= !nested || nested->has_errors;
+    if (!nested)
+        return;
+    document->nesting = MAX(document->nesting, nested->nesting + 1);
+    document->entity_count += nested->entity_count - 1;
+    document->layer_count += nested->layer_count;
+    document->byte_estimate += nested->byte_estimate;
+}
+
+static void check_key(Library *library, const Document *document, const Member *member) {
+    Str key = member->key;
+    if (!document->generated && (key.size == 0 || str_is(key, ".") || str_find(key, '/') != NOT_FOUND || str_find(key, 0) != NOT_FOUND)) {
+        diag_report(library->diags, DIAG_BAD_KEY, json_key_place(member->json), "an entity's key cannot be empty or \".\", or have a \"/\"");
+        diag_note(library->diags, "fix: place it with \"parent\", or change one inside an instance with \"overrides\"");
+    } else if (document->root.nested && document_find(document->root.nested, key).number != NO_INDEX) {
+        diag_report(library->diags, DIAG_DUPLICATE_ADDRESS, json_key_place(member->json), "\"%.*s\" is an address in %.*s already",
+                    STR_ARG(key), STR_ARG(document->root.nested->name));
+        diag_note(library->diags, "fix: give this entity another key, or change that one under \"overrides\"");
+    }
+}
+
+static bool read_members(Library *library, Document *document) {
+    Json entities = json_get(document->json, "entities");
+    if (!json_expect(entities, JSON_OBJECT, library->diags))
+        entities = (Json){0};
+    JSON_EACH (entity, entities)
+        if (json_kind(json_get(entity, "prefab")) == JSON_STRING)
+            library->reader->expect_document(library->reader, json_string(json_get(entity, "prefab")));
+    nest(library, document, &document->root);
+    if (!fits_limits(library, document, json_place(json_get(document->json, "prefab"))))
+        return false;
+    JSON_EACH (entity, entities) {
+        Member member = {json_key(entity), entity, .number = (uint32_t)document->entity_count++};
+        check_key(library, document, &member);
+        nest(library, document, &member);
+        str_map_add(library->arena, &document->keys, member.key, (uint32_t)document->members.count);
+        VEC_PUSH(library->arena, &document->members, member);
+        if (!fits_limits(library, document, json_key_place(entity)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_document(Library *library, Document *document, const Found *found) {
+    size_t errors = library->diags->error_count;
+    JsonOptions options = {.generated = found->generated, .allow_duplicates = found->generated};
+    document->json = document->root.json = json_parse(library->arena, found->file, found->bytes, options, library->diags);
+    document->entity_count = 1;
+    if (!json_expect_version(document->json, true, library->diags) || !read_members(library, document))
+        return false;
+    document_read_layers(library, document);
+    document->layer_count += document->layers.count;
+    document->has_errors |= library->diags->error_count > errors;
+    return fits_limits(library, document, place_of_file(document->file));
+}
+
+static const Document *load_new(Library *library, const Found *found) {
+    Document *document = ARENA_NEW(library->arena, Document);
+    *document = (Document){found->name, found->file, .generated = found->generated, .is_open = true};
+    VEC_PUSH(library->arena, &library->documents, document);
+    VEC_PUSH(library->arena, &library->open, document);
+    if (!read_document(library, document, found))
+        document->entity_count = 0;
+    library->open.count--;
+    document->is_open = false;
+    return document;
+}
+
+const Document *library_load(Library *library, Str name, Place place) {
+    Found found = library->reader->read_document(library->reader, name);
+    if (!found_asset_or_report(library->reader, &found, name, place, library->diags) ||
+        !asset_has_kind(library->diags, &found, STR("prefab"), place))
+        return NULL;
+    if (library->open.count > PREFAB_MAX_NESTING) {
+        fits_limits(library, &(Document){library->open.items[0]->name, .nesting = NO_INDEX}, place);
+        return NULL;
+    }
+    uint32_t index = str_map_add(library->arena, &library->by_name, found.name, (uint32_t)library->documents.count);
+    const Document *document = index == library->documents.count ? load_new(library, &found) : library->documents.items[index];
+    if (document->is_open)
+        report_loop(library, document, place);
+    return document->is_open || document->entity_count == 0 ? NULL : document;
+}

@@ -1,0 +1,95 @@
+// A prefab file, read and checked, with its addresses turned into numbers.
+//
+// Entities are numbered in the order of the file: the root is zero, a variant's base follows, and each entity is
+// followed by all that its own prefab brings. So an instance maps its numbers by adding an offset, and the size of a
+// prefab is known before anything is expanded.
+#pragma once
+
+#include "types/types.h"
+
+enum { PREFAB_MAX_ENTITIES = 2000000, PREFAB_MAX_LAYERS = 16000000, PREFAB_MAX_NESTING = 1000, PREFAB_MAX_TAGS = 255 };
+#define PREFAB_MAX_BYTES ((uint64_t)1 << 31)
+
+typedef struct PrefabRules {
+    bool orphans_warn;
+    const StrVec *tags; // Null if any name will do.
+    const StrVec *layers;
+} PrefabRules;
+
+// Its entities are the document's numbers, plus one.
+typedef struct Component {
+    const Type *type;
+    Value value;
+} Component;
+
+typedef VEC(Component) Components;
+typedef struct Document Document;
+
+// All that one object of the file says about one entity. What it does not say is null.
+typedef struct Layer {
+    const Document *document;
+    Json json;
+    uint32_t target;
+    uint32_t parent;         // NO_INDEX if it sets none.
+    uint32_t parent_at_need; // The instance's root, for when the parent is an orphan.
+    bool is_override;
+    const JsonNode *name, *active, *tags, *layer, *parent_address, *remove;
+    Components components;
+} Layer;
+
+typedef struct Member {
+    Str key;
+    Json json;
+    const Document *nested; // May be null.
+    uint32_t number;
+    bool is_broken; // Its prefab could not be read, so nothing is known of what is inside.
+} Member;
+
+struct Document {
+    Str name;
+    Str file;
+    Json json;
+    bool generated;
+    bool is_open; // Still being read; meeting it again is a loop.
+    bool has_errors;
+    Member root;
+    VEC(Member) members;
+    StrMap keys;
+    VEC(Layer) layers;
+    // With all that it nests:
+    uint32_t nesting;
+    uint64_t entity_count;
+    uint64_t layer_count;
+    uint64_t byte_estimate;
+};
+
+// Reads each document once, however often it is placed.
+typedef struct Library {
+    Arena *arena;
+    Reader *reader;
+    Diags *diags;
+    PrefabRules rules;
+    StrMap by_name;
+    VEC(Document *) documents;
+    VEC(Document *) open;
+} Library;
+
+// Null if it cannot be read at all. `place` is where it was asked for.
+const Document *library_load(Library *library, Str name, Place place);
+
+// How far an address got.
+typedef struct Lookup {
+    uint32_t number;          // NO_INDEX if there is no such entity.
+    uint32_t instance;        // The innermost instance on the way.
+    const Document *searched; // Its document. Null if that is broken.
+    Str rest;                 // What was looked for there.
+} Lookup;
+
+Lookup document_find(const Document *document, Str address);
+
+static inline Json layer_value(const Layer *layer, const JsonNode *node) {
+    return (Json){layer->json.document, node};
+}
+
+// layers.c. Needs every member's number.
+void document_read_layers(Library *library, Document *document);

@@ -1,0 +1,133 @@
+// Reading what a document says about each entity: its own fields, and its overrides.
+#include "json/expect.h"
+#include "prefab/components.h"
+#include "prefab/references.h"
+
+static const char *const ROOT_KEYS[] = {"precast", "$schema", "name", "active", "tags", "layer", "components", "prefab", "overrides", "entities", NULL};
+static const char *const ENTITY_KEYS[] = {"name", "active", "tags", "layer", "components", "parent", "prefab", "overrides", NULL};
+static const char *const OVERRIDE_KEYS[] = {"name", "active", "tags", "layer", "components", "parent", "remove", NULL};
+
+typedef struct LayerReader {
+    ValueReader values; // First, so that its callbacks find the rest.
+    Library *library;
+    Document *document;
+    IdMap layers_by_target;
+} LayerReader;
+
+static uint32_t find_entity(ValueReader *values, Json written, Str address) {
+    LayerReader *reader = (LayerReader *)values;
+    Lookup lookup = document_find(reader->document, address);
+    if (lookup.number == NO_INDEX)
+        report_lost_address(reader->library, json_place(written), address, written, &lookup);
+    return lookup.number + 1;
+}
+
+static void check_label(Diags *diags, Json label, const StrVec *valid, const char *what) {
+    Str name = json_string(label);
+    if (!json_expect(label, JSON_STRING, diags) || !valid || str_index(valid, name) != NOT_FOUND)
+        return;
+    Suggestions suggestions = {.wrong = name};
+    for (size_t i = 0; i < valid->count; i++)
+        suggest_offer(&suggestions, valid->items[i]);
+    diag_report(diags, DIAG_UNKNOWN_NAME, json_place(label), "there is no %s \"%.*s\"%.*s", what, STR_ARG(name),
+                STR_ARG(suggest_text(diags->arena, &suggestions)));
+    diag_note(diags, "fix: use one of the \"%ss\" in precast.json, or add it there", what);
+}
+
+static void check_labels(const Library *library, Json json) {
+    Json tags = json_get(json, "tags");
+    Json layer = json_get(json, "layer");
+    if (json_kind(tags) == JSON_ARRAY && json_count(tags) > PREFAB_MAX_TAGS)
+        diag_report(library->diags, DIAG_LIMIT, json_place(tags), "an entity has more than the limit of %d tags", PREFAB_MAX_TAGS);
+    JSON_EACH (tag, json_kind(tags) == JSON_ARRAY ? tags : (Json){0})
+        check_label(library->diags, tag, library->rules.tags, "tag");
+    if (json_string(layer).size)
+        check_label(library->diags, layer, library->rules.layers, "layer");
+}
+
+static Json take_field(Diags *diags, Json json, const char *key, JsonKind kind, const JsonNode **slot) {
+    Json value = json_get(json, key);
+    if (!json_expect(value, kind, diags))
+        return (Json){0};
+    if (*slot)
+        diag_report(diags, DIAG_SET_TWICE, json_key_place(value), "\"%s\" is set twice for this entity; remove one", key);
+    *slot = value.node;
+    return value;
+}
+
+static void read_parent(LayerReader *reader, Layer *layer, Json parent) {
+    Lookup lookup = document_find(reader->document, json_string(parent));
+    if (lookup.number == NO_INDEX)
+        report_lost_address(reader->library, json_place(parent), json_string(parent), parent, &lookup);
+    layer->parent_at_need = lookup.instance;
+    layer->parent = lookup.number == NO_INDEX ? lookup.instance : lookup.number;
+}
+
+// Two objects may speak of one entity, as an instance and its "." override do. They share a layer, so that a field
+// which both set is found.
+static Layer *layer_for(LayerReader *reader, Json json, uint32_t target, bool is_override) {
+    Document *document = reader->document;
+    Arena *arena = reader->library->arena;
+    uint32_t count = (uint32_t)document->layers.count;
+    bool is_alone = !is_override && !json_exists(json_get(json, "overrides"));
+    uint32_t index = is_alone ? count : id_map_add(arena, &reader->layers_by_target, target, count);
+    if (index == count)
+        VEC_PUSH(arena, &document->layers,
+                 (Layer){document, json, target, .parent = is_override || target == 0 ? NO_INDEX : 0, .is_override = is_override});
+    return &document->layers.items[index];
+}
+
+static void read_layer(LayerReader *reader, Json json, uint32_t target, bool is_override) {
+    Diags *diags = reader->library->diags;
+    Layer *layer = layer_for(reader, json, target, is_override);
+    take_field(diags, json, "name", JSON_STRING, &layer->name);
+    take_field(diags, json, "active", JSON_BOOL, &layer->active);
+    take_field(diags, json, "tags", JSON_ARRAY, &layer->tags);
+    take_field(diags, json, "layer", JSON_STRING, &layer->layer);
+    check_labels(reader->library, json);
+    Json remove = take_field(diags, json, "remove", JSON_BOOL, &layer->remove);
+    Json parent = take_field(diags, json, "parent", JSON_STRING, &layer->parent_address);
+    if (target == 0 && is_override && (json_exists(parent) || json_bool(remove)))
+        diag_report(diags, DIAG_UNKNOWN_KEY, json_key_place(json), "a file's root cannot be removed or have a parent");
+    else if (json_exists(parent) && target != 0)
+        read_parent(reader, layer, parent);
+    Json components = json_get(json, "components");
+    components_read(&reader->values, reader->library->reader, components, &layer->components);
+    for (size_t i = 0; i < layer->components.count; i++)
+        reader->document->byte_estimate += layer->components.items[i].type->size;
+    reader->document->byte_estimate += components.node ? 4 * (uint64_t)components.node->size : 0;
+}
+
+static void read_overrides(LayerReader *reader, const Member *member, Json overrides) {
+    Library *library = reader->library;
+    if (!json_expect(overrides, JSON_OBJECT, library->diags) || member->is_broken)
+        return;
+    if (!member->nested) {
+        diag_report(library->diags, DIAG_MISSING_KEY, json_key_place(overrides), "\"overrides\" needs a \"prefab\" beside it");
+        return;
+    }
+    JSON_EACH (override, overrides) {
+        Lookup lookup = document_find(member->nested, json_key(override));
+        if (!json_expect_keys(override, OVERRIDE_KEYS, library->diags) && json_kind(override) != JSON_OBJECT)
+            continue;
+        if (lookup.number == NO_INDEX)
+            report_lost_address(library, json_key_place(override), json_key(override), override, &lookup);
+        else
+            read_layer(reader, override, member->number + lookup.number, true);
+    }
+}
+
+static void read_member(LayerReader *reader, const Member *member, const char *const *keys) {
+    if (!json_expect_keys(member->json, keys, reader->library->diags) && json_kind(member->json) != JSON_OBJECT)
+        return;
+    read_layer(reader, member->json, member->number, false);
+    read_overrides(reader, member, json_get(member->json, "overrides"));
+}
+
+void document_read_layers(Library *library, Document *document) {
+    LayerReader reader = {{library->arena, library->diags, .find_entity = find_entity, .find_asset = library_find_asset, .user = library},
+                          library, document, {0}};
+    read_member(&reader, &document->root, ROOT_KEYS);
+    for (size_t i = 0; i < document->members.count; i++)
+        read_member(&reader, &document->members.items[i], ENTITY_KEYS);
+}
