@@ -1,0 +1,174 @@
+// The built-in components and materials that a scene's own data gives.
+#include "generate/generator.h"
+
+typedef struct Source {
+    Generator *generator;
+    const Node *node;
+    const Properties *plain;
+    Trs local;
+} Source;
+
+static void write_floats(JsonWriter *writer, const char *key, const float *values, size_t count) {
+    json_begin_array(json_member(writer, key));
+    for (size_t i = 0; i < count; i++)
+        json_write_float(writer, values[i]);
+    json_end_array(writer);
+}
+
+static void write_transform(const Source *source, JsonWriter *writer) {
+    json_write_vector(json_member(writer, "position"), source->local.position.v, 3);
+    json_write_vector(json_member(writer, "rotation"), source->local.rotation.v, 4);
+    json_write_vector(json_member(writer, "scale"), source->local.scale.v, 3);
+}
+
+static void write_shear(const Source *source, JsonWriter *writer) {
+    static const char *const names[] = {"xy", "xz", "yz"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        json_write_float(json_member(writer, names[i]), (float)source->local.shear.v[i]);
+}
+
+static void write_mesh(const Source *source, JsonWriter *writer) {
+    const GenerateRequest *request = source->generator->request;
+    Arena *scratch = &source->generator->scratch;
+    const Node *node = source->node;
+    const StrVec *slots = &request->keys.slots[node->mesh];
+    json_write_string(json_member(writer, "asset"), scene_part_name(scratch, request->name, "mesh", request->keys.meshes[node->mesh]));
+    json_begin_object(json_member(writer, "materials"));
+    for (uint32_t slot = 0; slot < slots->count && builtin_type(request->reader, "Material"); slot++)
+        if (node_material(node, slot) != NO_INDEX)
+            json_write_string(json_write_key(writer, slots->items[slot]),
+                              scene_part_name(scratch, request->name, "material", request->keys.materials[node->materials[slot]]));
+    json_end_object(writer);
+}
+
+static void write_light(const Source *source, JsonWriter *writer) {
+    static const char *const types[] = {"PC_LIGHT_POINT", "PC_LIGHT_SPOT", "PC_LIGHT_DIRECTIONAL", "PC_LIGHT_AREA"};
+    const pc_light *light = &source->generator->scene.lights.items[source->node->light];
+    json_write_text(json_member(writer, "type"), types[light->type]);
+    write_floats(writer, "color", light->color, 3);
+    json_write_float(json_member(writer, "intensity"), light->intensity);
+    json_write_float(json_member(writer, "range"), light->range);
+    json_write_float(json_member(writer, "inner_angle"), light->inner_angle);
+    json_write_float(json_member(writer, "outer_angle"), light->outer_angle);
+}
+
+static void write_camera(const Source *source, JsonWriter *writer) {
+    const pc_camera *camera = &source->generator->scene.cameras.items[source->node->camera];
+    json_write_text(json_member(writer, "projection"), camera->projection == PC_PERSPECTIVE ? "PC_PERSPECTIVE" : "PC_ORTHOGRAPHIC");
+    json_write_float(json_member(writer, "fov_y"), camera->fov_y);
+    json_write_float(json_member(writer, "aspect"), camera->aspect);
+    json_write_float(json_member(writer, "half_height"), camera->half_height);
+    json_write_float(json_member(writer, "near_plane"), camera->near_plane);
+    json_write_float(json_member(writer, "far_plane"), camera->far_plane);
+}
+
+static void write_lod(const Source *source, JsonWriter *writer) {
+    const Generator *generator = source->generator;
+    const LodGroup *group = &generator->scene.lod_groups.items[source->node->lod_group];
+    const IndexVec *levels = &generator->children[source->node - generator->scene.nodes.items];
+    float threshold = group->by_screen_size ? 1 : 0;
+    json_begin_array(json_member(writer, "levels"));
+    for (size_t i = 0; i < levels->count; i++) {
+        threshold = i > 0 && i <= group->threshold_count ? group->thresholds[i - 1] : threshold;
+        json_begin_object(writer);
+        json_write_string(json_member(writer, "entity"), generator->keys[levels->items[i]]);
+        json_write_float(json_member(writer, "threshold"), threshold);
+        json_end_object(writer);
+    }
+    json_end_array(writer);
+    json_write_bool(json_member(writer, "by_screen_size"), group->by_screen_size);
+}
+
+static void write_property_map(JsonWriter *writer, Str key, const Properties *properties) {
+    if (properties->count == 0)
+        return;
+    json_begin_object(json_write_key(writer, key));
+    for (size_t i = 0; i < properties->count; i++)
+        property_write_value(json_write_key(writer, properties->items[i].name), &properties->items[i]);
+    json_end_object(writer);
+}
+
+static bool draws_mesh(const Node *node) {
+    return node && node->mesh != NO_INDEX && node->instance_count == 0;
+}
+
+static void write_properties(const Source *source, JsonWriter *writer) {
+    const Scene *scene = &source->generator->scene;
+    const Node *node = source->node;
+    write_property_map(writer, STR("values"), source->plain);
+    if (!draws_mesh(node))
+        return;
+    const StrVec *slots = &source->generator->request->keys.slots[node->mesh];
+    write_property_map(writer, STR("mesh"), &scene->meshes.items[node->mesh].properties);
+    json_begin_object(json_member(writer, "materials"));
+    for (uint32_t slot = 0; slot < slots->count; slot++)
+        if (node_material(node, slot) != NO_INDEX)
+            write_property_map(writer, slots->items[slot], &scene->materials.items[node->materials[slot]].properties);
+    json_end_object(writer);
+}
+
+static bool has_properties(const Source *source) {
+    const Scene *scene = &source->generator->scene;
+    const Node *node = source->node;
+    size_t count = source->plain->count + (draws_mesh(node) ? scene->meshes.items[node->mesh].properties.count : 0);
+    for (uint32_t slot = 0; draws_mesh(node) && slot < node->material_count; slot++)
+        count += node->materials[slot] == NO_INDEX ? 0 : scene->materials.items[node->materials[slot]].properties.count;
+    return count > 0;
+}
+
+static void add(const Source *source, SceneComponents *components, const char *name, void (*write)(const Source *, JsonWriter *)) {
+    Generator *generator = source->generator;
+    const Type *type = builtin_type(generator->request->reader, name);
+    if (!type) {
+        if (generator_first_warning(generator, str_from(name)))
+            generate_can_use(generator->request, name);
+        return;
+    }
+    Buffer text = {.arena = &generator->scratch};
+    JsonWriter writer = {.out = &text};
+    json_begin_object(&writer);
+    write(source, &writer);
+    json_end_object(&writer);
+    VEC_PUSH(&generator->scratch, components, (SceneComponent){type, buffer_text(&text)});
+}
+
+SceneComponents generate_builtins(Generator *generator, const Node *node, const Properties *plain) {
+    Source source = {generator, node, plain, node ? trs_canonical(node->local) : TRS_IDENTITY};
+    SceneComponents components = {0};
+    if (node)
+        add(&source, &components, "Transform", write_transform);
+    if (vec3_dot(source.local.shear, source.local.shear) > 0)
+        add(&source, &components, "Shear", write_shear);
+    if (draws_mesh(node))
+        add(&source, &components, "Mesh", write_mesh);
+    if (node && node->light != NO_INDEX)
+        add(&source, &components, "Light", write_light);
+    if (node && node->camera != NO_INDEX)
+        add(&source, &components, "Camera", write_camera);
+    if (node && node->lod_group != NO_INDEX)
+        add(&source, &components, "Lod", write_lod);
+    if (has_properties(&source))
+        add(&source, &components, "Properties", write_properties);
+    return components;
+}
+
+Str generate_material(Arena *arena, const Material *material) {
+    static const char *const modes[] = {"PC_ALPHA_OPAQUE", "PC_ALPHA_MASK", "PC_ALPHA_BLEND"};
+    const pc_material *values = &material->values;
+    Buffer text = {.arena = arena};
+    JsonWriter writer = {.out = &text};
+    json_begin_object(&writer);
+    json_write_int(json_member(&writer, "precast"), 1);
+    json_write_text(json_member(&writer, "type"), "Material");
+    json_begin_object(json_member(&writer, "values"));
+    write_floats(&writer, "base_color", values->base_color, 4);
+    json_write_float(json_member(&writer, "metallic"), values->metallic);
+    json_write_float(json_member(&writer, "roughness"), values->roughness);
+    write_floats(&writer, "emissive", values->emissive, 3);
+    json_write_text(json_member(&writer, "alpha_mode"), modes[values->alpha_mode]);
+    json_write_float(json_member(&writer, "alpha_cutoff"), values->alpha_cutoff);
+    json_write_bool(json_member(&writer, "double_sided"), values->double_sided);
+    json_end_object(&writer);
+    json_end_object(&writer);
+    return buffer_text(&text);
+}
