@@ -54,6 +54,8 @@ static void reach(Report *report, Job *job) {
         Job *follow_up = job_named(report->build, record->follow_ups.items[i]);
         VEC_PUSH(&report->build->arena, &report->pending, follow_up);
     }
+    if (job_is_transient(report->build, job))
+        return;
     report->counts.built += job->status == JOB_BUILT;
     report->counts.cached += job->status == JOB_CACHED;
     report->counts.fresh += job->status == JOB_FRESH;

@@ -61,6 +61,10 @@ static inline bool job_has_failed(const Job *job) {
     return job->status >= JOB_FAILED;
 }
 
+static inline bool job_is_transient(const Build *build, const Job *job) {
+    return build->setup.kinds[job->name.kind].is_transient;
+}
+
 // schedule.c. The first needs the lock while threads run, and the others take it.
 Job *job_named(Build *build, JobName name);
 void job_enqueue(Build *build, JobName name);

@@ -85,7 +85,7 @@ JobStatus job_update(Worker *worker, Job *job) {
         status = job_run(worker, job, newest, &scratch, &record);
         Str saved = str_copy(&worker->kept, record_save(&scratch, &record));
         job->record = keep_record(worker, saved);
-        if (status == JOB_BUILT)
+        if (status == JOB_BUILT && !job_is_transient(worker->build, job))
             make_newest(job, RECORDS_PER_JOB - 1, saved);
     }
     arena_free(&scratch);

@@ -77,9 +77,11 @@ static void age_jobs(Build *build, bool everything) {
 }
 
 static bool has_new_records(const Build *build) {
-    for (size_t i = 0; i < build->jobs.count; i++)
-        if (build->jobs.items[i]->status == JOB_BUILT || build->jobs.items[i]->status == JOB_CACHED)
+    for (size_t i = 0; i < build->jobs.count; i++) {
+        const Job *job = build->jobs.items[i];
+        if ((job->status == JOB_BUILT || job->status == JOB_CACHED) && !job_is_transient(build, job))
             return true;
+    }
     return false;
 }
 

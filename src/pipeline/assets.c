@@ -1,0 +1,129 @@
+#include "pipeline/assets.h"
+
+#include "base/path.h"
+
+enum { LONGEST_NAME = 4096 };
+
+typedef struct Scan {
+    Arena *arena;
+    FileSystem *fs;
+    Str root;
+    Diags *diags;
+    AssetTable *table;
+    size_t seen;
+    StrVec link_holders; // The real paths of the folders whose links led here.
+} Scan;
+
+static AssetKind kind_of(Str name) {
+    if (str_ends_with_folded(name, ".prefab.json"))
+        return ASSET_PREFAB;
+    if (str_ends_with_folded(name, ".asset.json"))
+        return ASSET_DATA;
+    return import_knows(name) ? ASSET_SCENE : ASSET_FILE;
+}
+
+static Str child_of(Arena *arena, Str folder, Str name) {
+    return folder.size ? str_format(arena, "%.*s/%.*s", STR_ARG(folder), STR_ARG(name)) : str_copy(arena, name);
+}
+
+static void scan_folder(Scan *scan, Str folder, Str prefix, uint32_t depth, Place place);
+
+// A link to a folder that the scan is already inside would be followed for ever.
+static void scan_link(Scan *scan, Str link, Str prefix, uint32_t depth) {
+    Str full = path_join(scan->arena, scan->root, link);
+    Str target = os_real_path(scan->arena, full);
+    Str holder = os_real_path(scan->arena, path_folder(full));
+    bool is_loop = false;
+    Str rest;
+    VEC_PUSH(scan->arena, &scan->link_holders, holder);
+    for (size_t i = 0; i < scan->link_holders.count; i++)
+        is_loop |= path_is_below(scan->link_holders.items[i], target, &rest);
+    if (!is_loop)
+        scan_folder(scan, link, prefix, depth, place_of_file(link));
+    scan->link_holders.count--;
+}
+
+static bool is_within_limits(Scan *scan, size_t count, uint32_t depth, Place place) {
+    if (scan->seen > ASSETS_MAX_FILES)
+        return false;
+    scan->seen += count;
+    if (scan->seen <= ASSETS_MAX_FILES && depth <= ASSETS_MAX_DEPTH)
+        return true;
+    diag_report(scan->diags, DIAG_LIMIT, place, "the asset folders go past the limit of %s",
+                depth > ASSETS_MAX_DEPTH ? "100 levels" : "4,000,000 files");
+    diag_note(scan->diags, "fix: name the folders that hold assets under \"assets\" in " SETTINGS_FILE);
+    return false;
+}
+
+static void scan_folder(Scan *scan, Str folder, Str prefix, uint32_t depth, Place place) {
+    Arena scratch = {0};
+    FolderListing listing;
+    int error = scan->fs->list(scan->fs, &scratch, path_join(&scratch, scan->root, folder), &listing);
+    if (error)
+        diag_report(scan->diags, os_error_is_missing(error) ? DIAG_FILE_MISSING : DIAG_FILE_UNREADABLE, place,
+                    "cannot list the asset folder \"%.*s\": %s", STR_ARG(folder), os_error_text(error));
+    if (error || !is_within_limits(scan, listing.count, depth, place))
+        listing.count = 0;
+    for (size_t i = 0; i < listing.count; i++) {
+        const FolderEntry *entry = &listing.items[i];
+        if (str_starts_with(entry->name, ".") || (folder.size == 0 && str_is(entry->name, OUTPUT_FOLDER)))
+            continue;
+        Asset asset = {child_of(scan->arena, prefix, entry->name), child_of(scan->arena, folder, entry->name), kind_of(entry->name), false};
+        if (!entry->is_folder)
+            VEC_PUSH(scan->arena, &scan->table->list, asset);
+        else if (entry->is_link)
+            scan_link(scan, asset.file, asset.name, depth + 1);
+        else
+            scan_folder(scan, asset.file, asset.name, depth + 1, place_of_file(asset.file));
+    }
+    arena_free(&scratch);
+}
+
+static Str fold_case(Str name, char *folded) {
+    for (size_t i = 0; i < name.size; i++)
+        folded[i] = char_lower(name.data[i]);
+    return (Str){folded, name.size};
+}
+
+static int compare_assets(const void *a, const void *b) {
+    int by_name = str_compare_items(a, b);
+    return by_name ? by_name : str_compare(((const Asset *)a)->file, ((const Asset *)b)->file);
+}
+
+static void index_names(Scan *scan) {
+    AssetTable *table = scan->table;
+    VEC_SORT(&table->list, compare_assets);
+    for (uint32_t i = 0; i < table->list.count; i++) {
+        Asset *asset = &table->list.items[i];
+        Str folded = fold_case(asset->name, ARENA_RAW(scan->arena, char, asset->name.size));
+        Asset *first = &table->list.items[str_map_add(scan->arena, &table->by_folded_name, folded, i)];
+        if (first == asset)
+            continue;
+        first->is_ambiguous = asset->is_ambiguous = true;
+        diag_report(scan->diags, DIAG_ASSET_DUPLICATE, place_of_file(asset->file), "this and %.*s have one asset name%s",
+                    STR_ARG(first->file), str_equal(first->name, asset->name) ? "" : ", case aside");
+        diag_note(scan->diags, "fix: rename one of them, or give one asset folder a prefix");
+    }
+}
+
+void assets_scan(Arena *arena, FileSystem *fs, Str root, const Settings *settings, Diags *diags, AssetTable *table) {
+    Scan scan = {arena, fs, root, diags, .table = table};
+    FileInfo info;
+    *table = (AssetTable){0};
+    for (size_t i = 0; i < settings->asset_folders.count; i++) {
+        const AssetFolder *folder = &settings->asset_folders.items[i];
+        scan_folder(&scan, folder->path, folder->prefix, 0, folder->place);
+    }
+    if (!settings->lists_assets) {
+        bool has_own_folder = fs->stat(fs, path_join(arena, root, STR("assets")), &info) == 0 && info.is_folder;
+        Str folder = has_own_folder ? STR("assets") : (Str){0};
+        scan_folder(&scan, folder, (Str){0}, 0, place_of_file(folder));
+    }
+    index_names(&scan);
+}
+
+const Asset *assets_find(const AssetTable *table, Str name) {
+    char folded[LONGEST_NAME];
+    uint32_t index = name.size <= sizeof folded ? str_map_get(&table->by_folded_name, fold_case(name, folded)) : NO_INDEX;
+    return index == NO_INDEX ? NULL : &table->list.items[index];
+}

@@ -1,0 +1,33 @@
+// Every file below the asset folders, by the name that prefabs know it by.
+#pragma once
+
+#include "os/files.h"
+#include "pipeline/settings.h"
+
+#define OUTPUT_FOLDER "cooked"
+
+enum { ASSETS_MAX_FILES = 4000000, ASSETS_MAX_DEPTH = 100 };
+
+typedef enum AssetKind { ASSET_FILE, ASSET_SCENE, ASSET_PREFAB, ASSET_DATA } AssetKind;
+
+typedef struct Asset {
+    Str name;
+    Str file; // From the project's folder.
+    AssetKind kind;
+    bool is_ambiguous; // Another file has this name too.
+} Asset;
+
+typedef struct AssetTable {
+    VEC(Asset) list; // By name.
+    StrMap by_folded_name;
+} AssetTable;
+
+// Reports folders that cannot be read and names that clash, and lists all else.
+void assets_scan(Arena *arena, FileSystem *fs, Str root, const Settings *settings, Diags *diags, AssetTable *table);
+
+// Whatever its case. Null if there is none.
+const Asset *assets_find(const AssetTable *table, Str name);
+
+static inline bool asset_is_cooked(const Asset *asset) {
+    return asset->kind != ASSET_FILE && !asset->is_ambiguous;
+}

@@ -1,0 +1,108 @@
+// The jobs that resolve and cook documents, authored or generated.
+#include "pipeline/job_reader.h"
+#include "prefab/data.h"
+#include "prefab/references.h"
+#include "runtime/format.h"
+
+Str cooked_file_name(Arena *arena, Str asset_name) {
+    return str_format(arena, PCF_FILE_NAME, (unsigned long long)hash_fnv(asset_name));
+}
+
+static void follow_need(JobReader *reader, Str name) {
+    const Named *named = job_reader_name(reader, name);
+    if (named->found.outcome != OUTCOME_FOUND || named->asset->kind == ASSET_FILE)
+        return;
+    JobKindId whole = named->asset->kind == ASSET_DATA ? JOB_DATA : JOB_PREFAB;
+    JobKindId part = part_is_mesh(named->part) ? JOB_MESHES : JOB_MATERIALS;
+    run_follow_up(reader->run, (JobName){named->found.is_part ? part : whole, named->asset->name});
+}
+
+static void put_cooked(JobReader *reader, Str name, Cooked cooked) {
+    run_put_output(reader->run, cooked_file_name(reader->run->arena, name), cooked.bytes);
+    for (size_t i = 0; i < cooked.needs.count; i++)
+        follow_need(reader, cooked.needs.items[i]);
+}
+
+static CookRequest cook_request(JobReader *reader, const Found *document) {
+    return (CookRequest){reader->run->arena, &reader->reader, reader->run->diags, document->name, document->file};
+}
+
+static bool read_own_document(JobReader *reader, Str name, Found *document) {
+    Run *run = reader->run;
+    run_claim_output(run, cooked_file_name(run->arena, name));
+    *document = reader->reader.read_document(&reader->reader, name);
+    if (document->outcome == OUTCOME_BROKEN) {
+        run_block(run);
+        return false;
+    }
+    return job_has_types(run) && found_file_or_report(document, name, place_of_file(document->file), run->diags);
+}
+
+void job_prefab(Run *run) {
+    JobReader *reader = job_reader(run);
+    Found document;
+    Prefab prefab;
+    run_depend_on_fact(run, FACT_PREFAB_RULES, (Str){0});
+    if (!read_own_document(reader, run->subject, &document) ||
+        !prefab_resolve(run->arena, &reader->reader, pipeline_of(run)->project->settings.prefab_rules, run->diags, run->subject, &prefab))
+        return;
+    CookRequest request = cook_request(reader, &document);
+    put_cooked(reader, run->subject, cook_prefab(&request, &prefab));
+}
+
+static void cook_data_asset(JobReader *reader, Str name) {
+    Run *run = reader->run;
+    Found document;
+    run_depend_on_fact(run, FACT_PREFAB_RULES, (Str){0});
+    if (!read_own_document(reader, name, &document))
+        return;
+    Library library = {run->arena, &reader->reader, run->diags, .rules = pipeline_of(run)->project->settings.prefab_rules};
+    size_t errors = run->diags->error_count;
+    Component data = data_resolve(&library, &document);
+    CookRequest request = cook_request(reader, &document);
+    if (run->diags->error_count == errors)
+        put_cooked(reader, name, cook_data(&request, &data));
+}
+
+void job_data(Run *run) {
+    cook_data_asset(job_reader(run), run->subject);
+}
+
+void job_materials(Run *run) {
+    JobReader *reader = job_reader(run);
+    const SceneParts *scene = job_reader_parts(reader, run->subject);
+    if (scene->availability != PRODUCT_FOUND)
+        run_block(run);
+    for (size_t i = 0; i < scene->parts.list.count; i++) {
+        Str part = scene->parts.list.items[i].name;
+        if (!part_is_mesh(part))
+            cook_data_asset(reader, str_format(run->arena, "%.*s#%.*s", STR_ARG(run->subject), STR_ARG(part)));
+    }
+}
+
+// Whoever refers to a data asset checks its type, and should not be cooked again when only its values change.
+void job_data_type(Run *run) {
+    const Asset *asset = job_subject(run);
+    Str bytes;
+    if (asset && run_read_file(run, asset->file, &bytes) == 0)
+        run_put_product(run, STR("type"), json_string(json_get(json_parse(run->arena, asset->file, bytes, (JsonOptions){0}, NULL), "type")));
+}
+
+void job_request(Run *run) {
+    JobReader *reader = job_reader(run);
+    Found found = job_reader_name(reader, run->subject)->found;
+    if (found.outcome == OUTCOME_MISSING && found.is_part) {
+        diag_report(run->diags, DIAG_ASSET_MISSING, (Place){0}, "\"%.*s\" has no such part", STR_ARG(run->subject));
+        if (found.name.size)
+            diag_note(run->diags, "closest: \"%.*s\"", STR_ARG(found.name));
+    } else if (found_asset_or_report(&reader->reader, &found, run->subject, (Place){0}, run->diags) &&
+               asset_has_kind(run->diags, &found, (Str){0}, (Place){0})) {
+        follow_need(reader, run->subject);
+    }
+}
+
+void job_query(Run *run) {
+    const Query *query = pipeline_of(run)->query;
+    if (job_has_types(run))
+        query->ask(query, run->arena, &job_reader(run)->reader, run->diags);
+}

@@ -1,0 +1,67 @@
+// What jobs depend on besides files and each other. Each fact is as narrow as it can be, so that a change wakes little.
+#include "pipeline/jobs.h"
+
+#include "os/program.h"
+
+static Digest with_text(Digest digest, Str text) {
+    return digest_join(digest, digest_of(text));
+}
+
+static Digest with_number(Digest digest, uint64_t number) {
+    return digest_join(digest, (Digest){number, 0});
+}
+
+static Digest with_list(Digest digest, const StrVec *list) {
+    digest = with_number(digest, list ? list->count : UINT64_MAX);
+    for (size_t i = 0; list && i < list->count; i++)
+        digest = with_text(digest, list->items[i]);
+    return digest;
+}
+
+static Digest type_sources(const Pipeline *pipeline) {
+    const HeaderRequest *headers = &pipeline->project->headers;
+    Digest digest = with_list((Digest){0}, &pipeline->project->settings.type_files);
+    digest = with_list(with_list(with_list(digest, &headers->headers), &headers->include_folders), &headers->defines);
+    digest = with_number(with_text(digest, headers->target), headers->language);
+    for (size_t i = 0; i < headers->foreign_types.count; i++) {
+        const ForeignType *type = &headers->foreign_types.items[i];
+        digest = with_list(with_number(with_text(digest, type->name), type->kind), &type->members);
+    }
+    return with_text(digest, headers->headers.count ? os_installed_path(pipeline->arena, "include") : (Str){0});
+}
+
+void facts_note_settings(Pipeline *pipeline) {
+    const PrefabRules *rules = &pipeline->project->settings.prefab_rules;
+    pipeline->keyless_facts[FACT_TYPE_SOURCES] = type_sources(pipeline);
+    pipeline->keyless_facts[FACT_PREFAB_RULES] = with_list(with_list((Digest){rules->orphans_warn, 0}, rules->tags), rules->layers);
+}
+
+void facts_note_types(Pipeline *pipeline) {
+    Digest names = {0};
+    for (size_t i = 0; i < pipeline->types.table.count; i++) {
+        const Type *type = pipeline->types.table.items[i];
+        names = with_list(with_number(with_text(names, type->name), type->role), &type->former_names);
+        for (size_t k = 0; k < type->fields.count; k++)
+            names = with_list(with_text(names, type->fields.items[k].name), &type->fields.items[k].former_names);
+    }
+    pipeline->keyless_facts[FACT_TYPE_NAMES] = names;
+    pipeline->keyless_facts[FACT_TYPES_ARE_SOUND] = (Digest){pipeline->types_are_sound, 0};
+}
+
+static Digest asset_fact(const Project *project, Str name) {
+    const Asset *asset = assets_find(&project->assets, name);
+    return asset ? with_number(with_text(digest_of(asset->name), asset->file), asset->is_ambiguous) : (Digest){0};
+}
+
+Digest facts_digest(void *user, uint32_t topic, Str key) {
+    const Pipeline *pipeline = user;
+    switch (topic) {
+    case FACT_TYPE: {
+        const Type *type = types_find(&pipeline->types, key);
+        return type ? type->digest : (Digest){0};
+    }
+    case FACT_ASSET: return asset_fact(pipeline->project, key);
+    case FACT_IMPORT_OPTIONS: return (Digest){settings_import_options(&pipeline->project->settings, key).folding, 0};
+    default: return pipeline->keyless_facts[topic];
+    }
+}

@@ -1,0 +1,195 @@
+#include "pipeline/job_reader.h"
+
+#include "base/path.h"
+
+static JobReader *from_reader(Reader *reader) {
+    return (JobReader *)reader;
+}
+
+static Found read_file(Reader *base, Str path) {
+    JobReader *reader = from_reader(base);
+    Arena *arena = reader->run->arena;
+    uint32_t index = str_map_get(&reader->file_indices, path);
+    if (index != NO_INDEX)
+        return reader->files.items[index];
+    Str bytes = {0};
+    path = str_copy(arena, path);
+    int error = run_read_file(reader->run, path, &bytes);
+    Found found = plain_file_found(&reader->plain, path, bytes, error);
+    str_map_add(arena, &reader->file_indices, path, (uint32_t)reader->files.count);
+    VEC_PUSH(arena, &reader->files, found);
+    return found;
+}
+
+static const Type *find_type(Reader *base, Str name) {
+    JobReader *reader = from_reader(base);
+    const Type *type = types_find(&pipeline_of(reader->run)->types, name);
+    bool is_present_name = type && str_equal(type->name, name);
+    if (!is_present_name || !reader->types_noted[type->index])
+        run_depend_on_fact(reader->run, FACT_TYPE, name);
+    if (is_present_name)
+        reader->types_noted[type->index] = true;
+    return type;
+}
+
+static const Type *list_type(Reader *base, size_t index) {
+    JobReader *reader = from_reader(base);
+    const TypeSet *types = &pipeline_of(reader->run)->types;
+    if (!reader->has_listed_types)
+        run_depend_on_fact(reader->run, FACT_TYPE_NAMES, (Str){0});
+    reader->has_listed_types = true;
+    return index < types->table.count ? types->table.items[index] : NULL;
+}
+
+static const Asset *look_up(Run *run, Str name) {
+    run_depend_on_fact(run, FACT_ASSET, name);
+    return assets_find(&pipeline_of(run)->project->assets, name);
+}
+
+const Asset *job_subject(Run *run) {
+    const Asset *asset = look_up(run, run->subject);
+    if (asset && !asset->is_ambiguous && str_equal(asset->name, run->subject))
+        return asset;
+    run_block(run);
+    return NULL;
+}
+
+// A file's own name may have a "#" in it, so each is tried in turn.
+static Named split_name(Run *run, Str name) {
+    for (size_t end = 1; end <= name.size; end++) {
+        if (end < name.size && name.data[end] != '#')
+            continue;
+        Str written = path_normalize(run->arena, str_prefix(name, end));
+        const Asset *asset = look_up(run, written);
+        if (!asset)
+            continue;
+        Found found = {asset->is_ambiguous ? OUTCOME_BROKEN : str_equal(asset->name, written) ? OUTCOME_FOUND : OUTCOME_WRONG_CASE,
+                       str_format(run->arena, "%.*s%.*s", STR_ARG(asset->name), STR_ARG(str_skip(name, end))), asset->file,
+                       .generated = asset->kind == ASSET_SCENE, .is_part = end < name.size};
+        return (Named){found, asset, str_skip(name, end + 1), false};
+    }
+    return (Named){.found = {.outcome = OUTCOME_MISSING}};
+}
+
+const SceneParts *job_reader_parts(JobReader *reader, Str scene_name) {
+    Arena *arena = reader->run->arena;
+    uint32_t index = str_map_add(arena, &reader->scene_indices, scene_name, (uint32_t)reader->scenes.count);
+    if (index < reader->scenes.count)
+        return reader->scenes.items[index];
+    SceneParts *scene = ARENA_NEW(arena, SceneParts);
+    Str bytes;
+    scene->availability = run_read_product(reader->run, (JobName){JOB_GENERATE, scene_name}, PRODUCT_PARTS, &bytes);
+    if (scene->availability == PRODUCT_FOUND)
+        scene->parts = parts_load(arena, bytes);
+    VEC_PUSH(arena, &reader->scenes, scene);
+    return scene;
+}
+
+static Str nearest_part(const Run *run, const Named *named, const Parts *parts) {
+    Suggestions suggestions = {.wrong = named->part};
+    for (size_t i = 0; diag_wants_suggestions(run->diags) && i < parts->list.count; i++)
+        suggest_offer(&suggestions, parts->list.items[i].name);
+    return suggestions.count ? str_format(run->arena, "%.*s#%.*s", STR_ARG(named->asset->name), STR_ARG(suggestions.names[0])) : (Str){0};
+}
+
+static void describe_part(JobReader *reader, Named *named) {
+    static const SceneParts none = {.availability = PRODUCT_FOUND};
+    const SceneParts *scene = named->asset->kind == ASSET_SCENE ? job_reader_parts(reader, named->asset->name) : &none;
+    uint32_t index = str_map_get(&scene->parts.by_name, named->part);
+    if (scene->availability != PRODUCT_FOUND) {
+        named->found.outcome = OUTCOME_BROKEN;
+    } else if (index == NO_INDEX) {
+        named->found.outcome = OUTCOME_MISSING;
+        named->found.name = nearest_part(reader->run, named, &scene->parts);
+    } else {
+        named->found.kind = part_is_mesh(named->part) ? STR("mesh") : STR("Material");
+        named->found.slots = scene->parts.list.items[index].slots;
+    }
+}
+
+// Empty if the file does not say. It has an error of its own then.
+static Str data_type_of(JobReader *reader, const Asset *asset) {
+    Str written = {0};
+    run_read_product(reader->run, (JobName){JOB_DATA_TYPE, asset->name}, STR("type"), &written);
+    const Type *type = written.size ? find_type(&reader->reader, written) : NULL;
+    return type ? type->name : (Str){0};
+}
+
+static void describe(JobReader *reader, Named *named) {
+    if (named->found.is_part)
+        describe_part(reader, named);
+    else if (named->asset->kind == ASSET_DATA)
+        named->found.kind = data_type_of(reader, named->asset);
+    else
+        named->found.kind = named->asset->kind == ASSET_FILE ? STR("file") : STR("prefab");
+}
+
+static Named *named_by(JobReader *reader, Str name) {
+    Arena *arena = reader->run->arena;
+    uint32_t index = str_map_get(&reader->name_indices, name);
+    if (index != NO_INDEX)
+        return reader->names.items[index];
+    name = str_copy(arena, name);
+    Named *named = ARENA_NEW(arena, Named);
+    *named = split_name(reader->run, name);
+    if (named->found.outcome == OUTCOME_FOUND)
+        describe(reader, named);
+    str_map_add(arena, &reader->name_indices, name, (uint32_t)reader->names.count);
+    VEC_PUSH(arena, &reader->names, named);
+    return named;
+}
+
+const Named *job_reader_name(JobReader *reader, Str name) {
+    return named_by(reader, name);
+}
+
+static Found find_asset(Reader *reader, Str name) {
+    return named_by(from_reader(reader), name)->found;
+}
+
+static void fetch_document(JobReader *reader, Named *named) {
+    Found *found = &named->found;
+    if (named->asset->kind == ASSET_SCENE) {
+        JobName generate = {JOB_GENERATE, named->asset->name};
+        if (run_read_product(reader->run, generate, found->is_part ? named->part : PRODUCT_PREFAB, &found->bytes) == PRODUCT_FAILED)
+            found->outcome = OUTCOME_BROKEN;
+    } else if (named->asset->kind != ASSET_FILE) {
+        Found file = read_file(&reader->reader, named->asset->file);
+        found->outcome = file.outcome;
+        found->bytes = file.bytes;
+        found->reason = file.reason;
+    }
+}
+
+static Found read_document(Reader *reader, Str name) {
+    Named *named = named_by(from_reader(reader), name);
+    if (named->found.outcome == OUTCOME_FOUND && !named->has_bytes)
+        fetch_document(from_reader(reader), named);
+    named->has_bytes = true;
+    return named->found;
+}
+
+// Only errors come of this, and those are not recorded, so it is no input.
+static void offer_assets(Reader *reader, Suggestions *suggestions) {
+    const AssetTable *assets = &pipeline_of(from_reader(reader)->run)->project->assets;
+    for (size_t i = 0; i < assets->list.count; i++)
+        if (asset_is_cooked(&assets->list.items[i]))
+            suggest_offer(suggestions, assets->list.items[i].name);
+}
+
+static void expect_document(Reader *reader, Str name) {
+    Run *run = from_reader(reader)->run;
+    const Asset *asset = assets_find(&pipeline_of(run)->project->assets, name);
+    if (asset && asset->kind == ASSET_SCENE && asset_is_cooked(asset))
+        run_expect(run, (JobName){JOB_GENERATE, asset->name});
+}
+
+JobReader *job_reader(Run *run) {
+    const Pipeline *pipeline = pipeline_of(run);
+    JobReader *reader = ARENA_NEW(run->arena, JobReader);
+    reader->reader = (Reader){read_file, find_asset, read_document, offer_assets, expect_document, find_type, list_type};
+    reader->run = run;
+    reader->plain = plain_reader(run->arena, pipeline->project->fs, pipeline->project->root);
+    reader->types_noted = ARENA_ARRAY(run->arena, bool, pipeline->types.table.count);
+    return reader;
+}

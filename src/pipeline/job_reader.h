@@ -1,0 +1,42 @@
+// The reader that jobs hand to importers and cookers. Each lookup becomes one of the job's inputs.
+#pragma once
+
+#include "pipeline/jobs.h"
+#include "pipeline/parts.h"
+#include "pipeline/plain_files.h"
+
+// What a name stands for.
+typedef struct Named {
+    Found found;
+    const Asset *asset; // Null if there is none.
+    Str part;           // What follows the "#".
+    bool has_bytes;
+} Named;
+
+typedef struct SceneParts {
+    Availability availability;
+    Parts parts;
+} SceneParts;
+
+typedef struct JobReader {
+    Reader reader;
+    Run *run;
+    PlainReader plain;
+    // A job asks for the same things over and over, and must get the same answers.
+    VEC(Found) files;
+    StrMap file_indices;
+    VEC(Named *) names;
+    StrMap name_indices;
+    VEC(SceneParts *) scenes;
+    StrMap scene_indices;
+    bool *types_noted;
+    bool has_listed_types;
+} JobReader;
+
+JobReader *job_reader(Run *run);
+
+const Named *job_reader_name(JobReader *reader, Str name);
+const SceneParts *job_reader_parts(JobReader *reader, Str scene_name);
+
+// The asset that the job is about. If it is gone, the job is blocked: whoever still names it says so.
+const Asset *job_subject(Run *run);

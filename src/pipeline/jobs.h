@@ -1,0 +1,77 @@
+// The jobs that tie importers, generators and cookers to the build engine. A job's subject is an asset's name.
+//
+//   scene:  import -> generate -> prefab, materials         *.prefab.json:  prefab
+//                  -> meshes                                *.asset.json:   data type, data
+#pragma once
+
+#include "build/run.h"
+#include "cook/cook.h"
+#include "pipeline/pipeline.h"
+
+typedef enum JobKindId {
+    JOB_TYPES,
+    JOB_IMPORT,
+    JOB_DATA_TYPE,
+    JOB_GENERATE,
+    JOB_MESHES,
+    JOB_MATERIALS,
+    JOB_PREFAB,
+    JOB_DATA,
+    JOB_REQUEST,
+    JOB_QUERY,
+    JOB_KIND_COUNT
+} JobKindId;
+
+typedef enum FactTopic {
+    FACT_TYPE_SOURCES,
+    FACT_TYPES_ARE_SOUND,
+    FACT_TYPE,       // By name.
+    FACT_TYPE_NAMES, // With their fields'.
+    FACT_ASSET,      // By name: which file it is.
+    FACT_IMPORT_OPTIONS,
+    FACT_PREFAB_RULES,
+    FACT_TOPIC_COUNT
+} FactTopic;
+
+struct Pipeline {
+    Arena *arena;
+    const Project *project;
+    Diags *diags;
+    Build *build;
+    FileLock lock;
+    bool dry;
+    bool wants_everything;
+    bool types_are_sound;
+    TypeSet types;
+    Digest keyless_facts[FACT_TOPIC_COUNT];
+    const Query *query;
+};
+
+static inline const Pipeline *pipeline_of(const Run *run) {
+    return run->user;
+}
+
+// facts.c. The first is for before the types are read and the second for after.
+void facts_note_settings(Pipeline *pipeline);
+void facts_note_types(Pipeline *pipeline);
+Digest facts_digest(void *pipeline, uint32_t topic, Str key);
+
+// type_jobs.c
+void job_types(Run *run);
+void types_load_from_job(Pipeline *pipeline, const Job *job);
+// Otherwise it blocks the job.
+bool job_has_types(Run *run);
+
+// scene_jobs.c
+void job_import(Run *run);
+void job_generate(Run *run);
+void job_meshes(Run *run);
+
+// document_jobs.c
+void job_data_type(Run *run);
+void job_materials(Run *run);
+void job_prefab(Run *run);
+void job_data(Run *run);
+void job_request(Run *run);
+void job_query(Run *run);
+Str cooked_file_name(Arena *arena, Str asset_name);

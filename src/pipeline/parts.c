@@ -1,0 +1,27 @@
+#include "pipeline/parts.h"
+
+#include "base/wire.h"
+
+static void transfer(Wire *wire, Parts *parts) {
+    WIRE_VEC(wire, parts->list);
+    for (size_t i = 0; i < parts->list.count; i++) {
+        wire_str(wire, &parts->list.items[i].name);
+        wire_strs(wire, &parts->list.items[i].slots);
+    }
+}
+
+Str parts_save(Arena *arena, const Parts *parts) {
+    Wire wire = wire_saver(arena);
+    Parts copy = *parts;
+    transfer(&wire, &copy);
+    return buffer_text(&wire.output);
+}
+
+Parts parts_load(Arena *arena, Str bytes) {
+    Wire wire = wire_loader(arena, bytes);
+    Parts parts = {0};
+    transfer(&wire, &parts);
+    for (uint32_t i = 0; i < parts.list.count; i++)
+        str_map_add(arena, &parts.by_name, parts.list.items[i].name, i);
+    return parts;
+}

@@ -1,0 +1,118 @@
+#include "pipeline/jobs.h"
+
+#include "base/embedded.h"
+#include "base/path.h"
+
+// A digest of Precast's own sources, so that no result of another version is ever taken for current.
+EMBEDDED_FILE(source_digest_txt);
+
+static const JobKind kinds[JOB_KIND_COUNT] = {
+    [JOB_TYPES] = {0, job_types, false},         [JOB_IMPORT] = {0, job_import, false},
+    [JOB_DATA_TYPE] = {0, job_data_type, false}, [JOB_GENERATE] = {1, job_generate, false},
+    [JOB_MESHES] = {1, job_meshes, false},       [JOB_MATERIALS] = {2, job_materials, false},
+    [JOB_PREFAB] = {2, job_prefab, false},       [JOB_DATA] = {2, job_data, false},
+    [JOB_REQUEST] = {3, job_request, true},      [JOB_QUERY] = {3, job_query, true},
+};
+
+// A dry build makes no lock file, and goes on without one that it may not open.
+static bool lock_project(Pipeline *pipeline, const PipelineOptions *options) {
+    const Project *project = pipeline->project;
+    Str name = path_join(pipeline->arena, project->state_folder, STR("lock"));
+    Str path = path_join(pipeline->arena, project->root, name);
+    FileInfo info;
+    if (options->dry && project->fs->stat(project->fs, path, &info) != 0)
+        return true;
+    int error = os_lock(path, false, &pipeline->lock);
+    if (!error && !pipeline->lock.held) {
+        if (options->on_wait)
+            options->on_wait();
+        error = os_lock(path, true, &pipeline->lock);
+    }
+    if (!error || options->dry)
+        return true;
+    diag_report(pipeline->diags, DIAG_FILE_UNWRITABLE, place_of_file(name), "cannot write here: %s", os_error_text(error));
+    diag_note(pipeline->diags, "fix: a build needs to write .precast/ and cooked/; \"precast check\" needs neither");
+    return false;
+}
+
+Pipeline *pipeline_open(Arena *arena, const Project *project, const PipelineOptions *options, Diags *diags) {
+    Pipeline *pipeline = ARENA_NEW(arena, Pipeline);
+    *pipeline = (Pipeline){arena, project, diags, .dry = options->dry};
+    if (!lock_project(pipeline, options))
+        return NULL;
+    facts_note_settings(pipeline);
+    BuildSetup setup = {.fs = project->fs,
+                        .root = project->root,
+                        .state_folder = project->state_folder,
+                        .output_folder = project->output_folder,
+                        .version = EMBEDDED(source_digest_txt),
+                        .kinds = kinds,
+                        .kind_count = JOB_KIND_COUNT,
+                        .fact = facts_digest,
+                        .user = pipeline,
+                        .progress = options->progress,
+                        .threads = options->threads,
+                        .dry = options->dry};
+    pipeline->build = build_open(arena, &setup);
+    const Job *types = build_request(pipeline->build, (JobName){JOB_TYPES, STR("types")});
+    build_run(pipeline->build);
+    types_load_from_job(pipeline, types);
+    facts_note_types(pipeline);
+    return pipeline;
+}
+
+const TypeSet *pipeline_types(const Pipeline *pipeline) {
+    return pipeline->types_are_sound ? &pipeline->types : NULL;
+}
+
+static void request_asset(Pipeline *pipeline, const Asset *asset) {
+    build_request(pipeline->build, (JobName){asset->kind == ASSET_DATA ? JOB_DATA : JOB_PREFAB, asset->name});
+    if (asset->kind == ASSET_SCENE) {
+        build_request(pipeline->build, (JobName){JOB_MESHES, asset->name});
+        build_request(pipeline->build, (JobName){JOB_MATERIALS, asset->name});
+    }
+}
+
+static void warn_of_idle_roots(const Pipeline *pipeline) {
+    const Project *project = pipeline->project;
+    for (size_t i = 0; i < project->settings.roots.count; i++) {
+        const Pattern *root = &project->settings.roots.items[i];
+        bool matches = false;
+        for (size_t k = 0; k < project->assets.list.count && !matches; k++)
+            matches = project->assets.list.items[k].kind != ASSET_FILE && glob_matches(root->glob, project->assets.list.items[k].name);
+        if (matches)
+            continue;
+        diag_report(pipeline->diags, DIAG_NO_MATCH, root->place, "no asset matches this root");
+        diag_note(pipeline->diags, "fix: an asset's name is its path below an asset folder, and case counts");
+    }
+}
+
+void pipeline_request_everything(Pipeline *pipeline) {
+    const Project *project = pipeline->project;
+    bool wants_all = pipeline->dry || !project->settings.lists_roots;
+    pipeline->wants_everything = true;
+    warn_of_idle_roots(pipeline);
+    for (size_t i = 0; i < project->assets.list.count; i++) {
+        const Asset *asset = &project->assets.list.items[i];
+        if (asset_is_cooked(asset) && (wants_all || patterns_match(&project->settings.roots, asset->name)))
+            request_asset(pipeline, asset);
+    }
+}
+
+void pipeline_request(Pipeline *pipeline, Str name) {
+    build_request(pipeline->build, (JobName){JOB_REQUEST, name});
+}
+
+void pipeline_ask(Pipeline *pipeline, const Query *query) {
+    pipeline->query = query;
+    build_request(pipeline->build, (JobName){.kind = JOB_QUERY});
+}
+
+BuildCounts pipeline_finish(Pipeline *pipeline) {
+    build_run(pipeline->build);
+    return build_close(pipeline->build, pipeline->wants_everything, pipeline->diags);
+}
+
+void pipeline_close(Pipeline *pipeline) {
+    os_unlock(&pipeline->lock);
+}

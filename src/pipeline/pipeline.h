@@ -1,0 +1,38 @@
+// One build of a project: open it, ask for things, finish it, close it.
+#pragma once
+
+#include "build/build.h"
+#include "pipeline/project.h"
+
+typedef struct Pipeline Pipeline;
+
+typedef struct PipelineOptions {
+    size_t threads;
+    bool dry; // Finds every error that it can, and writes nothing.
+    BuildProgress progress;
+    void (*on_wait)(void); // Another build of this project has to end first.
+} PipelineOptions;
+
+// Reads the types too. Null if the project cannot be locked.
+Pipeline *pipeline_open(Arena *arena, const Project *project, const PipelineOptions *options, Diags *diags);
+
+// Null if they have errors.
+const TypeSet *pipeline_types(const Pipeline *pipeline);
+
+// What the roots reach; without roots, or in a dry build, every asset.
+void pipeline_request_everything(Pipeline *pipeline);
+// This asset or part, and all that it needs.
+void pipeline_request(Pipeline *pipeline, Str name);
+
+// A question that is asked as a job, so that it sees assets as cooking does. It is not asked if the types have errors.
+typedef struct Query {
+    void (*ask)(const struct Query *query, Arena *arena, Reader *reader, Diags *diags);
+} Query;
+
+void pipeline_ask(Pipeline *pipeline, const Query *query);
+
+// Does the work and reports it.
+BuildCounts pipeline_finish(Pipeline *pipeline);
+
+// Until now no other build could touch the cooked files.
+void pipeline_close(Pipeline *pipeline);

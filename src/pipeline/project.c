@@ -1,0 +1,139 @@
+#include "pipeline/project.h"
+
+#include "base/path.h"
+#include "pipeline/plain_files.h"
+#include "runtime/format.h"
+
+static bool exists(Arena *arena, FileSystem *fs, Str folder, Str name) {
+    FileInfo info;
+    return fs->stat(fs, path_join(arena, folder, name), &info) == 0;
+}
+
+static Str find_root(Arena *arena, FileSystem *fs, Str start) {
+    Str folder = start;
+    while (!exists(arena, fs, folder, STR(SETTINGS_FILE))) {
+        Str parent = path_folder(folder);
+        if (parent.size == 0 || parent.size == folder.size)
+            return start;
+        folder = parent;
+    }
+    return folder;
+}
+
+static bool read_settings(Arena *arena, Project *project, Diags *diags) {
+    Str path = STR(SETTINGS_FILE);
+    Json root = {0};
+    if (exists(arena, project->fs, project->root, path)) {
+        PlainReader plain = plain_reader(arena, project->fs, project->root);
+        Found found = plain.reader.read_file(&plain.reader, path);
+        if (found_file_or_report(&found, path, place_of_file(path), diags))
+            root = json_parse(arena, path, found.bytes, (JsonOptions){0}, diags);
+        if (!json_exists(root))
+            return false;
+    }
+    return settings_read(arena, root, diags, &project->settings);
+}
+
+static const Platform *find_platform(const Settings *settings, Str name, Diags *diags) {
+    Suggestions suggestions = {.wrong = name};
+    for (size_t i = 0; i < settings->platforms.count; i++) {
+        if (str_equal(settings->platforms.items[i].name, name))
+            return &settings->platforms.items[i];
+        suggest_offer(&suggestions, settings->platforms.items[i].name);
+    }
+    diag_report(diags, DIAG_UNKNOWN_NAME, place_of_file(STR(SETTINGS_FILE)), "there is no platform \"%.*s\"%.*s", STR_ARG(name),
+                STR_ARG(suggest_text(diags->arena, &suggestions)));
+    diag_note(diags, "fix: add it under \"platforms\"");
+    return NULL;
+}
+
+static void append(Arena *arena, StrVec *list, const StrVec *more) {
+    for (size_t i = 0; i < more->count; i++)
+        VEC_PUSH(arena, list, more->items[i]);
+}
+
+// Paths inside the project stay relative, so that moving it rebuilds nothing.
+static Str from_root(Arena *arena, const Project *project, Str current_folder, Str path) {
+    Str full = path_join(arena, current_folder, path);
+    Str below;
+    return path_is_below(full, project->root, &below) ? below : full;
+}
+
+static void choose_headers(Arena *arena, Project *project, const Platform *platform, const ProjectOptions *options, Str here) {
+    const HeaderRequest *settings = &project->settings.headers;
+    HeaderRequest *headers = &project->headers;
+    *headers = *settings;
+    headers->root = project->root;
+    headers->target = platform->target;
+    headers->defines = headers->include_folders = (StrVec){0};
+    append(arena, &headers->defines, &settings->defines);
+    append(arena, &headers->defines, &platform->defines);
+    append(arena, &headers->defines, &options->defines);
+    append(arena, &headers->include_folders, &settings->include_folders);
+    for (size_t i = 0; i < options->include_folders.count; i++)
+        VEC_PUSH(arena, &headers->include_folders, from_root(arena, project, here, options->include_folders.items[i]));
+}
+
+// Without a list in the settings, the types files beside them and among the assets count.
+static void find_type_files(Arena *arena, Project *project) {
+    StrVec *files = &project->settings.type_files;
+    FolderListing listing;
+    if (project->fs->list(project->fs, arena, project->root, &listing) != 0)
+        listing.count = 0;
+    for (size_t i = 0; i < listing.count; i++)
+        if (str_ends_with_folded(listing.items[i].name, ".types.json") && !str_starts_with(listing.items[i].name, "."))
+            VEC_PUSH(arena, files, listing.items[i].name);
+    for (size_t i = 0; i < project->assets.list.count; i++) {
+        Str file = project->assets.list.items[i].file;
+        if (str_ends_with_folded(file, ".types.json") && str_index(files, file) == NOT_FOUND)
+            VEC_PUSH(arena, files, file);
+    }
+}
+
+bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Project *project) {
+    Str here = os_real_path(arena, STR("."));
+    *project = (Project){.fs = os_disk()};
+    project->root = find_root(arena, project->fs, here);
+    if (!read_settings(arena, project, diags))
+        return false;
+    const Platform *platform = find_platform(&project->settings, options->platform.size ? options->platform : STR(DEFAULT_PLATFORM), diags);
+    if (!platform)
+        return false;
+    project->state_folder = str_format(arena, ".precast/%.*s", STR_ARG(platform->name));
+    project->output_folder = str_format(arena, OUTPUT_FOLDER "/v%d/%.*s", PCF_VERSION, STR_ARG(platform->name));
+    choose_headers(arena, project, platform, options, here);
+    assets_scan(arena, project->fs, project->root, &project->settings, diags, &project->assets);
+    if (!project->settings.lists_types)
+        find_type_files(arena, project);
+    return true;
+}
+
+static const Asset *asset_at_path(Arena *arena, const Project *project, Str path) {
+    Str real = os_real_path(arena, path);
+    const Asset *same_file = NULL;
+    for (size_t i = 0; real.size && i < project->assets.list.count; i++) {
+        const Asset *asset = &project->assets.list.items[i];
+        if (!str_equal(path_file_name(asset->file), path_file_name(path)))
+            continue;
+        Str full = path_join(arena, project->root, asset->file);
+        if (str_equal(full, path_join(arena, os_real_path(arena, STR(".")), path)))
+            return asset;
+        if (!same_file && str_equal(os_real_path(arena, full), real))
+            same_file = asset;
+    }
+    return same_file;
+}
+
+Str project_asset_name(Arena *arena, const Project *project, Str argument) {
+    for (size_t end = 1; end <= argument.size; end++) {
+        if (end < argument.size && argument.data[end] != '#')
+            continue;
+        Str path = path_normalize(arena, str_prefix(argument, end));
+        const Asset *asset = assets_find(&project->assets, path);
+        if (!asset || !str_equal(asset->name, path))
+            asset = asset_at_path(arena, project, path);
+        if (asset)
+            return str_format(arena, "%.*s%.*s", STR_ARG(asset->name), STR_ARG(str_skip(argument, end)));
+    }
+    return argument;
+}

@@ -1,0 +1,26 @@
+// A project as one command sees it: its settings, its assets, and the platform that it is built for.
+#pragma once
+
+#include "pipeline/assets.h"
+
+typedef struct ProjectOptions {
+    Str platform;           // Empty for the default.
+    StrVec include_folders; // From the current folder, after the settings' own.
+    StrVec defines;
+} ProjectOptions;
+
+typedef struct Project {
+    FileSystem *fs;
+    Str root; // Absolute.
+    Settings settings;
+    HeaderRequest headers; // The settings', with the platform's and the command's.
+    AssetTable assets;
+    Str state_folder; // Both from the root.
+    Str output_folder;
+} Project;
+
+// Looks for the settings from the current folder upwards. False if they cannot be used; other errors leave it usable.
+bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Project *project);
+
+// What a user typed, as an asset's name: it may be one already, or a path from the current folder.
+Str project_asset_name(Arena *arena, const Project *project, Str argument);

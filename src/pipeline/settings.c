@@ -1,0 +1,175 @@
+#include "pipeline/settings.h"
+
+#include "base/path.h"
+#include "json/expect.h"
+
+typedef struct Reading {
+    Arena *arena;
+    Diags *diags;
+    Settings *settings;
+} Reading;
+
+static StrVec read_paths(const Reading *reading, Json value) {
+    StrVec paths = json_expect_strings(reading->arena, value, reading->diags);
+    for (size_t i = 0; i < paths.count; i++)
+        paths.items[i] = path_normalize(reading->arena, paths.items[i]);
+    return paths;
+}
+
+// The items of a list, or a lone string in a list's place.
+static Json first_item(const Reading *reading, Json value) {
+    if (json_kind(value) == JSON_STRING)
+        return value;
+    return json_expect(value, JSON_ARRAY, reading->diags) ? json_first(value) : (Json){0};
+}
+
+#define EACH_ITEM(item, reading, list) \
+    for (Json item = first_item(reading, list); (item).node; (item) = (item).node == (list).node ? (Json){0} : json_next(item))
+
+static Patterns read_patterns(const Reading *reading, Json list) {
+    Patterns patterns = {0};
+    EACH_ITEM (item, reading, list)
+        if (json_expect(item, JSON_STRING, reading->diags))
+            VEC_PUSH(reading->arena, &patterns, (Pattern){path_normalize(reading->arena, json_string(item)), json_place(item)});
+    return patterns;
+}
+
+static void read_types(const Reading *reading, Json list) {
+    Settings *settings = reading->settings;
+    StrVec paths = read_paths(reading, list);
+    for (size_t i = 0; i < paths.count; i++) {
+        StrVec *group = str_ends_with_folded(paths.items[i], ".json") ? &settings->type_files : &settings->headers.headers;
+        if (str_index(group, paths.items[i]) == NOT_FOUND)
+            VEC_PUSH(reading->arena, group, paths.items[i]);
+    }
+}
+
+static void read_asset_folder(const Reading *reading, Json item) {
+    static const char *const keys[] = {"folder", "prefix", NULL};
+    Json path = item;
+    if (json_kind(item) == JSON_OBJECT && json_expect_keys(item, keys, reading->diags))
+        path = json_require(item, "folder", JSON_STRING, reading->diags);
+    else if (json_kind(item) == JSON_OBJECT)
+        return;
+    json_expect(json_get(item, "prefix"), JSON_STRING, reading->diags);
+    AssetFolder folder = {path_normalize(reading->arena, json_string(path)),
+                          path_normalize(reading->arena, json_string(json_get(item, "prefix"))), json_place(path)};
+    if (json_expect(path, JSON_STRING, reading->diags))
+        VEC_PUSH(reading->arena, &reading->settings->asset_folders, folder);
+}
+
+static void read_rule(const Reading *reading, Json item) {
+    static const char *const keys[] = {"match", "import", NULL};
+    static const char *const import_keys[] = {"fold", NULL};
+    if (!json_expect_keys(item, keys, reading->diags))
+        return;
+    if (!json_exists(json_get(item, "match")))
+        json_require(item, "match", JSON_STRING, reading->diags);
+    json_expect_keys(json_get(item, "import"), import_keys, reading->diags);
+    Json fold = json_get(json_get(item, "import"), "fold");
+    Rule rule = {read_patterns(reading, json_get(item, "match")), json_expect(fold, JSON_BOOL, reading->diags),
+                 json_bool(fold) ? FOLD_ALWAYS : FOLD_NEVER};
+    VEC_PUSH(reading->arena, &reading->settings->rules, rule);
+}
+
+static const StrVec *read_labels(const Reading *reading, Json list) {
+    if (!json_exists(list))
+        return NULL;
+    StrVec *labels = ARENA_NEW(reading->arena, StrVec);
+    StrMap seen = {0};
+    EACH_ITEM (item, reading, list) {
+        uint32_t index = (uint32_t)labels->count;
+        if (json_expect(item, JSON_STRING, reading->diags) && str_map_add(reading->arena, &seen, json_string(item), index) != index)
+            diag_report(reading->diags, DIAG_DUPLICATE_KEY, json_place(item), "\"%.*s\" is listed twice", STR_ARG(json_string(item)));
+        VEC_PUSH(reading->arena, labels, json_string(item));
+    }
+    return labels;
+}
+
+static void read_foreign_type(const Reading *reading, Json member) {
+    static const char *const keys[] = {"as", "members", NULL};
+    static const char *const kinds[] = {"vector", "quaternion", "entity", "asset", NULL};
+    Json kind = member;
+    if (json_kind(member) == JSON_OBJECT) {
+        json_expect_keys(member, keys, reading->diags);
+        kind = json_require(member, "as", JSON_STRING, reading->diags);
+    }
+    ForeignType type = {json_key(member), (ForeignKind)json_expect_choice(kind, kinds, FOREIGN_VECTOR, reading->diags),
+                        json_expect_strings(reading->arena, json_get(member, "members"), reading->diags)};
+    VEC_PUSH(reading->arena, &reading->settings->headers.foreign_types, type);
+}
+
+static bool can_name_folder(Str name) {
+    for (size_t i = 0; i < name.size; i++)
+        if (!char_is_word(name.data[i]) && name.data[i] != '-')
+            return false;
+    return name.size > 0;
+}
+
+static void read_platform(const Reading *reading, Json member) {
+    static const char *const keys[] = {"target", "defines", NULL};
+    if (!can_name_folder(json_key(member)))
+        diag_report(reading->diags, DIAG_BAD_KEY, json_key_place(member),
+                    "a platform's name is also a folder's, so it can have only letters, digits, \"-\" and \"_\"");
+    json_expect_keys(member, keys, reading->diags);
+    json_expect(json_get(member, "target"), JSON_STRING, reading->diags);
+    Platform platform = {json_key(member), json_string(json_get(member, "target")),
+                         json_expect_strings(reading->arena, json_get(member, "defines"), reading->diags)};
+    VEC_PUSH(reading->arena, &reading->settings->platforms, platform);
+}
+
+static void read_each(const Reading *reading, Json container, JsonKind kind, void (*read)(const Reading *, Json)) {
+    if (json_expect(container, kind, reading->diags))
+        JSON_EACH (item, container)
+            read(reading, item);
+}
+
+static void read_header_settings(const Reading *reading, Json root) {
+    static const char *const languages[] = {"guess", "c", "c++", NULL};
+    HeaderRequest *headers = &reading->settings->headers;
+    read_types(reading, json_get(root, "types"));
+    headers->include_folders = read_paths(reading, json_get(root, "include"));
+    headers->defines = json_expect_strings(reading->arena, json_get(root, "defines"), reading->diags);
+    headers->language = (HeaderLanguage)json_expect_choice(json_get(root, "language"), languages, LANGUAGE_GUESS, reading->diags);
+    read_each(reading, json_get(root, "foreign_types"), JSON_OBJECT, read_foreign_type);
+}
+
+bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings) {
+    static const char *const keys[] = {"precast", "$schema", "types", "include", "defines", "language", "foreign_types",
+                                       "platforms", "assets", "roots", "rules", "tags", "layers", "orphans", NULL};
+    static const char *const orphan_choices[] = {"error", "warn", NULL};
+    Reading reading = {arena, diags, settings};
+    size_t errors = diags->error_count;
+    Json assets = json_get(root, "assets");
+    *settings = (Settings){json_exists(json_get(root, "types")), json_exists(assets), json_exists(json_get(root, "roots"))};
+    if (json_exists(root) && !json_expect_version(root, false, diags))
+        return false;
+    json_expect_keys(root, keys, diags);
+    read_header_settings(&reading, root);
+    read_each(&reading, json_get(root, "platforms"), JSON_OBJECT, read_platform);
+    VEC_PUSH(arena, &settings->platforms, (Platform){.name = STR(DEFAULT_PLATFORM)});
+    EACH_ITEM (item, &reading, assets)
+        read_asset_folder(&reading, item);
+    settings->roots = read_patterns(&reading, json_get(root, "roots"));
+    read_each(&reading, json_get(root, "rules"), JSON_ARRAY, read_rule);
+    settings->prefab_rules = (PrefabRules){json_expect_choice(json_get(root, "orphans"), orphan_choices, 0, diags) == 1,
+                                           read_labels(&reading, json_get(root, "tags")), read_labels(&reading, json_get(root, "layers"))};
+    return diags->error_count == errors;
+}
+
+bool patterns_match(const Patterns *patterns, Str name) {
+    for (size_t i = 0; i < patterns->count; i++)
+        if (glob_matches(patterns->items[i].glob, name))
+            return true;
+    return false;
+}
+
+ImportOptions settings_import_options(const Settings *settings, Str scene_name) {
+    ImportOptions options = {.for_prefabs = true};
+    for (size_t i = 0; i < settings->rules.count; i++) {
+        const Rule *rule = &settings->rules.items[i];
+        if (rule->sets_folding && patterns_match(&rule->match, scene_name))
+            options.folding = rule->folding;
+    }
+    return options;
+}

@@ -1,0 +1,54 @@
+// precast.json, read and checked.
+#pragma once
+
+#include "import/formats.h"
+#include "json/json.h"
+#include "prefab/document.h"
+#include "types/clang/read.h"
+
+#define SETTINGS_FILE "precast.json"
+#define DEFAULT_PLATFORM "host"
+
+typedef struct AssetFolder {
+    Str path;
+    Str prefix;
+    Place place;
+} AssetFolder;
+
+typedef struct Pattern {
+    Str glob;
+    Place place;
+} Pattern;
+
+typedef VEC(Pattern) Patterns;
+
+typedef struct Rule {
+    Patterns match;
+    bool sets_folding;
+    Folding folding;
+} Rule;
+
+typedef struct Platform {
+    Str name;
+    Str target;
+    StrVec defines;
+} Platform;
+
+typedef struct Settings {
+    bool lists_types;
+    bool lists_assets;
+    bool lists_roots;
+    StrVec type_files;     // Those that are not headers.
+    HeaderRequest headers; // All that does not depend on the platform or the job.
+    VEC(AssetFolder) asset_folders;
+    Patterns roots;
+    VEC(Rule) rules;
+    PrefabRules prefab_rules;
+    VEC(Platform) platforms;
+} Settings;
+
+// `root` is missing for a project without the file.
+bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings);
+
+bool patterns_match(const Patterns *patterns, Str name);
+ImportOptions settings_import_options(const Settings *settings, Str scene_name);

@@ -1,0 +1,71 @@
+// Types are gathered by a job, which spares most builds from loading libclang, and then loaded once for all jobs.
+#include "pipeline/job_reader.h"
+
+#define PRODUCT_SOURCES STR("sources")
+
+typedef struct TypeSource {
+    Str file;
+    Str json;
+    bool generated;
+} TypeSource;
+
+typedef VEC(TypeSource) TypeSources;
+
+static void transfer(Wire *wire, TypeSources *sources) {
+    WIRE_VEC(wire, *sources);
+    for (size_t i = 0; i < sources->count; i++) {
+        wire_str(wire, &sources->items[i].file);
+        wire_str(wire, &sources->items[i].json);
+        WIRE_PLAIN(wire, sources->items[i].generated);
+    }
+}
+
+void job_types(Run *run) {
+    const Project *project = pipeline_of(run)->project;
+    HeaderRequest request = project->headers;
+    TypeSources sources = {0};
+    request.reader = &job_reader(run)->reader;
+    request.diags = run->diags;
+    run_depend_on_fact(run, FACT_TYPE_SOURCES, (Str){0});
+    if (request.headers.count) {
+        Str json = headers_read(run->arena, &request);
+        VEC_PUSH(run->arena, &sources, (TypeSource){request.headers.items[0], json, true});
+    }
+    for (size_t i = 0; i < project->settings.type_files.count; i++) {
+        Str path = project->settings.type_files.items[i];
+        Found found = request.reader->read_file(request.reader, path);
+        if (found_file_or_report(&found, path, place_of_file(STR(SETTINGS_FILE)), run->diags))
+            VEC_PUSH(run->arena, &sources, (TypeSource){path, found.bytes, false});
+    }
+    Wire wire = wire_saver(run->arena);
+    transfer(&wire, &sources);
+    run_put_product(run, PRODUCT_SOURCES, buffer_text(&wire.output));
+}
+
+void types_load_from_job(Pipeline *pipeline, const Job *job) {
+    Arena *arena = pipeline->arena;
+    Str bytes;
+    if (!build_product(pipeline->build, job, PRODUCT_SOURCES, arena, &bytes))
+        return;
+    Wire wire = wire_loader(arena, bytes);
+    TypeSources sources = {0};
+    transfer(&wire, &sources);
+    Json *documents = ARENA_ARRAY(arena, Json, sources.count);
+    bool are_whole = true;
+    for (size_t i = 0; i < sources.count; i++) {
+        const TypeSource *source = &sources.items[i];
+        documents[i] = json_parse(arena, source->file, str_copy(arena, source->json), (JsonOptions){.generated = source->generated}, pipeline->diags);
+        are_whole &= json_exists(documents[i]);
+    }
+    PlainReader plain = plain_reader(arena, pipeline->project->fs, pipeline->project->root);
+    pipeline->types_are_sound = are_whole && types_load(arena, documents, sources.count, &plain.reader, pipeline->diags, &pipeline->types);
+    if (!pipeline->types_are_sound)
+        pipeline->types = (TypeSet){0};
+}
+
+bool job_has_types(Run *run) {
+    run_depend_on_fact(run, FACT_TYPES_ARE_SOUND, (Str){0});
+    if (!pipeline_of(run)->types_are_sound)
+        run_block(run);
+    return pipeline_of(run)->types_are_sound;
+}
