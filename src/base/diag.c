@@ -147,6 +147,10 @@ bool diag_wants_suggestions(const Diags *diags) {
     return diags->list.count < MAX_SUGGESTED;
 }
 
+void diag_unwritable(Diags *diags, Str path, const char *reason) {
+    diag_report(diags, DIAG_FILE_UNWRITABLE, place_of_file(path), "cannot write here: %s", reason);
+}
+
 bool diag_lfs_pointer(Diags *diags, Str file, Str bytes) {
     if (!text_is_lfs_pointer(bytes))
         return false;

@@ -60,6 +60,8 @@ void diag_lower_to_warning(Diags *diags, Diagnostic *diagnostic);
 // Searching a large set for a near name is worth it for the first errors only.
 bool diag_wants_suggestions(const Diags *diags);
 
+void diag_unwritable(Diags *diags, Str path, const char *reason);
+
 // Reports bytes that are an LFS pointer, and returns whether they are.
 bool diag_lfs_pointer(Diags *diags, Str file, Str bytes);
 

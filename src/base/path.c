@@ -106,3 +106,14 @@ bool glob_matches(Str pattern, Str path) {
     }
     return true;
 }
+
+Str path_relative(Arena *arena, Str folder, Str path) {
+    Buffer way = {.arena = arena};
+    Str rest;
+    for (; !path_is_below(path, folder, &rest); folder = path_folder(folder)) {
+        if (path_folder(folder).size == folder.size)
+            return path;
+        buffer_add_text(&way, "../");
+    }
+    return path_join(arena, buffer_text(&way), rest);
+}

@@ -17,5 +17,8 @@ Str path_file_name(Str path);
 // Whether `path` is `folder` or lies below it; if so, `rest` is the part below.
 bool path_is_below(Str path, Str folder, Str *rest);
 
+// The way from one absolute folder to another path.
+Str path_relative(Arena *arena, Str folder, Str path);
+
 // "*" and "?" stop at a slash, "**" does not, and "**/" also matches no folder at all.
 bool glob_matches(Str pattern, Str path);

@@ -93,7 +93,6 @@ void outputs_remove_former(Build *build, Arena *arena, const Record *former, con
 void outputs_sweep(Build *build, Arena *arena, Diags *diags);
 // Removes the files of the folder that `wanted` lacks.
 void folder_sweep(Build *build, Arena *arena, Str folder, const StrMap *wanted, Diags *diags);
-void report_unwritable(Diags *diags, Str path, int error);
 
 // state.c
 void state_load(Build *build);

@@ -3,10 +3,6 @@
 
 #include "base/path.h"
 
-void report_unwritable(Diags *diags, Str path, int error) {
-    diag_report(diags, DIAG_FILE_UNWRITABLE, place_of_file(path), "cannot write here: %s", os_error_text(error));
-}
-
 static Str path_of(const Build *build, Arena *arena, Str name) {
     return path_join(arena, build->setup.output_folder, name);
 }
@@ -26,7 +22,7 @@ void outputs_write(Build *build, Arena *arena, const Record *record, Str bundle,
         Str path = path_of(build, arena, output->name);
         int error = stamps_write(&build->stamps, path, str_prefix(bundle, output->size), output->digest);
         if (error) {
-            report_unwritable(diags, build->setup.output_folder, error);
+            diag_unwritable(diags, build->setup.output_folder, os_error_text(error));
             return;
         }
         bundle = str_skip(bundle, output->size);

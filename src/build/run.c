@@ -124,7 +124,7 @@ static void publish(Running *running) {
     for (size_t i = 0; i < record->products.count && !error; i++)
         error = store_put(build, arena, &record->products.items[i]);
     if (error)
-        report_unwritable(running->run.diags, store_folder(build, arena), error);
+        diag_unwritable(running->run.diags, store_folder(build, arena), os_error_text(error));
     else
         outputs_write(build, arena, record, bundle, running->run.diags);
 }

@@ -107,5 +107,5 @@ void state_save(Build *build, bool everything, Diags *diags) {
     Str path = state_path(build, arena);
     int error = build->setup.fs->write(build->setup.fs, path_join(arena, build->setup.root, path), bytes, WRITE_QUICKLY);
     if (error)
-        report_unwritable(diags, path, error);
+        diag_unwritable(diags, path, os_error_text(error));
 }

@@ -30,7 +30,7 @@ static bool lock_project(Pipeline *pipeline, const PipelineOptions *options) {
     }
     if (!error || options->dry)
         return true;
-    diag_report(pipeline->diags, DIAG_FILE_UNWRITABLE, place_of_file(name), "cannot write here: %s", os_error_text(error));
+    diag_unwritable(pipeline->diags, name, os_error_text(error));
     diag_note(pipeline->diags, "fix: a build needs to write .precast/ and cooked/; \"precast check\" needs neither");
     return false;
 }

@@ -141,7 +141,7 @@ bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings) {
     Reading reading = {arena, diags, settings};
     size_t errors = diags->error_count;
     Json assets = json_get(root, "assets");
-    *settings = (Settings){json_exists(json_get(root, "types")), json_exists(assets), json_exists(json_get(root, "roots"))};
+    *settings = (Settings){.lists_types = json_exists(json_get(root, "types")), .lists_assets = json_exists(assets), .lists_roots = json_exists(json_get(root, "roots"))};
     if (json_exists(root) && !json_expect_version(root, false, diags))
         return false;
     json_expect_keys(root, keys, diags);

@@ -1,0 +1,150 @@
+#include "precast/arguments.h"
+
+#include "base/suggest.h"
+
+typedef struct Option {
+    const char *name;
+    const char *short_name;
+    const char *value; // Null for a switch.
+    const char *help;
+} Option;
+
+static const Option options[OPTION_COUNT] = {
+    [OPTION_FOLDER] = {"-C", NULL, "DIR", "Run in this folder."},
+    [OPTION_JSON] = {"--json", NULL, NULL, "Print one JSON object, and nothing else."},
+    [OPTION_HELP] = {"--help", "-h", NULL, "Show this."},
+    [OPTION_VERSION] = {"--version", NULL, NULL, "Show the version."},
+    [OPTION_PLATFORM] = {"--platform", NULL, "NAME", "One of the platforms in precast.json. The default is host."},
+    [OPTION_INCLUDE] = {"--include", "-I", "DIR", "One more include folder for the game's headers."},
+    [OPTION_DEFINE] = {"--define", "-D", "NAME[=VALUE]", "One more macro for the game's headers."},
+    [OPTION_THREADS] = {"-j", NULL, "N", "Run this many jobs at once. The default is one per core."},
+    [OPTION_HEADER] = {"--header", NULL, NULL, "Give the game's layout table and asset constants, in C."},
+    [OPTION_SCHEMA] = {"--schema", NULL, NULL, "Give a JSON Schema of prefabs, for text editors."},
+    [OPTION_OUTPUT] = {"-o", NULL, "FILE", "Write to this file, unless it would not change."},
+};
+
+void call_usage_error(Call *call, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    Str message = str_vformat(call->arena, format, arguments);
+    va_end(arguments);
+    if (call->diags->error_count)
+        return;
+    diag_report(call->diags, DIAG_USAGE, (Place){0}, "%.*s", STR_ARG(message));
+    diag_note(call->diags, "see: precast %s%s--help", call->command ? call->command->name : "", call->command ? " " : "");
+}
+
+static uint64_t options_of(const Command *command) {
+    return COMMON_OPTIONS | (command ? command->options : OPTION_BIT(OPTION_VERSION));
+}
+
+// A value may be joined to its option: "-j4" or "--platform=web".
+static bool spells(const Option *option, const char *name, Str word, Str *joined) {
+    if (!name || !str_starts_with(word, name))
+        return false;
+    Str rest = str_skip(word, strlen(name));
+    bool is_long = name[1] == '-';
+    if (rest.size && (!option->value || (is_long && rest.data[0] != '=')))
+        return false;
+    *joined = rest.size ? (Str){rest.data + is_long, rest.size - is_long} : (Str){0};
+    return true;
+}
+
+static void report_unknown_option(Call *call, Str word) {
+    Suggestions suggestions = {.wrong = word};
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        if (options_of(call->command) & OPTION_BIT(i))
+            suggest_offer(&suggestions, str_from(options[i].name));
+    call_usage_error(call, "there is no option %.*s%.*s", STR_ARG(word), STR_ARG(suggest_text(call->arena, &suggestions)));
+}
+
+// Returns how many arguments it took.
+static int parse_option(Call *call, Str word, const char *next) {
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        const Option *option = &options[i];
+        Str value;
+        if (!spells(option, option->name, word, &value) && !spells(option, option->short_name, word, &value))
+            continue;
+        bool takes_next = option->value && !value.data;
+        if (takes_next && !next)
+            call_usage_error(call, "%s needs a value: %s %s", option->name, option->name, option->value);
+        VEC_PUSH(call->arena, &call->options[i], takes_next ? str_from(next) : value);
+        return 1 + takes_next;
+    }
+    report_unknown_option(call, word);
+    return 1;
+}
+
+static void choose_command(Call *call, Str word) {
+    Suggestions suggestions = {.wrong = word};
+    for (const Command *const *command = commands; *command; command++) {
+        if (str_is(word, (*command)->name))
+            call->command = *command;
+        suggest_offer(&suggestions, str_from((*command)->name));
+    }
+    if (str_is(word, "help"))
+        VEC_PUSH(call->arena, &call->options[OPTION_HELP], word);
+    else if (!call->command)
+        call_usage_error(call, "there is no command \"%.*s\"%.*s", STR_ARG(word), STR_ARG(suggest_text(call->arena, &suggestions)));
+}
+
+static void check_against_command(Call *call) {
+    const Command *command = call->command;
+    if (call_has(call, OPTION_HELP) || call_has(call, OPTION_VERSION))
+        return;
+    if (!command) {
+        call_usage_error(call, "say which command to run");
+        return;
+    }
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        if (call->options[i].count && !(options_of(command) & OPTION_BIT(i)))
+            call_usage_error(call, "%s has no option %s", command->name, options[i].name);
+    if (call->operands.count < command->least_operands || call->operands.count > command->most_operands)
+        call_usage_error(call, "%s takes %s", command->name, command->operands[0] ? command->operands : "nothing but options");
+}
+
+void arguments_parse(Call *call, int count, char **arguments) {
+    bool has_options = true;
+    for (int i = 1; i < count;) {
+        Str word = str_from(arguments[i]);
+        if (has_options && word.size > 1 && word.data[0] == '-' && !str_is(word, "--")) {
+            i += parse_option(call, word, i + 1 < count ? arguments[i + 1] : NULL);
+            continue;
+        }
+        if (has_options && str_is(word, "--"))
+            has_options = false;
+        else if (call->command)
+            VEC_PUSH(call->arena, &call->operands, word);
+        else
+            choose_command(call, word);
+        i++;
+    }
+    check_against_command(call);
+}
+
+static void describe_options(Buffer *out, uint64_t wanted) {
+    buffer_add_text(out, "\nOptions:\n");
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        const Option *option = &options[i];
+        Str label = str_format(out->arena, "%s%s%s %s", option->short_name ? option->short_name : "", option->short_name ? ", " : "",
+                               option->name, option->value ? option->value : "");
+        if (wanted & OPTION_BIT(i))
+            buffer_format(out, "  %-27s %s\n", label.data, option->help);
+    }
+}
+
+Str arguments_help(const Call *call) {
+    const Command *command = call->command;
+    Buffer out = {.arena = call->arena};
+    if (command) {
+        buffer_format(&out, "Usage: precast %s [OPTION...]%s%s\n\n%s\n%s\n", command->name, command->operands[0] ? " " : "",
+                      command->operands, command->summary, command->details);
+    } else {
+        buffer_add_text(&out, "Usage: precast COMMAND [OPTION...]\n\nTakes what artists save to what a game spawns.\n\nCommands:\n");
+        for (const Command *const *each = commands; *each; each++)
+            buffer_format(&out, "  %-9s %s\n", (*each)->name, (*each)->summary);
+    }
+    describe_options(&out, options_of(command));
+    buffer_format(&out, "\nExample:\n  %s\n", command ? command->example : "precast new town && precast -C town dump levels/town.prefab.json");
+    return buffer_text(&out);
+}

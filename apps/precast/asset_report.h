@@ -1,0 +1,17 @@
+// Shows a loaded asset: a prefab's entities, a data asset's value or a mesh's shape.
+#pragma once
+
+#include <precast/world.h>
+
+#include "precast/command.h"
+#include "types/types.h"
+
+typedef struct LoadedAsset {
+    pc_context *context;
+    pc_world *world; // Empty.
+    const TypeSet *types;
+    pc_asset asset;
+} LoadedAsset;
+
+// False if the runtime refused, and then its message says why.
+bool asset_report(Call *call, const LoadedAsset *loaded);

@@ -1,0 +1,26 @@
+#include "precast/output.h"
+#include "precast/session.h"
+
+static void run(Call *call) {
+    Session *session = session_open(call, SESSION_DRY);
+    if (!session)
+        return;
+    pipeline_request_everything(session->pipeline);
+    session_finish(session);
+    pipeline_close(session->pipeline);
+    size_t assets = 0;
+    for (size_t i = 0; i < session->project.assets.list.count; i++)
+        assets += asset_is_cooked(&session->project.assets.list.items[i]);
+    size_t errors = call->diags->error_count;
+    call->summary = str_format(call->arena, "Checked %zu asset%s: %zu error%s", assets, plural(assets), errors, plural(errors));
+}
+
+const Command check_command = {
+    .name = "check",
+    .operands = "",
+    .options = PROJECT_OPTIONS,
+    .summary = "Finds the errors in every asset, and writes nothing.",
+    .details = "It covers assets that the roots do not reach too, and works in a read-only folder.",
+    .example = "precast check --json",
+    .run = run,
+};

@@ -1,0 +1,68 @@
+#include "import/gltf/modules.h"
+#include "precast/output.h"
+#include "types/clang/read.h"
+
+typedef struct OptionalPart {
+    const char *name;
+    const char *purpose;
+    const char *fix;
+    bool (*is_usable)(Arena *arena, Str *detail);
+} OptionalPart;
+
+static bool has_draco(Arena *arena, Str *detail) {
+    return gltf_draco_decoder(arena, detail) != NULL;
+}
+
+static bool has_meshopt(Arena *arena, Str *detail) {
+    return gltf_meshopt_decoder(arena, detail) != NULL;
+}
+
+static const OptionalPart parts[] = {
+    {"libclang", "types from C and C++ headers",
+     "install libclang (Debian: libclang-dev) or set PRECAST_LIBCLANG to its path; *.types.json files need neither", headers_available},
+    {"draco", "Draco-compressed glTF", "install Draco (Debian: libdraco-dev), and build Precast again", has_draco},
+    {"meshopt", "meshopt-compressed glTF", "install meshoptimizer (Debian: libmeshoptimizer-dev), and build Precast again", has_meshopt},
+};
+
+static void write_part(JsonWriter *writer, const OptionalPart *part, bool is_usable, Str detail) {
+    json_begin_object(writer);
+    json_write_text(json_member(writer, "name"), part->name);
+    json_write_bool(json_member(writer, "usable"), is_usable);
+    json_write_text(json_member(writer, "purpose"), part->purpose);
+    json_write_string(json_member(writer, "detail"), detail);
+    if (!is_usable)
+        json_write_text(json_member(writer, "fix"), part->fix);
+    json_end_object(writer);
+}
+
+static void print_part(Call *call, const OptionalPart *part, bool is_usable, Str detail) {
+    output_line(call, 0, "%-8s %-9s for %s", is_usable ? "ok" : "missing", part->name, part->purpose);
+    if (detail.size)
+        output_line(call, 1, "%.*s", STR_ARG(detail));
+    if (!is_usable)
+        output_line(call, 1, "fix: %s", part->fix);
+}
+
+static void run(Call *call) {
+    if (call->json)
+        json_begin_array(json_member(call->json, "parts"));
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        Str detail = {0};
+        bool is_usable = parts[i].is_usable(call->arena, &detail);
+        if (call->json)
+            write_part(call->json, &parts[i], is_usable, detail);
+        else
+            print_part(call, &parts[i], is_usable, detail);
+    }
+    if (call->json)
+        json_end_array(call->json);
+}
+
+const Command doctor_command = {
+    .name = "doctor",
+    .operands = "",
+    .summary = "Says which optional parts are usable, and how to get the rest.",
+    .details = "A missing part is no error until an asset needs it.",
+    .example = "precast doctor",
+    .run = run,
+};

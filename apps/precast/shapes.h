@@ -1,0 +1,11 @@
+// The JSON shapes that several commands share.
+#pragma once
+
+#include "json/writer.h"
+#include "scene/bounds.h"
+
+// Sixteen numbers, row by row.
+void write_matrix(JsonWriter *writer, const Matrix *matrix);
+// Null for null.
+void write_bounds(JsonWriter *writer, const Bounds *bounds);
+const char *stream_kind_text(pc_stream_kind kind);
