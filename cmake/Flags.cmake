@@ -1,0 +1,15 @@
+function(precast_set_flags target)
+    set_target_properties(${target} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+    if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+        return()
+    endif()
+    # Fused multiply-adds round differently, and cooked bytes must be the same on every machine.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                           $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
+                           $<$<BOOL:${PRECAST_WERROR}>:-Werror>)
+    if(PRECAST_SANITIZE)
+        set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+        target_compile_options(${target} PRIVATE ${sanitizers} -fno-omit-frame-pointer -g -O1)
+        target_link_options(${target} PUBLIC ${sanitizers})
+    endif()
+endfunction()

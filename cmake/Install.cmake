@@ -1,0 +1,17 @@
+# The folders are fixed, because the program finds its modules and headers from where it is.
+include(CMakePackageConfigHelpers)
+
+install(DIRECTORY include/precast DESTINATION include)
+install(TARGETS precast_runtime EXPORT precast ARCHIVE DESTINATION lib)
+if(PRECAST_TOOLS)
+    install(TARGETS precast EXPORT precast RUNTIME DESTINATION bin)
+    install(TARGETS ${precast_modules} LIBRARY DESTINATION lib/precast)
+endif()
+
+write_basic_package_version_file(precastConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+configure_file(cmake/precast.pc.in precast.pc @ONLY)
+install(EXPORT precast NAMESPACE precast:: FILE precastTargets.cmake DESTINATION lib/cmake/precast)
+install(FILES cmake/precastConfig.cmake cmake/PrecastCook.cmake "${PROJECT_BINARY_DIR}/precastConfigVersion.cmake"
+        DESTINATION lib/cmake/precast)
+install(FILES "${PROJECT_BINARY_DIR}/precast.pc" DESTINATION lib/pkgconfig)
+install(FILES LICENSE DESTINATION share/doc/precast)

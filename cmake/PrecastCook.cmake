@@ -1,0 +1,39 @@
+# precast_cook(<target> [PROJECT <folder>] [PLATFORM <name>] [ASSETS <asset>...])
+#
+# Before <target> compiles, cooks the project and writes precast_types.h, both with the target's own include folders
+# and defines. PRECAST_COOKED_DIR then names the folder to mount.
+function(precast_cook target)
+    cmake_parse_arguments(PARSE_ARGV 1 cook "" "PROJECT;PLATFORM" "ASSETS")
+    if(cook_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "precast_cook does not know ${cook_UNPARSED_ARGUMENTS}; it takes PROJECT, PLATFORM and ASSETS")
+    endif()
+    get_filename_component(project "${cook_PROJECT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
+    if(NOT cook_PLATFORM)
+        set(cook_PLATFORM host)
+    endif()
+
+    if(TARGET precast::tool AND NOT PRECAST_PROGRAM)
+        set(program precast::tool)
+    else()
+        find_program(PRECAST_PROGRAM precast)
+        if(NOT PRECAST_PROGRAM)
+            message(FATAL_ERROR "precast_cook needs the precast command. Put it on the PATH, set PRECAST_PROGRAM to it, "
+                                "or set PRECAST_TOOLS to ON to build it here.")
+        endif()
+        set(program "${PRECAST_PROGRAM}")
+    endif()
+
+    set(generated "${CMAKE_CURRENT_BINARY_DIR}/${target}_precast")
+    set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+    set(defines "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+    set(options -C "${project}" --platform "${cook_PLATFORM}"
+                "--include=$<JOIN:${includes},$<SEMICOLON>--include=>" "--define=$<JOIN:${defines},$<SEMICOLON>--define=>")
+    add_custom_target(${target}_cook
+                      COMMAND ${program} build ${options} -- ${cook_ASSETS}
+                      COMMAND ${program} types ${options} --header -o "${generated}/precast_types.h"
+                      BYPRODUCTS "${generated}/precast_types.h"
+                      COMMENT "Cooking assets for ${target}" COMMAND_EXPAND_LISTS VERBATIM)
+    add_dependencies(${target} ${target}_cook)
+    target_include_directories(${target} PRIVATE "${generated}")
+    target_compile_definitions(${target} PRIVATE "PRECAST_COOKED_DIR=\"${project}/cooked/v1/${cook_PLATFORM}\"")
+endfunction()

@@ -1,0 +1,8 @@
+# Writes a digest of the sources below ROOT to OUTPUT. It is the tool's version in every build record.
+file(GLOB_RECURSE files "${ROOT}/src/*" "${ROOT}/include/*")
+foreach(file IN LISTS files)
+    file(SHA256 "${file}" digest)
+    string(APPEND digests ${digest})
+endforeach()
+string(SHA256 digest "${digests}")
+file(WRITE "${OUTPUT}" ${digest})
