@@ -75,9 +75,9 @@ set(town "${PROJECT_SOURCE_DIR}/examples/town")
 file(GLOB_RECURSE town_assets CONFIGURE_DEPENDS "${town}/assets/*")
 precast_embed(precast "${town}/precast.json" "${town}/components.h" "${town}/game.c" "${town}/CMakeLists.txt" ${town_assets})
 
-file(GLOB public_headers CONFIGURE_DEPENDS include/precast/*.h)
+file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" include/precast/*.h)
 foreach(header IN LISTS public_headers)
-    configure_file("${header}" "${PROJECT_BINARY_DIR}/include/precast/" COPYONLY)
+    configure_file("${header}" "${header}" COPYONLY)
 endforeach()
 
 precast_add_module(meshopt src/import/gltf/meshopt_module.c meshoptimizer.h meshoptimizer)
