@@ -1,0 +1,47 @@
+# A thin front for CMake. Each target first installs the Debian packages that it lacks.
+BUILD ?= build
+SANITIZED ?= $(BUILD)-sanitized
+JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+PYTEST = $(PYTHON) -B -m pytest tests -n $(JOBS) $(if $(FULL),--no-skips)
+MAKEFLAGS += --no-print-directory
+
+# $(call compile,FOLDER,CMAKE OPTIONS)
+compile = cmake -S . -B $(1) --log-level=NOTICE -DCMAKE_EXPORT_COMPILE_COMMANDS=ON $(2) && cmake --build $(1) -j $(JOBS)
+
+.PHONY: all demo test check bench clean
+
+all:
+	@tools/packages.sh build
+	$(call compile,$(BUILD))
+
+# The example is built as any game would be: against an installation.
+demo: all
+	cmake --install $(BUILD) --prefix $(BUILD)/demo/prefix >/dev/null
+	rm -rf $(BUILD)/demo/town
+	$(BUILD)/bin/precast new $(BUILD)/demo/town >/dev/null
+	cmake -S $(BUILD)/demo/town -B $(BUILD)/demo/town/build "-DCMAKE_PREFIX_PATH=$(abspath $(BUILD))/demo/prefix" >/dev/null
+	cmake --build $(BUILD)/demo/town/build
+	$(BUILD)/demo/town/build/town
+
+test:
+	@tools/packages.sh build test $(if $(FULL),full)
+	$(call compile,$(BUILD),-DPRECAST_TESTS=ON)
+	$(PYTEST) --build $(BUILD) --junitxml $(BUILD)/tests.xml
+ifdef FULL
+	$(call compile,$(SANITIZED),-DPRECAST_TESTS=ON -DPRECAST_SANITIZE=ON)
+	$(PYTEST) --build $(SANITIZED) --junitxml $(SANITIZED)/tests.xml -m "not packaging"
+endif
+
+check:
+	@tools/packages.sh build test bench check
+	$(call compile,$(BUILD),-DPRECAST_TESTS=ON -DPRECAST_BENCH=ON)
+	tools/check.sh $(BUILD)
+
+bench:
+	@tools/packages.sh build bench
+	$(call compile,$(BUILD),-DPRECAST_BENCH=ON)
+	PYTHONPATH=tests $(PYTHON) -B bench/run.py $(BUILD)
+
+clean:
+	rm -rf $(BUILD) $(SANITIZED)

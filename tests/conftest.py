@@ -1,0 +1,40 @@
+import pathlib
+
+import pytest
+
+from support import program
+from support.project import Project
+
+
+def pytest_addoption(parser):
+    parser.addoption("--build", default=str(program.ROOT / "build"), help="the folder that holds bin/precast")
+    parser.addoption("--no-skips", action="store_true", help="fail where a test would skip")
+
+
+def pytest_configure(config):
+    program.use_build(pathlib.Path(config.getoption("--build")).resolve())
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item):
+    report = (yield).get_result()
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+        report.longrepr = f"skips are not allowed: {report.longrepr}"
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A project with a few component types, which need no libclang, and no assets."""
+    return Project(tmp_path / "project").with_standard_types()
+
+
+@pytest.fixture
+def bare(tmp_path):
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture
+def town(tmp_path):
+    program.run("new", tmp_path / "town").succeeds()
+    return Project(tmp_path / "town")

@@ -1,0 +1,25 @@
+"""What a fresh machine lacks. A test that needs one of these skips, and names it."""
+import os
+import pathlib
+import shutil
+
+import pytest
+
+from support.program import ROOT
+
+CORPUS = pathlib.Path(os.environ.get("PRECAST_CORPUS", ROOT.parent / "shared/corpus"))
+ASSIMP_MODELS = pathlib.Path("/usr/share/assimp/models")
+
+needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="needs the corpus (PRECAST_CORPUS)")
+needs_assimp_models = pytest.mark.skipif(not ASSIMP_MODELS.is_dir(), reason="needs assimp-testmodels")
+needs_glm = pytest.mark.skipif(not os.path.isdir("/usr/include/glm"), reason="needs libglm-dev")
+
+
+def needs_program(name):
+    return pytest.mark.skipif(not shutil.which(name), reason=f"needs {name}")
+
+
+def files(folder, *patterns):
+    """Parameters for a test. Without the folder there is one, so that the skip shows."""
+    found = sorted(path for pattern in patterns for path in folder.glob(pattern))
+    return [pytest.param(path, id=str(path.relative_to(folder))) for path in found] or [None]

@@ -1,0 +1,41 @@
+#!/bin/sh
+# Lists the includes that go against the layers, and fails if there are any. A layer may use only those before it.
+# Usage: tools/check_layers.sh [ROOT]
+set -eu
+cd "${1:-$(dirname "$0")/..}"
+layers="runtime base os json types scene prefab import generate cook script build pipeline edit live"
+standard="assert|ctype|errno|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdbool|stddef|stdint|stdio|stdlib|string"
+
+find src -name '*.[ch]' -o -name '*.cpp' | sort | xargs awk -v layers="$layers" -v standard="$standard" '
+function refuse(why) {
+    printf "%s:%d: %s\n", FILENAME, FNR, why
+    failed = 1
+}
+BEGIN {
+    count = split(layers, names, " ")
+    for (i = 1; i <= count; i++)
+        rank[names[i]] = i
+}
+FNR == 1 {
+    split(FILENAME, path, "/")
+    layer = path[2]
+    if (!(layer in rank))
+        refuse(layer " is no layer")
+}
+/^ *# *include *"/ {
+    split($0, quoted, "\"")
+    split(quoted[2], path, "/")
+    if (!(path[1] in rank) || quoted[2] ~ /\.\./)
+        refuse("an include starts with its layer")
+    else if (rank[path[1]] > rank[layer])
+        refuse(layer " may not use " path[1])
+    else if (layer == "build" && rank[path[1]] > rank["os"])
+        refuse("the build engine knows no asset type, so it may not use " path[1])
+}
+/^ *# *include *</ && layer == "runtime" && $0 !~ "<(precast/[a-z_]+|" standard ")\\.h>" {
+    refuse("the runtime uses libc only")
+}
+/^ *# *(include *<(unistd|pthread|dlfcn|dirent|fcntl|windows|sys\/)|if.*_WIN32)/ && layer != "os" {
+    refuse("only os talks to the system")
+}
+END { exit failed }'

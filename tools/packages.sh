@@ -1,0 +1,41 @@
+#!/bin/sh
+# Installs the Debian packages that these groups lack, and says so. On other systems it only lists them.
+# Usage: tools/packages.sh GROUP...
+set -eu
+
+packages_of() {
+    case $1 in
+    build) echo gcc g++ libc6-dev cmake libxxhash-dev libdeflate-dev libclang-dev libdraco-dev libmeshoptimizer-dev ;;
+    test) echo python3-pytest python3-pytest-xdist python3-jsonschema libcmocka-dev libjansson-dev pkg-config git ;;
+    full) echo assimp-testmodels draco gltfpack libglm-dev blender python3-numpy ;;
+    bench) echo libassimp-dev python3-numpy ;;
+    check) echo clang-format clang-tidy flake8 mypy shellcheck ;;
+    *) echo "There is no group of packages called $1." >&2 && return 1 ;;
+    esac
+}
+
+wanted=
+for group in "$@"; do
+    wanted="$wanted $(packages_of "$group")"
+done
+
+if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+    echo "This is not Debian. If a step fails, install your system's versions of:$wanted"
+    exit 0
+fi
+
+set --
+for package in $wanted; do
+    dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || set -- "$@" "$package"
+done
+[ $# -gt 0 ] || exit 0
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+echo "Installing missing Debian packages: $*"
+as_root apt-get update -qq || true
+if ! as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null; then
+    echo "They could not be installed. If a step fails, run as root: apt-get install $*" >&2
+fi
