@@ -212,7 +212,7 @@ def test_check_types_and_why_write_nothing(town):
             town.run(*command).succeeds()
         assert snapshot(town) == before
         town.build()
-        town.edit(DRIVER, "0.", "1.")
+        town.edit(DRIVER, "[", "[ ")
 
 
 def test_a_folder_with_no_settings_is_a_project(tmp_path):

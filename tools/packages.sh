@@ -6,7 +6,7 @@ set -eu
 packages_of() {
     case $1 in
     build) echo gcc g++ libc6-dev cmake libxxhash-dev libdeflate-dev libclang-dev libdraco-dev libmeshoptimizer-dev ;;
-    test) echo python3-pytest python3-pytest-xdist python3-jsonschema libcmocka-dev libjansson-dev pkg-config git ;;
+    test) echo python3-pytest python3-pytest-xdist python3-jsonschema libcmocka-dev pkg-config git ;;
     full) echo assimp-testmodels draco gltfpack libglm-dev blender python3-numpy ;;
     bench) echo libassimp-dev python3-numpy ;;
     check) echo clang-format clang-tidy flake8 mypy shellcheck ;;

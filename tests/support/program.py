@@ -86,4 +86,4 @@ def inspect(path):
 
 def probe(path):
     """The whole neutral scene."""
-    return json.loads(output_of(built("tests/unit/scene_probe"), path))
+    return json.loads(output_of(built("unit/scene_probe"), path))

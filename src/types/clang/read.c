@@ -16,6 +16,7 @@ typedef struct Parser {
     CXIndex index;
     VEC(struct CXUnsavedFile) files; // The first includes the others.
     Buffer main;
+    Str compiler_headers;
 } Parser;
 
 static const char *absolute(const Parser *parser, Str path) {
@@ -38,6 +39,25 @@ static bool open_headers(Parser *parser) {
     return whole;
 }
 
+static void note_compiler_header(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData user) {
+    (void)stack;
+    Parser *parser = user;
+    if (depth == 1)
+        parser->compiler_headers = path_folder(clang_text(parser->clang, parser->clang->getFileName(file)));
+}
+
+// As distributions package it, libclang finds its own headers only when it compiles for this machine.
+static void find_compiler_headers(Parser *parser) {
+    static const char source[] = "#include <stdbool.h>\n";
+    struct CXUnsavedFile file = {MAIN_FILE ".c", source, sizeof source - 1};
+    CXTranslationUnit parsed = NULL;
+    parser->clang->parseTranslationUnit2(parser->index, file.Filename, NULL, 0, &file, 1, CXTranslationUnit_None, &parsed);
+    if (!parsed)
+        return;
+    parser->clang->getInclusions(parsed, note_compiler_header, parser);
+    parser->clang->disposeTranslationUnit(parsed);
+}
+
 static Arguments arguments_for(const Parser *parser, bool is_cxx) {
     const HeaderRequest *request = parser->request;
     Arena *arena = parser->arena;
@@ -51,6 +71,7 @@ static Arguments arguments_for(const Parser *parser, bool is_cxx) {
         VEC_PUSH(arena, &arguments, str_format(arena, "--target=%.*s", STR_ARG(request->target)).data);
         VEC_PUSH(arena, &arguments, "-ffreestanding");
         VEC_PUSH(arena, &arguments, "-nostdlibinc");
+        VEC_PUSH(arena, &arguments, str_format(arena, "-idirafter%.*s", STR_ARG(parser->compiler_headers)).data);
     }
     for (size_t i = 0; i < request->include_folders.count; i++)
         VEC_PUSH(arena, &arguments, str_format(arena, "-I%s", absolute(parser, request->include_folders.items[i])).data);
@@ -250,6 +271,8 @@ Str headers_read(Arena *arena, const HeaderRequest *request) {
         return (Str){0};
     }
     parser.index = clang.createIndex(0, 0);
+    if (request->target.size)
+        find_compiler_headers(&parser);
     Unit unit = parse_in_right_language(&parser);
     read_unit(&unit);
     if (unit.probes.count > 0 && unit.diags->error_count == 0)

@@ -1,0 +1,217 @@
+// The runtime against cut and changed files, failing allocations and a failing host.
+// Usage: strain_runtime PREFAB, in a project that is built.
+#include "unit.h"
+
+#include <precast/world.h>
+
+#include "pipeline/pipeline.h"
+#include "runtime/format.h"
+#include "types/unpack.h"
+
+#include <stdlib.h>
+
+typedef struct CookedFile {
+    Str path;
+    Str bytes;
+} CookedFile;
+
+typedef struct Bench {
+    Arena arena;
+    const TypeSet *types;
+    const pc_type *table;
+    pc_asset prefab;
+    VEC(CookedFile) files;
+    size_t live_bytes;
+    size_t calls; // Of the allocator and the host.
+    size_t failing_call;
+    pc_host world_host;
+} Bench;
+
+static void *counted_alloc(void *user, size_t size, size_t align) {
+    Bench *bench = user;
+    void *memory = NULL;
+    if (++bench->calls == bench->failing_call || size > (1 << 28) || posix_memalign(&memory, MAX(align, sizeof memory), size) != 0)
+        return NULL;
+    bench->live_bytes += size;
+    return memory;
+}
+
+static void counted_free(void *user, void *memory, size_t size) {
+    ((Bench *)user)->live_bytes -= size;
+    free(memory);
+}
+
+static CookedFile *file_at(Bench *bench, const char *path) {
+    for (size_t i = 0; i < bench->files.count; i++)
+        if (str_is(bench->files.items[i].path, path))
+            return &bench->files.items[i];
+    CookedFile file = {.path = str_copy(&bench->arena, str_from(path))};
+    if (os_disk()->read(os_disk(), &bench->arena, file.path, &file.bytes) != 0)
+        return NULL;
+    VEC_PUSH(&bench->arena, &bench->files, file);
+    return VEC_LAST(&bench->files);
+}
+
+static bool file_size(void *user, const char *path, size_t *size) {
+    const CookedFile *file = file_at(user, path);
+    *size = file ? file->bytes.size : 0;
+    return file != NULL;
+}
+
+static bool file_read(void *user, const char *path, void *bytes, size_t size) {
+    return memcpy(bytes, file_at(user, path)->bytes.data, size) != NULL;
+}
+
+static bool add_column(void *user, uint32_t type, const pc_entity *entities, const void *values, uint32_t count) {
+    Bench *bench = user;
+    return ++bench->calls != bench->failing_call && bench->world_host.add_column(bench->world_host.user, type, entities, values, count);
+}
+
+static bool create(void *user, const pc_prefab *prefab, pc_entity *entities, uint32_t count) {
+    Bench *bench = user;
+    return ++bench->calls != bench->failing_call && bench->world_host.create(bench->world_host.user, prefab, entities, count);
+}
+
+static bool set_parents(void *user, const pc_entity *entities, const pc_entity *parents, uint32_t count) {
+    Bench *bench = user;
+    return ++bench->calls != bench->failing_call && bench->world_host.set_parents(bench->world_host.user, entities, parents, count);
+}
+
+static void destroy(void *user, const pc_entity *entities, uint32_t count) {
+    Bench *bench = user;
+    bench->world_host.destroy(bench->world_host.user, entities, count);
+}
+
+typedef struct Toucher {
+    Unpacker unpacker;
+    const pc_context *context;
+} Toucher;
+
+static uint32_t touch_entity(Unpacker *unpacker, pc_entity entity) {
+    (void)unpacker;
+    return entity != 0;
+}
+
+static Str touch_asset(Unpacker *unpacker, pc_asset asset) {
+    const pc_context *context = ((Toucher *)unpacker)->context;
+    const pc_mesh_view *mesh = pc_get_mesh(context, asset);
+    for (size_t i = 0; mesh && i < mesh->index_count; i++)
+        assert_true(mesh->indices[i] < mesh->vertex_count);
+    for (size_t i = 0; mesh && i < mesh->stream_count; i++)
+        hash_quick((Str){(const char *)mesh->streams[i].values, sizeof(float) * mesh->streams[i].width * mesh->vertex_count});
+    return str_from(pc_asset_name(context, asset));
+}
+
+// Reads all that a game could, for the sanitizers to judge.
+static void touch(const Bench *bench, const pc_context *context, const pc_world *world, pc_instance instance) {
+    Arena scratch = {0};
+    Toucher toucher = {{&scratch, touch_entity, touch_asset}, context};
+    uint32_t count;
+    const pc_entity *entities = pc_instance_entities(context, instance, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row;
+        char address[256];
+        const pc_prefab *prefab = pc_world_origin(world, entities[i], &row);
+        pc_entity_info info = pc_prefab_entity(prefab, row);
+        hash_quick(str_from(info.name));
+        pc_prefab_address(prefab, row, address, sizeof address);
+        for (uint32_t k = 0; k < info.tag_count; k++)
+            hash_quick(str_from(pc_prefab_tag(prefab, row, k).name));
+        for (uint32_t k = 0; k < bench->types->table.count; k++)
+            if (pc_world_get(world, entities[i], k))
+                value_unpack(&toucher.unpacker, bench->types->table.items[k], pc_world_get(world, entities[i], k));
+    }
+    arena_free(&scratch);
+}
+
+static pc_status spawn_in(Bench *bench, pc_context *context, pc_world *world) {
+    pc_instance instance;
+    bench->world_host = pc_world_host(world);
+    pc_spawn_desc spawn = {bench->prefab, {create, set_parents, add_column, destroy, bench}};
+    pc_status status = pc_mount(context, "cooked/v1/host");
+    status = status ? status : pc_acquire(context, bench->prefab);
+    status = status ? status : pc_spawn(context, &spawn, &instance);
+    assert_true(status == PC_OK || pc_error_message(context)[0]);
+    if (status == PC_OK) {
+        pc_release(context, bench->prefab);
+        touch(bench, context, world, instance);
+        pc_despawn(context, instance);
+        pc_despawn(context, instance);
+    }
+    assert_int_equal(pc_world_count(world), 0);
+    return status;
+}
+
+static pc_status play(Bench *bench) {
+    bench->calls = 0;
+    pc_context_desc desc = {bench->table, (uint32_t)bench->types->table.count, {counted_alloc, counted_free, bench}, {file_size, file_read, bench}};
+    pc_context *context = pc_context_create(&desc);
+    pc_world *world = context ? pc_world_create(context) : NULL;
+    pc_status status = world ? spawn_in(bench, context, world) : PC_ERROR_MEMORY;
+    pc_context_destroy(context);
+    pc_world_destroy(world);
+    assert_int_equal(bench->live_bytes, 0);
+    return status;
+}
+
+static void any_allocation_or_host_call_may_fail(void **state) {
+    Bench *bench = *state;
+    assert_int_equal(play(bench), PC_OK);
+    for (bench->failing_call = bench->calls; bench->failing_call > 0; bench->failing_call--) {
+        pc_status status = play(bench);
+        assert_true(status == PC_ERROR_MEMORY || status == PC_ERROR_HOST);
+    }
+}
+
+static void a_file_cut_at_any_length_is_refused(void **state) {
+    Bench *bench = *state;
+    assert_int_equal(play(bench), PC_OK);
+    for (size_t i = 0; i < bench->files.count; i++) {
+        size_t size = bench->files.items[i].bytes.size;
+        for (size_t cut = 0; cut < size; cut++) {
+            bench->files.items[i].bytes.size = cut;
+            assert_int_equal(play(bench), PC_ERROR_DAMAGED);
+        }
+        bench->files.items[i].bytes.size = size;
+    }
+}
+
+// With the checksum mended, what is left to protect the game is the checking of each offset.
+static void a_changed_byte_is_refused_and_is_harmless_even_with_the_right_checksum(void **state) {
+    Bench *bench = *state;
+    uint64_t seed = 1;
+    assert_int_equal(play(bench), PC_OK);
+    for (size_t i = 0; i < bench->files.count; i++) {
+        Str whole = bench->files.items[i].bytes;
+        char *copy = ARENA_RAW(&bench->arena, char, whole.size);
+        bench->files.items[i].bytes.data = copy;
+        for (size_t at = 0; at < whole.size; at++) {
+            memcpy(copy, whole.data, whole.size);
+            copy[at] = (char)(copy[at] ^ (1 << next_random(&seed) % 8));
+            assert_int_not_equal(play(bench), PC_OK);
+            ((pcf_header *)(void *)copy)->checksum = pcf_checksum(copy, whole.size);
+            play(bench);
+        }
+        bench->files.items[i].bytes = whole;
+    }
+}
+
+int main(int count, char **arguments) {
+    Bench bench = {.prefab = pc_asset_from_name(arguments[count - 1])};
+    Diags diags = {.arena = &bench.arena};
+    Project project;
+    assert_true(project_open(&bench.arena, &(ProjectOptions){0}, &diags, &project));
+    Pipeline *pipeline = pipeline_open(&bench.arena, &project, &(PipelineOptions){.dry = true}, &diags);
+    pipeline_finish(pipeline);
+    pipeline_close(pipeline);
+    bench.types = pipeline_types(pipeline);
+    bench.table = types_runtime_table(&bench.arena, bench.types);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(any_allocation_or_host_call_may_fail, &bench),
+        cmocka_unit_test_prestate(a_file_cut_at_any_length_is_refused, &bench),
+        cmocka_unit_test_prestate(a_changed_byte_is_refused_and_is_harmless_even_with_the_right_checksum, &bench),
+    };
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    arena_free(&bench.arena);
+    return failed;
+}

@@ -1,0 +1,233 @@
+// The build engine, on a file system in memory whose clock the test moves.
+#include "unit.h"
+
+#include "base/path.h"
+#include "build/run.h"
+
+#include <errno.h>
+
+#define SECOND ((int64_t)1000000000)
+
+typedef struct FakeFile {
+    Str path;
+    Str bytes; // Null once it is removed.
+    FileStamp stamp;
+} FakeFile;
+
+typedef struct Fake {
+    FileSystem fs;
+    Arena arena;
+    VEC(FakeFile) files;
+    int64_t clock;
+    size_t source_reads;
+    size_t writes;
+    size_t failing_write; // Counts from one.
+    uint64_t setting;
+} Fake;
+
+static FakeFile *fake_find(FileSystem *fs, Str path) {
+    Fake *fake = (Fake *)fs;
+    for (size_t i = 0; i < fake->files.count; i++)
+        if (str_equal(fake->files.items[i].path, path) && fake->files.items[i].bytes.data)
+            return &fake->files.items[i];
+    return NULL;
+}
+
+static int fake_stat(FileSystem *fs, Str path, FileInfo *info) {
+    const FakeFile *file = fake_find(fs, path);
+    *info = (FileInfo){.stamp = file ? file->stamp : (FileStamp){0}};
+    return file ? 0 : ENOENT;
+}
+
+static int fake_read(FileSystem *fs, Arena *arena, Str path, Str *bytes) {
+    const FakeFile *file = fake_find(fs, path);
+    ((Fake *)fs)->source_reads += !str_starts_with(path, "state/") && !str_starts_with(path, "out/");
+    if (file)
+        *bytes = str_copy(arena, file->bytes);
+    return file ? 0 : ENOENT;
+}
+
+static int fake_remove(FileSystem *fs, Str path) {
+    FakeFile *file = fake_find(fs, path);
+    if (file)
+        file->bytes = (Str){0};
+    return file ? 0 : ENOENT;
+}
+
+static void put(Fake *fake, const char *path, Str bytes) {
+    fake_remove(&fake->fs, str_from(path));
+    FakeFile file = {str_copy(&fake->arena, str_from(path)), str_copy(&fake->arena, bytes), {bytes.size, fake->clock, fake->clock, 1}};
+    VEC_PUSH(&fake->arena, &fake->files, file);
+}
+
+static int fake_write(FileSystem *fs, Str path, Str bytes, Durability durability) {
+    (void)durability;
+    Fake *fake = (Fake *)fs;
+    if (++fake->writes == fake->failing_write)
+        return ENOSPC;
+    put(fake, str_copy(&fake->arena, path).data, bytes);
+    return 0;
+}
+
+static int fake_list(FileSystem *fs, Arena *arena, Str folder, FolderListing *listing) {
+    const Fake *fake = (Fake *)fs;
+    *listing = (FolderListing){0};
+    for (size_t i = 0; i < fake->files.count; i++)
+        if (fake->files.items[i].bytes.data && str_equal(path_folder(fake->files.items[i].path), folder))
+            VEC_PUSH(arena, listing, (FolderEntry){.name = path_file_name(fake->files.items[i].path)});
+    return 0;
+}
+
+static int64_t fake_now(FileSystem *fs) {
+    return ((Fake *)fs)->clock;
+}
+
+enum { TRIM, PAD };
+
+// A large product, so that it goes through the store.
+static void trim(Run *run) {
+    Str text = {0};
+    Buffer product = {.arena = run->arena};
+    run_read_file(run, run->subject, &text);
+    buffer_add(&product, str_trim(text));
+    buffer_fill(&product, ' ', 5000);
+    run_put_product(run, STR("text"), buffer_text(&product));
+}
+
+static void pad(Run *run) {
+    Str text;
+    run_depend_on_fact(run, 0, (Str){0});
+    if (run_read_product(run, (JobName){TRIM, run->subject}, STR("text"), &text) == PRODUCT_FOUND)
+        run_put_output(run, run->subject, str_format(run->arena, "[%.*s]", STR_ARG(str_trim(text))));
+    else
+        run_block(run);
+}
+
+static Digest fact(void *user, uint32_t topic, Str key) {
+    return (Digest){((Fake *)user)->setting, topic + key.size};
+}
+
+static BuildCounts build_as(Fake *fake, const char *version) {
+    static const JobKind kinds[] = {{0, trim, false}, {1, pad, false}};
+    Diags diags = {.arena = &fake->arena};
+    BuildSetup setup = {&fake->fs, .state_folder = STR("state"), .output_folder = STR("out"), .version = str_from(version),
+                        .kinds = kinds, .kind_count = COUNT_OF(kinds), .fact = fact, .user = fake, .threads = 1};
+    Build *build = build_open(&fake->arena, &setup);
+    build_request(build, (JobName){PAD, STR("a")});
+    build_run(build);
+    BuildCounts counts = build_close(build, true, &diags);
+    counts.failed = diags.error_count;
+    return counts;
+}
+
+static BuildCounts build(Fake *fake) {
+    return build_as(fake, "1");
+}
+
+static BuildCounts build_later_with(Fake *fake, Str text) {
+    fake->clock += SECOND;
+    put(fake, "a", text);
+    fake->clock += SECOND;
+    return build(fake);
+}
+
+static const char *output(Fake *fake) {
+    const FakeFile *file = fake_find(&fake->fs, STR("out/a"));
+    return file ? file->bytes.data : "";
+}
+
+static Fake fake_disk(void) {
+    return (Fake){{fake_stat, fake_read, fake_write, fake_remove, fake_list, fake_now}, .clock = 10 * SECOND + 1};
+}
+
+TEST(an_unchanged_file_is_not_read_and_a_settled_build_writes_nothing) {
+    Fake fake = fake_disk();
+    build_later_with(&fake, STR("x"));
+    fake.clock += SECOND;
+    build(&fake);
+    fake.source_reads = fake.writes = 0;
+    assert_int_equal(build(&fake).fresh, 2);
+    assert_int_equal(fake.source_reads + fake.writes, 0);
+    arena_free(&fake.arena);
+}
+
+TEST(a_change_within_the_clocks_grain_is_seen) {
+    Fake fake = fake_disk();
+    put(&fake, "a", STR("x"));
+    build(&fake);
+    put(&fake, "a", STR("y"));
+    fake.clock += 10 * SECOND;
+    build(&fake);
+    assert_string_equal(output(&fake), "[y]");
+    arena_free(&fake.arena);
+}
+
+TEST(a_disk_that_counts_whole_seconds_gets_a_wider_grain) {
+    Fake fake = fake_disk();
+    fake.clock = 10 * SECOND;
+    put(&fake, "a", STR("x"));
+    fake.clock += SECOND;
+    build(&fake);
+    fake.clock = 10 * SECOND;
+    put(&fake, "a", STR("y"));
+    fake.clock += 10 * SECOND;
+    build(&fake);
+    assert_string_equal(output(&fake), "[y]");
+    arena_free(&fake.arena);
+}
+
+TEST(an_unchanged_product_wakes_nothing_but_a_fact_or_a_version_does) {
+    Fake fake = fake_disk();
+    build_later_with(&fake, STR("x"));
+    assert_int_equal(build_later_with(&fake, STR(" x ")).built, 1);
+    fake.setting++;
+    assert_int_equal(build(&fake).built, 1);
+    assert_int_equal(build_as(&fake, "2").built, 2);
+    arena_free(&fake.arena);
+}
+
+TEST(a_file_that_was_missing_is_an_input) {
+    Fake fake = fake_disk();
+    build(&fake);
+    assert_string_equal(output(&fake), "[]");
+    build_later_with(&fake, STR("x"));
+    assert_string_equal(output(&fake), "[x]");
+    arena_free(&fake.arena);
+}
+
+TEST(the_store_does_not_grow_with_the_number_of_edits) {
+    Fake fake = fake_disk();
+    FolderListing stored;
+    for (int i = 0; i < 20; i++)
+        build_later_with(&fake, str_format(&fake.arena, "%d", i));
+    fake_list(&fake.fs, &fake.arena, STR("state/store"), &stored);
+    assert_int_equal(stored.count, 3);
+    assert_int_equal(build_later_with(&fake, STR("17")).cached, 2);
+    arena_free(&fake.arena);
+}
+
+TEST(a_full_disk_at_any_write_is_reported_and_leaves_nothing_stale) {
+    for (size_t failing = 1; failing <= 3; failing++) {
+        Fake fake = fake_disk();
+        build_later_with(&fake, STR("old"));
+        fake.failing_write = fake.writes + failing;
+        assert_int_equal(build_later_with(&fake, STR("new")).failed, 1);
+        assert_string_not_equal(output(&fake), "[old]");
+        assert_int_equal(build(&fake).failed, 0);
+        assert_string_equal(output(&fake), "[new]");
+        arena_free(&fake.arena);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_unchanged_file_is_not_read_and_a_settled_build_writes_nothing),
+        cmocka_unit_test(a_change_within_the_clocks_grain_is_seen),
+        cmocka_unit_test(a_disk_that_counts_whole_seconds_gets_a_wider_grain),
+        cmocka_unit_test(an_unchanged_product_wakes_nothing_but_a_fact_or_a_version_does),
+        cmocka_unit_test(a_file_that_was_missing_is_an_input),
+        cmocka_unit_test(the_store_does_not_grow_with_the_number_of_edits),
+        cmocka_unit_test(a_full_disk_at_any_write_is_reported_and_leaves_nothing_stale),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
