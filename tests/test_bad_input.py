@@ -29,8 +29,9 @@ def test_an_lfs_pointer_is_named_as_such(bare, name):
     ("a.glb", b"\x89PNG\r\n\x1a\n" + bytes(20), "wrong-format", ["PNG"]),
     ("a.fbx", CAR_FBX[:9000], "scene-damaged", ["byte"]),
     ("a.glb", CAR_GLB[:5000], "scene-damaged", ["cut"]),
-    ("a.prefab.json", CAR_FBX, "json-syntax", []),
-], ids=["empty", "glb-as-fbx", "fbx-as-glb", "png", "cut-fbx", "cut-glb", "fbx-as-prefab"])
+    ("a.prefab.json", CAR_FBX, "wrong-format", ["JSON", "FBX"]),
+    ("a.fbx", CAR_FBX.replace(b"\0", b" "), "scene-damaged", ["as text"]),
+], ids=["empty", "glb-as-fbx", "fbx-as-glb", "png", "cut-fbx", "cut-glb", "fbx-as-prefab", "sent-as-text"])
 def test_a_cut_or_mislabelled_file_says_so(bare, name, content, code, words):
     assert build_with(bare, name, content).error(code, *words)["file"] == f"assets/{name}"
 

@@ -6,7 +6,7 @@ import pytest
 from support import program
 
 pytestmark = pytest.mark.packaging
-SPAWNED = "Spawned 22 entities."
+SPAWNED = "Spawned 23 entities."
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ FNR == 1 {
         refuse("an include starts with its layer")
     else if (rank[path[1]] > rank[layer])
         refuse(layer " may not use " path[1])
-    else if (layer == "build" && rank[path[1]] > rank["os"])
+    else if (layer == "build" && path[1] != layer && rank[path[1]] > rank["os"])
         refuse("the build engine knows no asset type, so it may not use " path[1])
 }
 /^ *# *include *</ && layer == "runtime" && $0 !~ "<(precast/[a-z_]+|" standard ")\\.h>" {

@@ -16,10 +16,13 @@ typedef struct Converter {
     Buffer out;
 } Converter;
 
+static Place place_here(const Converter *converter) {
+    return (Place){converter->import->request->file, converter->text, converter->at, 1};
+}
+
 _Noreturn static void fail(Converter *converter, const char *message) {
     bool at_end = converter->at >= converter->text.size;
-    Place place = {converter->import->request->file, converter->text, converter->at, 1};
-    import_fail(converter->import, DIAG_SCENE_DAMAGED, place, "%s%s", at_end ? "the file is cut short: " : "", message);
+    import_fail(converter->import, DIAG_SCENE_DAMAGED, place_here(converter), "%s%s", at_end ? "the file is cut short: " : "", message);
 }
 
 // Past blanks, commas and comments. Zero at the end.
@@ -170,7 +173,7 @@ static void convert_record(Converter *converter, int depth) {
     if (!is_record_name(converter, name) || name.size > UINT8_MAX)
         fail(converter, depth > 0 ? "expected a name and a colon, or }" : "expected a name and a colon");
     if (depth >= MAX_DEPTH)
-        fail(converter, "records are nested deeper than the limit of 64");
+        import_fail(converter->import, DIAG_LIMIT, place_here(converter), "records are nested deeper than the limit of %d", MAX_DEPTH);
     size_t start = out->size;
     uint64_t header[3] = {0, converter->at, 0};
     buffer_fill(out, 0, sizeof header);
@@ -183,6 +186,8 @@ static void convert_record(Converter *converter, int depth) {
         for (converter->at++; peek(converter) != '}';)
             convert_record(converter, depth + 1);
         converter->at++;
+    } else if (!peek(converter) && header[2] == 0) {
+        fail(converter, "expected a value or {");
     }
     if (out->size >= INT32_MAX)
         import_fail(converter->import, DIAG_LIMIT, (Place){0}, "the file holds more than 2 GiB; export it as binary");

@@ -50,6 +50,8 @@ void fbx_open(Import *import, FbxFile *file) {
     }
     if (bytes.size < HEADER_SIZE)
         fail_cut(file, 0);
+    if (bytes.data[strlen("Kaydara FBX Binary  ")] != 0)
+        import_fail(import, DIAG_SCENE_DAMAGED, (Place){0}, "the header's bytes are changed, as if this binary file was copied or saved as text");
     file->big_endian = bytes.data[BYTE_ORDER_AT] != 0;
     file->version = (uint32_t)fbx_load_bits(file, bytes.data + VERSION_AT, 4);
     file->wide_headers = file->version >= FIRST_WIDE_VERSION;
