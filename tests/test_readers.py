@@ -263,3 +263,17 @@ def test_a_corpus_file_has_the_features_that_it_is_tagged_with(path):
     if re.search("attribute_zoo|user_props", path.name):
         del found["animation"]  # These animate only properties, and clips hold transforms and blend weights.
     assert [tag for tag in tags if not found.get(tag, True)] == []
+
+
+def test_a_record_whose_end_was_left_at_zero_is_read(save):
+    content = bytearray(rich_fbx().binary())
+    start = content.index(b"\x07Creator") - 12
+    content[start:start + 4] = bytes(4)
+    assert "floor" in program.inspect(save("a.fbx", bytes(content)))
+
+
+@pytest.mark.parametrize("spelling", ["-1.#INF", "2.#IND", "nan(ind)", "snan"])
+def test_what_c_libraries_print_for_no_number_does_not_stop_an_ascii_file(save, spelling):
+    scene = Fbx()
+    scene.model("n", prop("ScalingMax", "Vector3D", 77.5, 0.0, 0.0))
+    assert "n" in program.inspect(save("a.fbx", scene.ascii().replace(b"77.5", spelling.encode())))

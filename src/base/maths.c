@@ -58,6 +58,22 @@ Quat quat_from_euler(Vec3 degrees, const char *order) {
     return rotation;
 }
 
+Vec3 quat_to_euler(Quat rotation, const char *order) {
+    Matrix turn = matrix_from_quat(rotation);
+    int i = order[0] - 'x';
+    int j = order[1] - 'x';
+    int k = order[2] - 'x';
+    double sign = (i + 1) % 3 == j ? 1 : -1;
+    double cosine = hypot(turn.m[i][i], turn.m[j][i]);
+    // At a quarter turn the first and last axes line up, and the first takes it all.
+    bool is_locked = cosine < 1e-8;
+    Vec3 radians;
+    radians.v[i] = is_locked ? atan2(-sign * turn.m[j][k], turn.m[j][j]) : atan2(sign * turn.m[k][j], turn.m[k][k]);
+    radians.v[j] = atan2(-sign * turn.m[k][i], cosine);
+    radians.v[k] = is_locked ? 0 : atan2(sign * turn.m[j][i], turn.m[i][i]);
+    return vec3_scale(radians, 1 / RADIANS_PER_DEGREE);
+}
+
 Matrix matrix_multiply(Matrix a, Matrix b) {
     Matrix product;
     for (int row = 0; row < 3; row++) {

@@ -87,6 +87,7 @@ Quat quat_normalize(Quat a);
 double quat_dot(Quat a, Quat b);
 // Turns about the fixed axes in the order given, such as "xyz".
 Quat quat_from_euler(Vec3 degrees, const char *order);
+Vec3 quat_to_euler(Quat rotation, const char *order);
 
 Matrix matrix_multiply(Matrix a, Matrix b);
 Matrix matrix_from_scale(Vec3 scale);

@@ -8,6 +8,10 @@ class Long(int):
     pass
 
 
+class Letter(str):
+    pass
+
+
 def record(name, *values, children=()):
     return (name, values, list(children))
 
@@ -37,6 +41,8 @@ def _binary_value(value):
         raw = value.tobytes()
         packed = zlib.compress(raw, 1) if len(raw) > 128 else raw
         return value.typecode.encode() + struct.pack("<III", len(value), packed is not raw, len(packed)) + packed
+    if isinstance(value, Letter):
+        return b"C" + value.encode()
     if isinstance(value, Long):
         return b"L" + struct.pack("<q", value)
     if isinstance(value, int):
@@ -63,8 +69,8 @@ def _add_binary(out, records, header):
 def _ascii_value(value):
     if isinstance(value, array.array):
         return f"*{len(value)} {{\na: {','.join(map(repr, value))}\n}}"
-    if isinstance(value, (int, float)):
-        return repr(value)
+    if isinstance(value, (int, float, Letter)):
+        return str(value)
     text = "::".join(value) if isinstance(value, tuple) else value
     return '"' + text.replace('"', "&quot;").replace("\r", "&cr;").replace("\n", "&lf;") + '"'
 
@@ -75,7 +81,8 @@ def _ascii(records):
 
 
 class Fbx:
-    def __init__(self, version=7400, centimetres=100.0):
+    def __init__(self, version=7400, centimetres=100.0, creator="tests"):
+        self.creator = creator
         self.version = version
         self.settings = [prop("UnitScaleFactor", "double", centimetres)]
         self.scene_properties = []
@@ -108,7 +115,8 @@ class Fbx:
 
     def _records(self):
         document = record("Document", Long(1), "Scene", "Scene", children=[properties(self.scene_properties)])
-        return [record("FBXHeaderExtension", children=[record("FBXVersion", self.version)]),
+        header = [record("FBXVersion", self.version), record("Creator", self.creator)]
+        return [record("FBXHeaderExtension", children=header),
                 record("GlobalSettings", children=[record("Version", 1000), properties(self.settings)]),
                 record("Documents", children=[document]),
                 record("Objects", children=self.objects or [record("Version", 0)]),

@@ -1,11 +1,12 @@
 """Small scenes that use most of what each format has."""
 import array
 
-from support.fbx import Fbx, Long, doubles, ints, layer, prop, record, user
+from support.fbx import Fbx, Letter, Long, doubles, ints, layer, prop, properties, record, user
 from support.gltf import Gltf
 
 IDENTITY = (1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
 FBX_SECOND = 46186158000
+STEPPED, LINEAR = 2, 4
 L_SHAPE = (0, 0, 0, 2, 0, 0, 2, 1, 0, 1, 1, 0, 1, 2, 0, 0, 2, 0)
 
 
@@ -19,24 +20,25 @@ def _add_fbx_skin(scene, mesh, bone):
         scene.connect(child, parent)
 
 
-def _add_fbx_shape(scene, mesh):
+def add_fbx_shape(scene, mesh, full_weight=100):
     blend = scene.add("Deformer", "blend", "BlendShape")
     channel = scene.add("Deformer", "smile", "BlendShapeChannel", record("DeformPercent", 50.0),
-                        record("FullWeights", doubles([100])))
+                        record("FullWeights", doubles([full_weight])))
     shape = scene.add("Geometry", "smile", "Shape", record("Indexes", ints([1])), record("Vertices", doubles([0, 0, 3])))
     for child, parent in ((blend, mesh), (channel, blend), (shape, channel)):
         scene.connect(child, parent)
 
 
-def _add_fbx_clip(scene, bone):
-    stack = scene.add("AnimationStack", "slide", "")
-    animation_layer = scene.add("AnimationLayer", "base", "")
+def add_fbx_layer(scene, stack, target, driven, keys, *settings, flags=LINEAR, after=None):
+    """Drives the X of a property with keys, which are values by second."""
+    animation_layer = scene.add("AnimationLayer", "layer", "", properties(settings))
     curves = scene.add("AnimationCurveNode", "T", "")
-    curve = scene.add("AnimationCurve", "", "", record("KeyTime", array.array("l", [0, 2 * FBX_SECOND])),
-                      record("KeyValueFloat", array.array("f", [0, 4])), record("KeyAttrFlags", ints([4])),
-                      record("KeyAttrDataFloat", array.array("f", [0] * 4)), record("KeyAttrRefCount", ints([2])))
-    for ends in ((animation_layer, stack), (curves, animation_layer), (curves, bone, "Lcl Translation"),
-                 (curve, curves, "d|X")):
+    beyond = [record("Post-Extrapolation", children=[record("Type", Letter(after)), record("Repetition", -1)])]
+    curve = scene.add("AnimationCurve", "", "", record("KeyTime", array.array("l", [t * FBX_SECOND for t in keys])),
+                      record("KeyValueFloat", array.array("f", keys.values())), record("KeyAttrFlags", ints([flags])),
+                      record("KeyAttrDataFloat", array.array("f", [0] * 4)),
+                      record("KeyAttrRefCount", ints([len(keys)])), *(beyond if after else []))
+    for ends in ((animation_layer, stack), (curves, animation_layer), (curves, target, driven), (curve, curves, "d|X")):
         scene.connect(*ends)
 
 
@@ -52,8 +54,8 @@ def rich_fbx(version=7400):
     bone = scene.model("bone", user("serial", "ULongLong", Long(2**53 + 1)), at=(0, 1, 0))
     scene.model("floor", prop("Lcl Rotation", "Lcl Rotation", 0.0, 0.0, 0.0), holds=[mesh, paint])
     _add_fbx_skin(scene, mesh, bone)
-    _add_fbx_shape(scene, mesh)
-    _add_fbx_clip(scene, bone)
+    add_fbx_shape(scene, mesh)
+    add_fbx_layer(scene, scene.add("AnimationStack", "slide", ""), bone, "Lcl Translation", {0: 0, 2: 4})
     return scene
 
 

@@ -68,8 +68,8 @@ static void add_u32(Buffer *out, size_t value) {
 static bool read_non_finite(Str word, Number *number) {
     bool negative = str_starts_with(word, "-");
     Str rest = str_skip(word, negative || str_starts_with(word, "+"));
-    bool old_style = str_starts_with(rest, "1.#");
-    Str stem = str_prefix(str_skip(rest, old_style ? 3 : 0), 3);
+    bool old_style = str_starts_with(str_skip(rest, 1), ".#");
+    Str stem = str_prefix(str_skip(rest, old_style ? 3 : str_starts_with(rest, "s") || str_starts_with(rest, "q")), 3);
     bool infinite = str_equal_folded(stem, STR("inf"));
     *number = (Number){.real = !infinite ? NAN : negative ? -INFINITY : INFINITY};
     return infinite || old_style || str_equal_folded(stem, STR("nan"));

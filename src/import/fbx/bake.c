@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+// A track that spans more is sampled more thinly.
+enum { MOST_FRAMES = 1 << 18 };
+
+// Tracks are linear, so a stepped key becomes a ramp that is too short to see.
+#define JUMP_SECONDS 0.0005
+
 typedef struct Drivers {
     const FbxDriver *first;
     size_t count;
@@ -59,19 +65,27 @@ static Vec3 sample(const FbxDriver *driver, double time, Vec3 otherwise) {
     return otherwise;
 }
 
-static Vec3 blend_vectors(Drivers drivers, double time, Vec3 value, bool multiplies) {
+static double weight_at(const FbxDriver *driver, double time) {
+    return driver->weight_curve.count ? clamp_to_float(fbx_evaluate(driver->weight_curve, time) / 100, 0, 1) : driver->weight;
+}
+
+static Vec3 blend_layer(const FbxDriver *driver, double time, Vec3 value, bool multiplies) {
     double neutral = multiplies ? 1 : 0;
-    for (const FbxDriver *driver = drivers.first; driver < drivers.first + drivers.count; driver++) {
-        Vec3 layer = sample(driver, time, driver->additive ? VEC3(neutral, neutral, neutral) : value);
-        for (int axis = 0; axis < 3; axis++) {
-            if (!driver->additive)
-                value.v[axis] += (layer.v[axis] - value.v[axis]) * driver->weight;
-            else if (multiplies)
-                value.v[axis] *= copysign(pow(fabs(layer.v[axis]), driver->weight), layer.v[axis]);
-            else
-                value.v[axis] += layer.v[axis] * driver->weight;
-        }
+    double weight = weight_at(driver, time);
+    Vec3 layer = sample(driver, time, driver->additive ? VEC3(neutral, neutral, neutral) : value);
+    for (int axis = 0; axis < 3; axis++) {
+        double *blended = &value.v[axis];
+        if (multiplies && weight > 0)
+            *blended = (driver->additive ? *blended : pow(fabs(*blended), 1 - weight)) * copysign(pow(fabs(layer.v[axis]), weight), layer.v[axis]);
+        else
+            *blended += (layer.v[axis] - (driver->additive ? 0 : *blended)) * weight;
     }
+    return value;
+}
+
+static Vec3 blend_vectors(Drivers drivers, double time, Vec3 value, bool is_scale) {
+    for (const FbxDriver *driver = drivers.first; driver < drivers.first + drivers.count; driver++)
+        value = blend_layer(driver, time, value, is_scale && !driver->adds_scales);
     return value;
 }
 
@@ -87,10 +101,16 @@ static Quat partway(Quat from, Quat to, double weight) {
 
 static Quat blend_rotations(Drivers drivers, double time, const FbxNode *node) {
     Quat rotation = node->pose.rotation;
+    Vec3 angles = node->euler;
     for (const FbxDriver *driver = drivers.first; driver < drivers.first + drivers.count; driver++) {
-        Vec3 euler = sample(driver, time, driver->additive ? VEC3(0, 0, 0) : node->euler);
-        Quat layer = quat_from_euler(euler, node->rotation_order);
-        rotation = partway(rotation, driver->additive ? quat_multiply(rotation, layer) : layer, driver->weight);
+        if (driver->blends_angles) {
+            angles = blend_layer(driver, time, angles, false);
+            rotation = quat_from_euler(angles, node->rotation_order);
+            continue;
+        }
+        Quat layer = quat_from_euler(sample(driver, time, driver->additive ? VEC3(0, 0, 0) : angles), node->rotation_order);
+        rotation = partway(rotation, driver->additive ? quat_multiply(rotation, layer) : layer, weight_at(driver, time));
+        angles = quat_to_euler(rotation, node->rotation_order);
     }
     return rotation;
 }
@@ -122,15 +142,32 @@ static Trs local_at(const Baker *baker, uint32_t index, double time) {
     return fbx_local_transform(baker->fbx, index, &pose, &parent);
 }
 
-// Of the curves that vary, within the take.
+static void add_time(const Baker *baker, Times *times, double time) {
+    VEC_PUSH(&baker->fbx->import->scratch, times, MIN(MAX(time, baker->take->start), baker->take->stop));
+}
+
+static void add_curve_times(const Baker *baker, FbxCurve curve, Times *times) {
+    if (!fbx_curve_varies(curve))
+        return;
+    for (const FbxKey *key = curve.keys; key < curve.keys + curve.count; key++) {
+        bool changes = key + 1 < curve.keys + curve.count && key[1].value != key->value;
+        add_time(baker, times, key->time);
+        if (changes && key->segment == SEGMENT_CONSTANT)
+            add_time(baker, times, key[1].time - JUMP_SECONDS);
+        if (changes && key->segment == SEGMENT_CONSTANT_NEXT)
+            add_time(baker, times, key->time + JUMP_SECONDS);
+    }
+    if (fbx_extrapolates(curve.before))
+        add_time(baker, times, baker->take->start);
+    if (fbx_extrapolates(curve.after))
+        add_time(baker, times, baker->take->stop);
+}
+
 static void add_key_times(const Baker *baker, Drivers drivers, Times *times) {
     for (size_t d = 0; d < drivers.count; d++) {
-        for (int axis = 0; axis < 3; axis++) {
-            FbxCurve curve = drivers.first[d].curves[axis];
-            for (uint32_t i = fbx_curve_varies(curve) ? 0 : curve.count; i < curve.count; i++)
-                VEC_PUSH(&baker->fbx->import->scratch, times,
-                         MIN(MAX(curve.keys[i].time, baker->take->start), baker->take->stop));
-        }
+        add_curve_times(baker, drivers.first[d].weight_curve, times);
+        for (int axis = 0; axis < 3; axis++)
+            add_curve_times(baker, drivers.first[d].curves[axis], times);
     }
 }
 
@@ -151,7 +188,8 @@ static void complete_times(const Baker *baker, Times *times, size_t driver_count
         first = MIN(first, times->items[i]);
         last = MAX(last, times->items[i]);
     }
-    uint64_t frames = (uint64_t)MIN((last - first) * rate, (double)NO_INDEX);
+    rate = MIN(rate, MOST_FRAMES / MAX(last - first, 1));
+    uint64_t frames = (uint64_t)((last - first) * rate);
     import_spend(import, frames + times->count, 8 * (driver_count + 4));
     double first_frame = ceil((first - start) * rate);
     for (uint64_t i = 0; i < frames; i++)

@@ -14,7 +14,10 @@ typedef struct FbxDriver {
     FbxCurve curves[3];
     double constants[3]; // For an axis without a curve. NaN leaves it to the layers below.
     double weight;
+    FbxCurve weight_curve; // In percent. If it has keys, it stands for `weight`.
     bool additive;
+    bool blends_angles; // One by one, and not as whole rotations.
+    bool adds_scales;   // And does not multiply them.
     uint32_t order; // Of its layer and place in the file.
 } FbxDriver;
 

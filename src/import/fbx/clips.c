@@ -43,12 +43,23 @@ static void read_curve_node(Fbx *fbx, const FbxObject *node, FbxDriver *driver) 
     }
 }
 
+static FbxCurve weight_curve_of(Fbx *fbx, const FbxObject *layer) {
+    FbxDriver driver = {0};
+    FBX_EACH_LINK (link, &fbx->graph, layer)
+        if (str_is(link->property, "Weight"))
+            read_curve_node(fbx, fbx_source(&fbx->graph, link), &driver);
+    return driver.curves[0];
+}
+
 static void read_layer(Fbx *fbx, FbxTake *take, const FbxObject *layer, bool is_base, const Target *targets) {
     fbx_read_properties(&fbx->graph, layer->record, FBX_LAYER, NULL, &fbx->properties);
     FbxDriver blend = {.weight = is_base ? 1 : clamp_to_float(fbx_number(&fbx->properties, "Weight", 100) / 100, 0, 1),
                        .additive = !is_base && fbx_number(&fbx->properties, "BlendMode", 0) == 0};
+    blend.blends_angles = is_base || fbx_number(&fbx->properties, "RotationAccumulationMode", 0) != 0;
+    blend.adds_scales = is_base || fbx_number(&fbx->properties, "ScaleAccumulationMode", 0) != 0;
     if (fbx_number(&fbx->properties, "Mute", 0) != 0)
         return;
+    blend.weight_curve = is_base ? (FbxCurve){0} : weight_curve_of(fbx, layer);
     FBX_EACH_LINK (link, &fbx->graph, layer) {
         FbxDriver driver = blend;
         driver.object = targets[link->source].object;
@@ -80,7 +91,7 @@ static Str channel_name(const Fbx *fbx, FbxRecord record) {
 }
 
 static void read_take_channel(Fbx *fbx, FbxTake *take, uint32_t object, FbxRecord channel, Str property) {
-    FbxDriver driver = {.object = object, .property = property, .constants = {NAN, NAN, NAN}, .weight = 1};
+    FbxDriver driver = {.object = object, .property = property, .constants = {NAN, NAN, NAN}, .weight = 1, .blends_angles = true, .adds_scales = true};
     driver.curves[0] = fbx_read_take_curve(fbx->file, &fbx->import->step, channel);
     FBX_EACH_CHILD (child, fbx->file, channel) {
         size_t axis = str_choice(channel_name(fbx, child), AXES);

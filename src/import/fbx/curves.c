@@ -35,6 +35,11 @@ static void apply_attributes(FbxKey *key, uint32_t flags, const uint32_t *data) 
         key->weights[1] = (float)(data[2] >> 16) / 9999;
 }
 
+static FbxExtrapolation read_extrapolation(const FbxFile *file, FbxRecord curve, const char *name) {
+    FbxRecord record = fbx_child(file, curve, name);
+    return (FbxExtrapolation){(char)fbx_child_value(file, record, "Type").integer, fbx_child_value(file, record, "Repetition").real};
+}
+
 static FbxCurve checked_curve(const FbxFile *file, FbxRecord record, const FbxKey *keys, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (!isfinite(keys[i].time) || !isfinite(keys[i].value) || (i > 0 && keys[i].time < keys[i - 1].time)) {
@@ -43,7 +48,7 @@ static FbxCurve checked_curve(const FbxFile *file, FbxRecord record, const FbxKe
             return (FbxCurve){0};
         }
     }
-    return (FbxCurve){keys, count};
+    return (FbxCurve){keys, count, read_extrapolation(file, record, "Pre-Extrapolation"), read_extrapolation(file, record, "Post-Extrapolation")};
 }
 
 FbxCurve fbx_read_curve(const FbxFile *file, Arena *arena, FbxRecord record) {
@@ -142,7 +147,7 @@ static double evaluate_cubic(FbxCurve curve, uint32_t index, double along) {
                   key[1].value - slope_at(curve, index + 1, key->slopes[1]) * in * length, key[1].value, t);
 }
 
-double fbx_evaluate(FbxCurve curve, double time) {
+static double evaluate_within(FbxCurve curve, double time) {
     uint32_t low = 0;
     for (uint32_t high = curve.count; high - low > 1;) {
         uint32_t middle = low + (high - low) / 2;
@@ -158,6 +163,37 @@ double fbx_evaluate(FbxCurve curve, double time) {
     case SEGMENT_LINEAR: return key->value + (key[1].value - key->value) * along;
     default: return evaluate_cubic(curve, low, along);
     }
+}
+
+bool fbx_extrapolates(FbxExtrapolation end) {
+    return end.mode == 'K' || ((end.mode == 'R' || end.mode == 'M' || end.mode == 'A') && end.repeats != 0);
+}
+
+static double slope_at_end(FbxCurve curve, bool is_last) {
+    const FbxKey *key = &curve.keys[is_last ? curve.count - 2 : 0];
+    if (key->segment == SEGMENT_CUBIC)
+        return isfinite(key->slopes[is_last]) ? key->slopes[is_last] : 0;
+    return key->segment == SEGMENT_LINEAR && key[1].time > key->time ? (key[1].value - key->value) / (key[1].time - key->time) : 0;
+}
+
+double fbx_evaluate(FbxCurve curve, double time) {
+    const FbxKey *first = curve.keys;
+    const FbxKey *last = &curve.keys[curve.count - 1];
+    double length = last->time - first->time;
+    bool is_after = time > last->time;
+    FbxExtrapolation end = is_after ? curve.after : curve.before;
+    if ((time >= first->time && !is_after) || length <= 0 || !fbx_extrapolates(end))
+        return evaluate_within(curve, time);
+    if (end.mode == 'K')
+        return evaluate_within(curve, time) + slope_at_end(curve, is_after) * (time - (is_after ? last : first)->time);
+    double rounds = (time - first->time) / length;
+    double round = floor(rounds);
+    if (end.repeats > 0)
+        round = MIN(MAX(round, -end.repeats), end.repeats);
+    double along = MIN(MAX(rounds - round, 0), 1);
+    if (end.mode == 'M' && fmod(round, 2) != 0)
+        along = 1 - along;
+    return evaluate_within(curve, first->time + along * length) + (end.mode == 'A' ? round * (last->value - first->value) : 0);
 }
 
 bool fbx_curve_varies(FbxCurve curve) {

@@ -16,9 +16,17 @@ typedef struct FbxKey {
     float weights[2]; // How far along the segment each handle reaches.
 } FbxKey;
 
+// What a curve does beyond one of its ends.
+typedef struct FbxExtrapolation {
+    char mode;      // R repeats, M mirrors, A repeats from where it got to, and K keeps the slope. Any other holds.
+    double repeats; // Negative for ever.
+} FbxExtrapolation;
+
 typedef struct FbxCurve {
     const FbxKey *keys;
     uint32_t count;
+    FbxExtrapolation before;
+    FbxExtrapolation after;
 } FbxCurve;
 
 // From an AnimationCurve object.
@@ -26,6 +34,7 @@ FbxCurve fbx_read_curve(const FbxFile *file, Arena *arena, FbxRecord record);
 // From a Channel record of an FBX 6 take.
 FbxCurve fbx_read_take_curve(const FbxFile *file, Arena *arena, FbxRecord channel);
 
-// It holds its first and last values outside its keys. It must have a key.
+// It must have a key.
 double fbx_evaluate(FbxCurve curve, double time);
 bool fbx_curve_varies(FbxCurve curve);
+bool fbx_extrapolates(FbxExtrapolation end);

@@ -122,6 +122,13 @@ static FbxChannel add_channel(Fbx *fbx, FbxChannel channel) {
     return channel;
 }
 
+// Blender keeps the weights of a shape key's vertex group in FullWeights.
+static void weigh_vertices(const BlendShape *shape, const float *percents, uint32_t count) {
+    float *offsets = (float *)shape->offsets;
+    for (size_t i = 0; count == shape->count && i < (size_t)count * 3; i++)
+        offsets[i] *= clamp_to_float(percents[i / 3] / 100, 0, 1);
+}
+
 static void read_channel(Fbx *fbx, FbxMesh *building, const FbxObject *object) {
     fbx_read_properties(&fbx->graph, object->record, FBX_CLASS_OTHER, NULL, &fbx->properties);
     double percent =
@@ -134,10 +141,11 @@ static void read_channel(Fbx *fbx, FbxMesh *building, const FbxObject *object) {
         const FbxObject *source = fbx_source(&fbx->graph, link);
         if (source->class != FBX_GEOMETRY)
             continue;
-        // Blender keeps vertex weights in FullWeights.
         BlendShape shape = {fbx_object_name(&fbx->graph, source), channel.index, .weight = channel.weight,
                             .full_weight = index < count && !fbx->from_blender ? full[index] / 100 : 1};
         add_shape(fbx, building, source->record, shape);
+        if (fbx->from_blender)
+            weigh_vertices(VEC_LAST(&building->mesh.extras->shapes), full, count);
         index++;
     }
 }

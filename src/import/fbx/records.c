@@ -78,6 +78,9 @@ FbxRecord fbx_record_at(const FbxFile *file, uint32_t offset, uint32_t parent_en
     uint32_t values = offset + header_size + (unsigned char)header[header_size - 1];
     if (end == 0 && values_size == 0 && values == offset + header_size)
         return (FbxRecord){0};
+    // An exporter that cannot seek leaves the end at zero, which is harmless in a record without children.
+    if (end == 0 && values_size < file->bytes.size)
+        end = values + values_size;
     if (at_top && end > file->bytes.size)
         fail_cut(file, offset);
     if (end > parent_end || end < values || values_size > end - values)
