@@ -31,7 +31,8 @@ void call_usage_error(Call *call, const char *format, ...) {
     if (call->diags->error_count)
         return;
     diag_report(call->diags, DIAG_USAGE, (Place){0}, "%.*s", STR_ARG(message));
-    diag_note(call->diags, "see: precast %s%s--help", call->command ? call->command->name : "", call->command ? " " : "");
+    diag_note(call->diags, "see: precast %s%s--help", call->command ? call->command->name : "",
+              call->command ? " " : "");
 }
 
 static uint64_t options_of(const Command *command) {
@@ -55,7 +56,8 @@ static void report_unknown_option(Call *call, Str word) {
     for (size_t i = 0; i < OPTION_COUNT; i++)
         if (options_of(call->command) & OPTION_BIT(i))
             suggest_offer(&suggestions, str_from(options[i].name));
-    call_usage_error(call, "there is no option %.*s%.*s", STR_ARG(word), STR_ARG(suggest_text(call->arena, &suggestions)));
+    call_usage_error(call, "there is no option %.*s%.*s", STR_ARG(word),
+                     STR_ARG(suggest_text(call->arena, &suggestions)));
 }
 
 // Returns how many arguments it took.
@@ -85,7 +87,8 @@ static void choose_command(Call *call, Str word) {
     if (str_is(word, "help"))
         VEC_PUSH(call->arena, &call->options[OPTION_HELP], word);
     else if (!call->command)
-        call_usage_error(call, "there is no command \"%.*s\"%.*s", STR_ARG(word), STR_ARG(suggest_text(call->arena, &suggestions)));
+        call_usage_error(call, "there is no command \"%.*s\"%.*s", STR_ARG(word),
+                         STR_ARG(suggest_text(call->arena, &suggestions)));
 }
 
 static void check_against_command(Call *call) {
@@ -100,7 +103,8 @@ static void check_against_command(Call *call) {
         if (call->options[i].count && !(options_of(command) & OPTION_BIT(i)))
             call_usage_error(call, "%s has no option %s", command->name, options[i].name);
     if (call->operands.count < command->least_operands || call->operands.count > command->most_operands)
-        call_usage_error(call, "%s takes %s", command->name, command->operands[0] ? command->operands : "nothing but options");
+        call_usage_error(call, "%s takes %s", command->name,
+                         command->operands[0] ? command->operands : "nothing but options");
 }
 
 void arguments_parse(Call *call, int count, char **arguments) {
@@ -126,8 +130,8 @@ static void describe_options(Buffer *out, uint64_t wanted) {
     buffer_add_text(out, "\nOptions:\n");
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         const Option *option = &options[i];
-        Str label = str_format(out->arena, "%s%s%s %s", option->short_name ? option->short_name : "", option->short_name ? ", " : "",
-                               option->name, option->value ? option->value : "");
+        Str label = str_format(out->arena, "%s%s%s %s", option->short_name ? option->short_name : "",
+                               option->short_name ? ", " : "", option->name, option->value ? option->value : "");
         if (wanted & OPTION_BIT(i))
             buffer_format(out, "  %-27s %s\n", label.data, option->help);
     }
@@ -137,14 +141,17 @@ Str arguments_help(const Call *call) {
     const Command *command = call->command;
     Buffer out = {.arena = call->arena};
     if (command) {
-        buffer_format(&out, "Usage: precast %s [OPTION...]%s%s\n\n%s\n%s\n", command->name, command->operands[0] ? " " : "",
-                      command->operands, command->summary, command->details);
+        buffer_format(&out, "Usage: precast %s [OPTION...]%s%s\n\n%s\n%s\n", command->name,
+                      command->operands[0] ? " " : "", command->operands, command->summary, command->details);
     } else {
-        buffer_add_text(&out, "Usage: precast COMMAND [OPTION...]\n\nTakes what artists save to what a game spawns.\n\nCommands:\n");
+        buffer_add_text(
+            &out,
+            "Usage: precast COMMAND [OPTION...]\n\nTakes what artists save to what a game spawns.\n\nCommands:\n");
         for (const Command *const *each = commands; *each; each++)
             buffer_format(&out, "  %-9s %s\n", (*each)->name, (*each)->summary);
     }
     describe_options(&out, options_of(command));
-    buffer_format(&out, "\nExample:\n  %s\n", command ? command->example : "precast new town && precast -C town dump levels/town.prefab.json");
+    buffer_format(&out, "\nExample:\n  %s\n",
+                  command ? command->example : "precast new town && precast -C town dump levels/town.prefab.json");
     return buffer_text(&out);
 }

@@ -53,7 +53,9 @@ static void print_value(Report *report, size_t indent, const Type *type, const v
 // A game's stand-in for a built-in may lack fields, or keep them in other types.
 static void read_numbers(Report *report, uint32_t row, const char *component, const char *field_name, double *numbers) {
     const Type *type = types_find(report->loaded->types, str_from(component));
-    const char *bytes = type && type->origin != ORIGIN_GAME ? pc_world_get(report->loaded->world, report->entities[row], type->index) : NULL;
+    const char *bytes = type && type->origin != ORIGIN_GAME
+                            ? pc_world_get(report->loaded->world, report->entities[row], type->index)
+                            : NULL;
     const Field *field = bytes ? type_find_field(type, str_from(field_name)) : NULL;
     if (!field || !field->is_cooked)
         return;
@@ -83,7 +85,8 @@ static Matrix local_matrix(Report *report, uint32_t row) {
 
 static void place_row(Report *report, uint32_t index) {
     Row *row = &report->rows[index];
-    row->parent = number_of_entity(&report->unpacker, pc_world_parent(report->loaded->world, report->entities[index])) - 1;
+    row->parent =
+        number_of_entity(&report->unpacker, pc_world_parent(report->loaded->world, report->entities[index])) - 1;
     row->world = local_matrix(report, index);
     if (row->parent == NO_INDEX)
         return;
@@ -110,7 +113,8 @@ static void write_entity(Report *report, JsonWriter *writer, uint32_t row) {
     pc_entity_info info = pc_prefab_entity(report->prefab, row);
     StrVec tags = tags_of(report, row);
     json_begin_object(writer);
-    json_write_string(json_member(writer, "id"), str_format(report->unpacker.arena, "%016llx", (unsigned long long)info.id));
+    json_write_string(json_member(writer, "id"),
+                      str_format(report->unpacker.arena, "%016llx", (unsigned long long)info.id));
     json_write_string(json_member(writer, "address"), address_of_row(report, row));
     json_write_text(json_member(writer, "name"), info.name);
     write_path(report, json_member(writer, "path"), row);
@@ -138,7 +142,8 @@ static void print_entity(Report *report, uint32_t row) {
     StrVec tags = tags_of(report, row);
     Buffer line = {.arena = report->unpacker.arena};
     size_t indent = 2 * (size_t)report->rows[row].depth;
-    buffer_format(&line, "%s (%.*s)%s", info.name, STR_ARG(address_of_row(report, row)), info.active ? "" : ", inactive");
+    buffer_format(&line, "%s (%.*s)%s", info.name, STR_ARG(address_of_row(report, row)),
+                  info.active ? "" : ", inactive");
     if (str_from(info.layer.name).size)
         buffer_format(&line, ", layer %s", info.layer.name);
     for (size_t i = 0; i < tags.count; i++)
@@ -184,14 +189,16 @@ static void write_mesh(JsonWriter *writer, const pc_mesh_view *mesh) {
     json_begin_object(writer);
     json_write_uint(json_member(writer, "vertices"), mesh->vertex_count);
     json_write_uint(json_member(writer, "triangles"), mesh->index_count / 3);
-    write_bounds(json_member(writer, "bbox"), mesh->index_count ? &(Bounds){vec3_from_floats(mesh->min), vec3_from_floats(mesh->max)} : NULL);
+    write_bounds(json_member(writer, "bbox"),
+                 mesh->index_count ? &(Bounds){vec3_from_floats(mesh->min), vec3_from_floats(mesh->max)} : NULL);
     json_begin_array(json_member(writer, "streams"));
     for (size_t i = 0; i < mesh->stream_count; i++)
         json_write_text(writer, stream_kind_text(mesh->streams[i].kind));
     json_end_array(writer);
     json_begin_object(json_member(writer, "slots"));
     for (size_t i = 0; i < mesh->part_count; i++)
-        json_write_uint(json_write_key(writer, (Str){mesh->parts[i].slot.data, mesh->parts[i].slot.count}), mesh->parts[i].index_count / 3);
+        json_write_uint(json_write_key(writer, (Str){mesh->parts[i].slot.data, mesh->parts[i].slot.count}),
+                        mesh->parts[i].index_count / 3);
     json_end_object(writer);
     json_end_object(writer);
 }
@@ -227,7 +234,8 @@ static bool report_data(Report *report) {
 bool asset_report(Call *call, const LoadedAsset *loaded) {
     Arena scratch = {0};
     Report report = {{&scratch, number_of_entity, name_of_asset}, {address_of_number}, call, .loaded = loaded};
-    bool is_shown = report_mesh(call, pc_get_mesh(loaded->context, loaded->asset)) || report_data(&report) || report_prefab(&report);
+    bool is_shown = report_mesh(call, pc_get_mesh(loaded->context, loaded->asset)) || report_data(&report) ||
+                    report_prefab(&report);
     arena_free(&scratch);
     return is_shown;
 }

@@ -10,5 +10,6 @@ extern const Command why_command;
 extern const Command doctor_command;
 
 const Command *const commands[] = {
-    &new_command, &inspect_command, &build_command, &dump_command, &check_command, &types_command, &why_command, &doctor_command, NULL,
+    &new_command,   &inspect_command, &build_command,  &dump_command, &check_command,
+    &types_command, &why_command,     &doctor_command, NULL,
 };

@@ -173,7 +173,8 @@ void scene_report_text(Call *call, const Scene *scene) {
     }
     for (size_t i = 0; i < scene->materials.count; i++) {
         const Material *material = &scene->materials.items[i];
-        print_properties(call, 0, str_format(call->arena, "material %.*s: ", STR_ARG(material->name)).data, &material->properties);
+        print_properties(call, 0, str_format(call->arena, "material %.*s: ", STR_ARG(material->name)).data,
+                         &material->properties);
     }
     print_properties(call, 0, "scene: ", &scene->properties);
     for (size_t i = 0; i < scene->clips.count; i++)

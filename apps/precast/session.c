@@ -45,7 +45,8 @@ static size_t thread_count(Call *call) {
 Session *session_open(Call *call, SessionMode mode) {
     Session *session = ARENA_NEW(call->arena, Session);
     session->call = call;
-    ProjectOptions project = {call_option(call, OPTION_PLATFORM), call->options[OPTION_INCLUDE], call->options[OPTION_DEFINE]};
+    ProjectOptions project = {call_option(call, OPTION_PLATFORM), call->options[OPTION_INCLUDE],
+                              call->options[OPTION_DEFINE]};
     PipelineOptions options = {thread_count(call), mode == SESSION_DRY, .on_wait = say_waiting};
     if (call->diags->error_count || !project_open(call->arena, &project, call->diags, &session->project))
         return NULL;

@@ -1,8 +1,8 @@
 // The JSON shapes that several commands share.
 #pragma once
 
-#include "json/writer.h"
 #include "scene/bounds.h"
+#include "json/writer.h"
 
 // Sixteen numbers, row by row.
 void write_matrix(JsonWriter *writer, const Matrix *matrix);

@@ -18,10 +18,9 @@ Vec3 vec3_normalize(Vec3 a) {
 Quat quat_multiply(Quat a, Quat b) {
     const double *p = a.v;
     const double *q = b.v;
-    return (Quat){{p[3] * q[0] + p[0] * q[3] + p[1] * q[2] - p[2] * q[1],
-                   p[3] * q[1] - p[0] * q[2] + p[1] * q[3] + p[2] * q[0],
-                   p[3] * q[2] + p[0] * q[1] - p[1] * q[0] + p[2] * q[3],
-                   p[3] * q[3] - p[0] * q[0] - p[1] * q[1] - p[2] * q[2]}};
+    return (Quat){
+        {p[3] * q[0] + p[0] * q[3] + p[1] * q[2] - p[2] * q[1], p[3] * q[1] - p[0] * q[2] + p[1] * q[3] + p[2] * q[0],
+         p[3] * q[2] + p[0] * q[1] - p[1] * q[0] + p[2] * q[3], p[3] * q[3] - p[0] * q[0] - p[1] * q[1] - p[2] * q[2]}};
 }
 
 Quat quat_conjugate(Quat a) {
@@ -160,8 +159,8 @@ bool matrix_is_sound(const Matrix *a) {
 static Quat quat_from_axes(const Vec3 axes[3]) {
     double trace = axes[0].v[0] + axes[1].v[1] + axes[2].v[2];
     if (trace > 0)
-        return quat_normalize((Quat){
-            {axes[1].v[2] - axes[2].v[1], axes[2].v[0] - axes[0].v[2], axes[0].v[1] - axes[1].v[0], trace + 1}});
+        return quat_normalize(
+            (Quat){{axes[1].v[2] - axes[2].v[1], axes[2].v[0] - axes[0].v[2], axes[0].v[1] - axes[1].v[0], trace + 1}});
     int i = axes[1].v[1] > axes[0].v[0] ? 1 : 0;
     i = axes[2].v[2] > axes[i].v[i] ? 2 : i;
     int j = (i + 1) % 3;

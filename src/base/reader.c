@@ -3,7 +3,9 @@
 bool found_file_or_report(const Found *found, Str path, Place place, Diags *diags) {
     switch (found->outcome) {
     case OUTCOME_FOUND: return !diag_lfs_pointer(diags, found->file, found->bytes);
-    case OUTCOME_MISSING: diag_report(diags, DIAG_FILE_MISSING, place, "there is no file \"%.*s\"", STR_ARG(path)); break;
+    case OUTCOME_MISSING:
+        diag_report(diags, DIAG_FILE_MISSING, place, "there is no file \"%.*s\"", STR_ARG(path));
+        break;
     case OUTCOME_WRONG_CASE:
         diag_report(diags, DIAG_WRONG_CASE, place, "\"%.*s\" is spelt \"%.*s\" on disk", STR_ARG(path),
                     STR_ARG(found->name));

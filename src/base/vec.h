@@ -22,8 +22,8 @@ static inline void *vec_grow(Arena *arena, void *items, size_t *capacity, size_t
 }
 
 // The item must not itself read or change the vector.
-#define VEC_PUSH(arena, vec, ...)                                                                      \
-    ((void)((vec)->count == (vec)->capacity &&                                                         \
+#define VEC_PUSH(arena, vec, ...)                                                                       \
+    ((void)((vec)->count == (vec)->capacity &&                                                          \
             ((vec)->items = vec_grow(arena, (vec)->items, &(vec)->capacity, sizeof((vec)->items[0])))), \
      (void)((vec)->items[(vec)->count++] = (__VA_ARGS__)))
 

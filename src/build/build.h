@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/diag.h"
-#include "os/files.h"
 #include "base/hash.h"
+#include "os/files.h"
 
 enum { BUILD_MAX_RANK = 7, BUILD_MAX_THREADS = 256 };
 

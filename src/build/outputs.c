@@ -32,7 +32,8 @@ void outputs_write(Build *build, Arena *arena, const Record *record, Str bundle,
 static void remove_file(Build *build, Str path, Diags *diags) {
     int error = stamps_remove(&build->stamps, path);
     if (error)
-        diag_report(diags, DIAG_FILE_UNWRITABLE, place_of_file(path), "cannot remove this stale file: %s", os_error_text(error));
+        diag_report(diags, DIAG_FILE_UNWRITABLE, place_of_file(path), "cannot remove this stale file: %s",
+                    os_error_text(error));
 }
 
 void output_remove(Build *build, Arena *arena, Str name, Diags *diags) {

@@ -51,7 +51,8 @@ int run_read_file(Run *run, Str path, Str *bytes) {
 
 void run_depend_on_fact(Run *run, uint32_t topic, Str key) {
     const BuildSetup *setup = &running_of(run)->worker->build->setup;
-    note_input(running_of(run), (Input){INPUT_FACT, (uint8_t)topic, key, .digest = setup->fact(setup->user, topic, key)});
+    note_input(running_of(run),
+               (Input){INPUT_FACT, (uint8_t)topic, key, .digest = setup->fact(setup->user, topic, key)});
 }
 
 Availability run_read_product(Run *run, JobName name, Str product_name, Str *bytes) {
@@ -60,7 +61,8 @@ Availability run_read_product(Run *run, JobName name, Str product_name, Str *byt
     if (build->setup.kinds[name.kind].rank >= running->rank)
         abort(); // A fault in the table of kinds, which could otherwise hang the build.
     const Job *job = job_await(running->worker, name, running->rank);
-    note_input(running, (Input){INPUT_PRODUCT, (uint8_t)name.kind, name.subject, product_name, job_product_digest(job, product_name)});
+    note_input(running, (Input){INPUT_PRODUCT, (uint8_t)name.kind, name.subject, product_name,
+                                job_product_digest(job, product_name)});
     if (job_has_failed(job))
         return PRODUCT_FAILED;
     const Product *product = record_product(job->record, product_name);

@@ -25,7 +25,8 @@ static void transfer_job(Wire *wire, Job *job) {
 void state_load(Build *build) {
     Arena *arena = &build->arena;
     Str bytes;
-    if (build->setup.fs->read(build->setup.fs, arena, path_join(arena, build->setup.root, state_path(build, arena)), &bytes))
+    if (build->setup.fs->read(build->setup.fs, arena, path_join(arena, build->setup.root, state_path(build, arena)),
+                              &bytes))
         return;
     Wire wire = wire_loader(arena, bytes);
     Digest seal;
@@ -105,7 +106,8 @@ void state_save(Build *build, bool everything, Diags *diags) {
     seal = seal_of(build, str_skip(bytes, sizeof seal));
     memcpy(wire.output.data, &seal, sizeof seal);
     Str path = state_path(build, arena);
-    int error = build->setup.fs->write(build->setup.fs, path_join(arena, build->setup.root, path), bytes, WRITE_QUICKLY);
+    int error =
+        build->setup.fs->write(build->setup.fs, path_join(arena, build->setup.root, path), bytes, WRITE_QUICKLY);
     if (error)
         diag_unwritable(diags, path, os_error_text(error));
 }

@@ -23,7 +23,8 @@ int store_put(Build *build, Arena *arena, Product *product) {
 }
 
 bool store_has(Build *build, Arena *arena, const Product *product) {
-    return !product->is_stored || digest_equal(stamps_digest(&build->stamps, path_of(build, arena, product)), product->digest);
+    return !product->is_stored ||
+           digest_equal(stamps_digest(&build->stamps, path_of(build, arena, product)), product->digest);
 }
 
 bool store_get(Build *build, Arena *arena, const Product *product, Str *bytes) {

@@ -34,12 +34,14 @@ static void pack_any(const Packer *packer, Json json, Spot spot) {
         return;
     Property property = property_from_json(packer->scratch, (Str){0}, json);
     // An integer beyond 64 signed bits keeps its digits.
-    pc_value value = {.type = property.type == PROPERTY_INT && property.text.size ? PC_VALUE_JSON : types[property.type]};
+    pc_value value = {.type =
+                          property.type == PROPERTY_INT && property.text.size ? PC_VALUE_JSON : types[property.type]};
     value.count = property.type == PROPERTY_NUMBER ? 1 : property.count;
     value.integer = value.type == PC_VALUE_JSON ? 0 : property.integer;
     memcpy(value.numbers, property.numbers, sizeof value.numbers);
     put(spot, &value, offsetof(pc_value, text));
-    put_pair(spot_after(spot, offsetof(pc_value, text)), cook_string(packer->writer, property.text), property.text.size);
+    put_pair(spot_after(spot, offsetof(pc_value, text)), cook_string(packer->writer, property.text),
+             property.text.size);
 }
 
 static void pack(const Packer *packer, const Type *type, const Field *field, const Value *value, Spot spot);
@@ -60,7 +62,9 @@ static void pack(const Packer *packer, const Type *type, const Field *field, con
     case TYPE_INTEGER:
     case TYPE_ENUM:
     case TYPE_FLAGS: put(spot, &value->bits, type->size); break;
-    case TYPE_FLOAT: put(spot, type->size == sizeof(float) ? (const void *)&(float){(float)value->real} : &value->real, type->size); break;
+    case TYPE_FLOAT:
+        put(spot, type->size == sizeof(float) ? (const void *)&(float){(float)value->real} : &value->real, type->size);
+        break;
     case TYPE_CHARS: put(spot, value->text.data, value->text.size); break;
     case TYPE_STRING: put_pair(spot, cook_string(packer->writer, value->text), value->text.size); break;
     case TYPE_ENTITY:

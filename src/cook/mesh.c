@@ -17,7 +17,8 @@ static size_t stream_size(const MeshStream *stream) {
 static uint64_t hash_corner(const Mesh *mesh, uint32_t corner) {
     uint64_t hash = mesh_corner_vertex(mesh, corner);
     for (const MeshStream *stream = mesh->streams; stream < mesh->streams + mesh->stream_count; stream++)
-        hash = hash * 0x9e3779b97f4a7c15ULL + hash_quick((Str){(const char *)stream_value(stream, corner), stream_size(stream)});
+        hash = hash * 0x9e3779b97f4a7c15ULL +
+               hash_quick((Str){(const char *)stream_value(stream, corner), stream_size(stream)});
     hash *= 0x9e3779b97f4a7c15ULL;
     return hash ^ hash >> 32;
 }
@@ -25,7 +26,8 @@ static uint64_t hash_corner(const Mesh *mesh, uint32_t corner) {
 static bool corners_agree(const Mesh *mesh, uint32_t a, uint32_t b) {
     bool agree = mesh_corner_vertex(mesh, a) == mesh_corner_vertex(mesh, b);
     for (size_t i = 0; i < mesh->stream_count && agree; i++)
-        agree = memcmp(stream_value(&mesh->streams[i], a), stream_value(&mesh->streams[i], b), stream_size(&mesh->streams[i])) == 0;
+        agree = memcmp(stream_value(&mesh->streams[i], a), stream_value(&mesh->streams[i], b),
+                       stream_size(&mesh->streams[i])) == 0;
     return agree;
 }
 
@@ -47,7 +49,8 @@ static uint32_t weld(Welder *welder, uint32_t corner) {
 }
 
 static Welder make_welder(Arena *arena, const Mesh *mesh) {
-    Welder welder = {mesh, ARENA_ARRAY(arena, uint32_t, mesh->corner_count), ARENA_RAW(arena, uint32_t, mesh->corner_count), .mask = 1};
+    Welder welder = {mesh, ARENA_ARRAY(arena, uint32_t, mesh->corner_count),
+                     ARENA_RAW(arena, uint32_t, mesh->corner_count), .mask = 1};
     while (welder.mask < (size_t)mesh->corner_count + mesh->corner_count / 2)
         welder.mask = welder.mask * 2 + 1;
     welder.table = mesh->corner_vertices ? ARENA_ARRAY(arena, uint32_t, welder.mask + 1) : NULL;
@@ -76,9 +79,10 @@ static void write_triangles(CookWriter *writer, Welder *welder, const StrVec *sl
 
 static pcf_stream write_stream(CookWriter *writer, const Welder *welder, const MeshStream *stream) {
     uint32_t width = stream_width(stream->kind);
-    pcf_span values = COOK_RESERVE(writer, float, (size_t)welder->vertex_count * width);
+    pcf_span values = COOK_RESERVE(writer, float, (size_t)welder->vertex_count *width);
     for (size_t i = 0; i < welder->vertex_count; i++)
-        memcpy(COOK_AT(writer, float, values) + i * width, stream_value(stream, welder->corner_of[i]), stream_size(stream));
+        memcpy(COOK_AT(writer, float, values) + i * width, stream_value(stream, welder->corner_of[i]),
+               stream_size(stream));
     return (pcf_stream){stream->kind, width, values};
 }
 

@@ -94,7 +94,8 @@ static pcf_span write_scopes(PrefabCooker *cooker) {
     const Prefab *prefab = cooker->prefab;
     pcf_span scopes = COOK_RESERVE(&cooker->writer, pcf_scope, prefab->scopes.count);
     for (size_t i = 0; i < prefab->scopes.count; i++)
-        COOK_AT(&cooker->writer, pcf_scope, scopes)[i] = (pcf_scope){cook_string(&cooker->writer, prefab->scopes.items[i].key), prefab->scopes.items[i].outer};
+        COOK_AT(&cooker->writer, pcf_scope, scopes)
+        [i] = (pcf_scope){cook_string(&cooker->writer, prefab->scopes.items[i].key), prefab->scopes.items[i].outer};
     return scopes;
 }
 

@@ -17,7 +17,8 @@ CookWriter cook_begin(const CookRequest *request, size_t body_size) {
 bool cook_spend(CookWriter *writer, uint64_t size) {
     const CookRequest *request = writer->request;
     if (writer->spent <= PREFAB_MAX_BYTES && writer->spent + size > PREFAB_MAX_BYTES)
-        diag_report(request->diags, DIAG_LIMIT, place_of_file(request->file), "%.*s cooks to more than the limit of 2 GiB; split it", STR_ARG(request->name));
+        diag_report(request->diags, DIAG_LIMIT, place_of_file(request->file),
+                    "%.*s cooks to more than the limit of 2 GiB; split it", STR_ARG(request->name));
     writer->spent += size;
     return writer->spent <= PREFAB_MAX_BYTES;
 }
@@ -36,7 +37,8 @@ uint32_t cook_string(CookWriter *writer, Str text) {
 static void check_need(const CookRequest *request, Str name, const Field *field) {
     Found found = request->reader->find_asset(request->reader, name);
     Place place = place_of_file(request->file);
-    if (!found_asset_or_report(request->reader, &found, name, place, request->diags) || !asset_has_kind(request->diags, &found, (Str){0}, place))
+    if (!found_asset_or_report(request->reader, &found, name, place, request->diags) ||
+        !asset_has_kind(request->diags, &found, (Str){0}, place))
         diag_note(request->diags, "it is the default of the field \"%.*s\"", STR_ARG(field->name));
 }
 

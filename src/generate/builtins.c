@@ -32,12 +32,14 @@ static void write_mesh(const Source *source, JsonWriter *writer) {
     Arena *scratch = &source->generator->scratch;
     const Node *node = source->node;
     const StrVec *slots = &request->keys.slots[node->mesh];
-    json_write_string(json_member(writer, "asset"), scene_part_name(scratch, request->name, "mesh", request->keys.meshes[node->mesh]));
+    json_write_string(json_member(writer, "asset"),
+                      scene_part_name(scratch, request->name, "mesh", request->keys.meshes[node->mesh]));
     json_begin_object(json_member(writer, "materials"));
     for (uint32_t slot = 0; slot < slots->count && builtin_type(request->reader, "Material"); slot++)
         if (node_material(node, slot) != NO_INDEX)
-            json_write_string(json_write_key(writer, slots->items[slot]),
-                              scene_part_name(scratch, request->name, "material", request->keys.materials[node->materials[slot]]));
+            json_write_string(
+                json_write_key(writer, slots->items[slot]),
+                scene_part_name(scratch, request->name, "material", request->keys.materials[node->materials[slot]]));
     json_end_object(writer);
 }
 
@@ -54,7 +56,8 @@ static void write_light(const Source *source, JsonWriter *writer) {
 
 static void write_camera(const Source *source, JsonWriter *writer) {
     const pc_camera *camera = &source->generator->scene.cameras.items[source->node->camera];
-    json_write_text(json_member(writer, "projection"), camera->projection == PC_PERSPECTIVE ? "PC_PERSPECTIVE" : "PC_ORTHOGRAPHIC");
+    json_write_text(json_member(writer, "projection"),
+                    camera->projection == PC_PERSPECTIVE ? "PC_PERSPECTIVE" : "PC_ORTHOGRAPHIC");
     json_write_float(json_member(writer, "fov_y"), camera->fov_y);
     json_write_float(json_member(writer, "aspect"), camera->aspect);
     json_write_float(json_member(writer, "half_height"), camera->half_height);
@@ -116,7 +119,8 @@ static bool has_properties(const Source *source) {
     return count > 0;
 }
 
-static void add(const Source *source, SceneComponents *components, const char *name, void (*write)(const Source *, JsonWriter *)) {
+static void add(const Source *source, SceneComponents *components, const char *name,
+                void (*write)(const Source *, JsonWriter *)) {
     Generator *generator = source->generator;
     const Type *type = builtin_type(generator->request->reader, name);
     if (!type) {

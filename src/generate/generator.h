@@ -7,9 +7,9 @@
 typedef struct Generator {
     const GenerateRequest *request;
     Arena *arena;
-    Arena scratch;  // For one entity.
-    Scene scene;    // With a node for each GPU instance.
-    Str *keys;      // By node.
+    Arena scratch;      // For one entity.
+    Scene scene;        // With a node for each GPU instance.
+    Str *keys;          // By node.
     IndexVec *children; // By node, for those that are LOD groups.
     StrMap addresses;   // Keys, and names that only one node has. Filled when a property first refers to a node.
     StrMap warned;

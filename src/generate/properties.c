@@ -39,7 +39,8 @@ static uint32_t find_node(ValueReader *values, Json written, Str address) {
     for (size_t i = 0; i < generator->scene.nodes.count && diag_wants_suggestions(values->diags); i++)
         suggest_offer(&suggestions, generator->keys[i]);
     value_report(values, DIAG_UNKNOWN_NAME, json_place(written), "%s \"%.*s\"%.*s",
-                 number == AMBIGUOUS ? "a whole path is needed, since several nodes are called" : "the scene has no node",
+                 number == AMBIGUOUS ? "a whole path is needed, since several nodes are called"
+                                     : "the scene has no node",
                  STR_ARG(address), STR_ARG(suggest_text(values->arena, &suggestions)));
     return 0;
 }
@@ -50,13 +51,15 @@ static Str node_address(const ValueNames *names, uint32_t number) {
 }
 
 static Json parse(PropertyReader *reader, Str text) {
-    return json_parse(reader->values.arena, reader->generator->request->file, text, (JsonOptions){.generated = true}, NULL);
+    return json_parse(reader->values.arena, reader->generator->request->file, text, (JsonOptions){.generated = true},
+                      NULL);
 }
 
 // Tools that have only flat properties hold an object or a list as text.
 static Json as_json(PropertyReader *reader, const Property *property, const Type *target) {
     Str text = str_trim(property->text);
-    if (property->type == PROPERTY_STRING && target && target->kind >= TYPE_ARRAY && (str_starts_with(text, "{") || str_starts_with(text, "["))) {
+    if (property->type == PROPERTY_STRING && target && target->kind >= TYPE_ARRAY &&
+        (str_starts_with(text, "{") || str_starts_with(text, "["))) {
         Json parsed = parse(reader, text);
         if (json_exists(parsed))
             return parsed;
@@ -73,19 +76,23 @@ static Json as_json(PropertyReader *reader, const Property *property, const Type
 static void warn_if_misspelt(PropertyReader *reader, const Property *property, Str name, Str path) {
     Generator *generator = reader->generator;
     const GenerateRequest *request = generator->request;
-    if (path.size == 0 || name.size == 0 || char_is_digit(path.data[0]) || !generator_first_warning(generator, property->name))
+    if (path.size == 0 || name.size == 0 || char_is_digit(path.data[0]) ||
+        !generator_first_warning(generator, property->name))
         return;
     Str field = str_prefix(path, str_find(path, '.'));
     Suggestions suggestions = components_suggest(request->reader, name, field);
     const Type *meant = suggestions.count ? request->reader->find_type(request->reader, suggestions.names[0]) : NULL;
     bool has_field = meant && type_find_field(meant, field);
     bool is_capital = char_lower(name.data[0]) != name.data[0];
-    if (!meant || !(suggest_is_close(&suggestions) ? has_field || is_capital : has_field && is_capital && meant->origin == ORIGIN_GAME))
+    if (!meant || !(suggest_is_close(&suggestions) ? has_field || is_capital
+                                                   : has_field && is_capital && meant->origin == ORIGIN_GAME))
         return;
     diag_report(request->diags, DIAG_ODD_PROPERTY, place_of_file(request->file),
-                "%.*s has the property \"%.*s\", but there is no component \"%.*s\"; did you mean \"%.*s\"?", STR_ARG(reader->owner),
-                STR_ARG(property->name), STR_ARG(name), STR_ARG(meant->name));
-    diag_note(request->diags, "it is kept in Properties; if the component was renamed, write \"@was %.*s\" in the header", STR_ARG(name));
+                "%.*s has the property \"%.*s\", but there is no component \"%.*s\"; did you mean \"%.*s\"?",
+                STR_ARG(reader->owner), STR_ARG(property->name), STR_ARG(name), STR_ARG(meant->name));
+    diag_note(request->diags,
+              "it is kept in Properties; if the component was renamed, write \"@was %.*s\" in the header",
+              STR_ARG(name));
 }
 
 // A component's bare name adds it, but artists also have plain properties called "Light" or "Team".
@@ -115,8 +122,10 @@ static bool read_as_component(PropertyReader *reader, const Property *property) 
         return false;
     if (!components_find(&reader->patches, type))
         VEC_PUSH(arena, &reader->patches, (Component){.type = type});
-    reader->values.lead = str_format(arena, "%.*s, property \"%.*s\": ", STR_ARG(reader->owner), STR_ARG(property->name));
-    value_read(&reader->values, (ValueTarget){type, NULL, type->name, path}, value, &components_find(&reader->patches, type)->value);
+    reader->values.lead =
+        str_format(arena, "%.*s, property \"%.*s\": ", STR_ARG(reader->owner), STR_ARG(property->name));
+    value_read(&reader->values, (ValueTarget){type, NULL, type->name, path}, value,
+               &components_find(&reader->patches, type)->value);
     return true;
 }
 
@@ -137,11 +146,15 @@ void generate_components(Generator *generator, const Node *node, JsonWriter *wri
     Arena *scratch = &generator->scratch;
     const Properties *all = node ? &node->properties : &generator->scene.properties;
     Place place = place_of_file(generator->request->file);
-    PropertyReader reader = {{scratch, generator->request->diags, .lenient = true, .place = &place, .find_entity = find_node,
+    PropertyReader reader = {{scratch, generator->request->diags, .lenient = true, .place = &place,
+                              .find_entity = find_node,
                               .fix = "change the property where the scene is made, and export it again"},
-                             {node_address}, generator, .owner = STR("the scene")};
+                             {node_address},
+                             generator,
+                             .owner = STR("the scene")};
     if (node && all->count)
-        reader.owner = str_format(scratch, "the node \"%.*s\"", STR_ARG(generator->keys[node - generator->scene.nodes.items]));
+        reader.owner =
+            str_format(scratch, "the node \"%.*s\"", STR_ARG(generator->keys[node - generator->scene.nodes.items]));
     Properties plain = {0};
     for (size_t i = 0; i < all->count; i++)
         if (!read_as_component(&reader, &all->items[i]))

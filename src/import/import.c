@@ -107,7 +107,8 @@ static void finish_nodes(Import *import) {
     uint64_t *path_sizes = ARENA_RAW(&import->working, uint64_t, scene->nodes.count);
     for (size_t i = 0; i < scene->nodes.count; i++) {
         Node *node = &scene->nodes.items[i];
-        path_sizes[i] = scene_node_name(scene, node).size + 1 + (node->parent == NO_INDEX ? 0 : path_sizes[node->parent]);
+        path_sizes[i] =
+            scene_node_name(scene, node).size + 1 + (node->parent == NO_INDEX ? 0 : path_sizes[node->parent]);
         pay_for_prefab(import, node, path_sizes[i]);
         check_transform(import, node, &node->local);
         for (uint32_t k = 0; k < node->instance_count; k++)

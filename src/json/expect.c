@@ -5,7 +5,8 @@
 enum { DOCUMENT_VERSION = 1 };
 
 const char *json_kind_text(JsonKind kind) {
-    static const char *const names[] = {"nothing", "null", "true or false", "a number", "a string", "a list", "an object"};
+    static const char *const names[] = {"nothing",  "null",   "true or false", "a number",
+                                        "a string", "a list", "an object"};
     return names[kind];
 }
 

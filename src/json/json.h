@@ -9,7 +9,15 @@
 
 enum { JSON_MAX_DEPTH = 256 };
 
-typedef enum JsonKind { JSON_MISSING, JSON_NULL, JSON_BOOL, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonKind;
+typedef enum JsonKind {
+    JSON_MISSING,
+    JSON_NULL,
+    JSON_BOOL,
+    JSON_NUMBER,
+    JSON_STRING,
+    JSON_ARRAY,
+    JSON_OBJECT
+} JsonKind;
 
 // In document order, so a container's first child is the next node.
 typedef struct JsonNode {

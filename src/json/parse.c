@@ -40,7 +40,8 @@ size_t json_skip_blank(Str text, size_t at) {
 static inline char peek(Parser *parser) {
     if (parser->at < parser->text.size && parser->text.data[parser->at] > '/')
         return parser->text.data[parser->at];
-    if (parser->at < parser->text.size && (parser->text.data[parser->at] == '"' || parser->text.data[parser->at] == ','))
+    if (parser->at < parser->text.size &&
+        (parser->text.data[parser->at] == '"' || parser->text.data[parser->at] == ','))
         return parser->text.data[parser->at];
     parser->at = json_skip_blank(parser->text, parser->at);
     return (char)(parser->at < parser->text.size ? parser->text.data[parser->at] : 0);

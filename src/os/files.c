@@ -36,8 +36,9 @@ static int disk_stat(FileSystem *fs, Str path, FileInfo *info) {
     int error = system_path(path, &name);
     if (error || stat(name.text, &status) != 0)
         return error ? error : errno;
-    *info = (FileInfo){{(uint64_t)status.st_size, nanoseconds(status.st_mtim), nanoseconds(status.st_ctim), status.st_ino},
-                       S_ISDIR(status.st_mode)};
+    *info =
+        (FileInfo){{(uint64_t)status.st_size, nanoseconds(status.st_mtim), nanoseconds(status.st_ctim), status.st_ino},
+                   S_ISDIR(status.st_mode)};
     return 0;
 }
 

@@ -68,7 +68,8 @@ static void scan_folder(Scan *scan, Str folder, Str prefix, uint32_t depth, Plac
         const FolderEntry *entry = &listing.items[i];
         if (str_starts_with(entry->name, ".") || (folder.size == 0 && str_is(entry->name, OUTPUT_FOLDER)))
             continue;
-        Asset asset = {child_of(scan->arena, prefix, entry->name), child_of(scan->arena, folder, entry->name), kind_of(entry->name), false};
+        Asset asset = {child_of(scan->arena, prefix, entry->name), child_of(scan->arena, folder, entry->name),
+                       kind_of(entry->name), false};
         if (!entry->is_folder)
             VEC_PUSH(scan->arena, &scan->table->list, asset);
         else if (entry->is_link)
@@ -100,8 +101,9 @@ static void index_names(Scan *scan) {
         if (first == asset)
             continue;
         first->is_ambiguous = asset->is_ambiguous = true;
-        diag_report(scan->diags, DIAG_ASSET_DUPLICATE, place_of_file(asset->file), "this and %.*s have one asset name%s",
-                    STR_ARG(first->file), str_equal(first->name, asset->name) ? "" : ", case aside");
+        diag_report(scan->diags, DIAG_ASSET_DUPLICATE, place_of_file(asset->file),
+                    "this and %.*s have one asset name%s", STR_ARG(first->file),
+                    str_equal(first->name, asset->name) ? "" : ", case aside");
         diag_note(scan->diags, "fix: rename one of them, or give one asset folder a prefix");
     }
 }
@@ -124,6 +126,7 @@ void assets_scan(Arena *arena, FileSystem *fs, Str root, const Settings *setting
 
 const Asset *assets_find(const AssetTable *table, Str name) {
     char folded[LONGEST_NAME];
-    uint32_t index = name.size <= sizeof folded ? str_map_get(&table->by_folded_name, fold_case(name, folded)) : NO_INDEX;
+    uint32_t index =
+        name.size <= sizeof folded ? str_map_get(&table->by_folded_name, fold_case(name, folded)) : NO_INDEX;
     return index == NO_INDEX ? NULL : &table->list.items[index];
 }

@@ -44,7 +44,8 @@ void job_prefab(Run *run) {
     Prefab prefab;
     run_depend_on_fact(run, FACT_PREFAB_RULES, (Str){0});
     if (!read_own_document(reader, run->subject, &document) ||
-        !prefab_resolve(run->arena, &reader->reader, pipeline_of(run)->project->settings.prefab_rules, run->diags, run->subject, &prefab))
+        !prefab_resolve(run->arena, &reader->reader, pipeline_of(run)->project->settings.prefab_rules, run->diags,
+                        run->subject, &prefab))
         return;
     CookRequest request = cook_request(reader, &document);
     put_cooked(reader, run->subject, cook_prefab(&request, &prefab));
@@ -56,7 +57,8 @@ static void cook_data_asset(JobReader *reader, Str name) {
     run_depend_on_fact(run, FACT_PREFAB_RULES, (Str){0});
     if (!read_own_document(reader, name, &document))
         return;
-    Library library = {run->arena, &reader->reader, run->diags, .rules = pipeline_of(run)->project->settings.prefab_rules};
+    Library library = {run->arena, &reader->reader, run->diags,
+                       .rules = pipeline_of(run)->project->settings.prefab_rules};
     size_t errors = run->diags->error_count;
     Component data = data_resolve(&library, &document);
     CookRequest request = cook_request(reader, &document);
@@ -85,7 +87,9 @@ void job_data_type(Run *run) {
     const Asset *asset = job_subject(run);
     Str bytes;
     if (asset && run_read_file(run, asset->file, &bytes) == 0)
-        run_put_product(run, STR("type"), json_string(json_get(json_parse(run->arena, asset->file, bytes, (JsonOptions){0}, NULL), "type")));
+        run_put_product(
+            run, STR("type"),
+            json_string(json_get(json_parse(run->arena, asset->file, bytes, (JsonOptions){0}, NULL), "type")));
 }
 
 void job_request(Run *run) {

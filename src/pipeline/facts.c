@@ -33,7 +33,8 @@ static Digest type_sources(const Pipeline *pipeline) {
 void facts_note_settings(Pipeline *pipeline) {
     const PrefabRules *rules = &pipeline->project->settings.prefab_rules;
     pipeline->keyless_facts[FACT_TYPE_SOURCES] = type_sources(pipeline);
-    pipeline->keyless_facts[FACT_PREFAB_RULES] = with_list(with_list((Digest){rules->orphans_warn, 0}, rules->tags), rules->layers);
+    pipeline->keyless_facts[FACT_PREFAB_RULES] =
+        with_list(with_list((Digest){rules->orphans_warn, 0}, rules->tags), rules->layers);
 }
 
 void facts_note_types(Pipeline *pipeline) {

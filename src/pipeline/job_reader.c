@@ -63,9 +63,11 @@ static Named split_name(Run *run, Str name) {
         const Asset *asset = look_up(run, written);
         if (!asset)
             continue;
-        Found found = {asset->is_ambiguous ? OUTCOME_BROKEN : str_equal(asset->name, written) ? OUTCOME_FOUND : OUTCOME_WRONG_CASE,
-                       str_format(run->arena, "%.*s%.*s", STR_ARG(asset->name), STR_ARG(str_skip(name, end))), asset->file,
-                       .generated = asset->kind == ASSET_SCENE, .is_part = end < name.size};
+        Found found = {asset->is_ambiguous               ? OUTCOME_BROKEN
+                       : str_equal(asset->name, written) ? OUTCOME_FOUND
+                                                         : OUTCOME_WRONG_CASE,
+                       str_format(run->arena, "%.*s%.*s", STR_ARG(asset->name), STR_ARG(str_skip(name, end))),
+                       asset->file, .generated = asset->kind == ASSET_SCENE, .is_part = end < name.size};
         return (Named){found, asset, str_skip(name, end + 1), false};
     }
     return (Named){.found = {.outcome = OUTCOME_MISSING}};
@@ -89,7 +91,9 @@ static Str nearest_part(const Run *run, const Named *named, const Parts *parts) 
     Suggestions suggestions = {.wrong = named->part};
     for (size_t i = 0; diag_wants_suggestions(run->diags) && i < parts->list.count; i++)
         suggest_offer(&suggestions, parts->list.items[i].name);
-    return suggestions.count ? str_format(run->arena, "%.*s#%.*s", STR_ARG(named->asset->name), STR_ARG(suggestions.names[0])) : (Str){0};
+    return suggestions.count
+               ? str_format(run->arena, "%.*s#%.*s", STR_ARG(named->asset->name), STR_ARG(suggestions.names[0]))
+               : (Str){0};
 }
 
 static void describe_part(JobReader *reader, Named *named) {
@@ -151,7 +155,8 @@ static void fetch_document(JobReader *reader, Named *named) {
     Found *found = &named->found;
     if (named->asset->kind == ASSET_SCENE) {
         JobName generate = {JOB_GENERATE, named->asset->name};
-        if (run_read_product(reader->run, generate, found->is_part ? named->part : PRODUCT_PREFAB, &found->bytes) == PRODUCT_FAILED)
+        if (run_read_product(reader->run, generate, found->is_part ? named->part : PRODUCT_PREFAB, &found->bytes) ==
+            PRODUCT_FAILED)
             found->outcome = OUTCOME_BROKEN;
     } else if (named->asset->kind != ASSET_FILE) {
         Found file = read_file(&reader->reader, named->asset->file);
@@ -187,7 +192,8 @@ static void expect_document(Reader *reader, Str name) {
 JobReader *job_reader(Run *run) {
     const Pipeline *pipeline = pipeline_of(run);
     JobReader *reader = ARENA_NEW(run->arena, JobReader);
-    reader->reader = (Reader){read_file, find_asset, read_document, offer_assets, expect_document, find_type, list_type};
+    reader->reader =
+        (Reader){read_file, find_asset, read_document, offer_assets, expect_document, find_type, list_type};
     reader->run = run;
     reader->plain = plain_reader(run->arena, pipeline->project->fs, pipeline->project->root);
     reader->types_noted = ARENA_ARRAY(run->arena, bool, pipeline->types.table.count);

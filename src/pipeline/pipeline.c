@@ -79,7 +79,8 @@ static void warn_of_idle_roots(const Pipeline *pipeline) {
         const Pattern *root = &project->settings.roots.items[i];
         bool matches = false;
         for (size_t k = 0; k < project->assets.list.count && !matches; k++)
-            matches = project->assets.list.items[k].kind != ASSET_FILE && glob_matches(root->glob, project->assets.list.items[k].name);
+            matches = project->assets.list.items[k].kind != ASSET_FILE &&
+                      glob_matches(root->glob, project->assets.list.items[k].name);
         if (matches)
             continue;
         diag_report(pipeline->diags, DIAG_NO_MATCH, root->place, "no asset matches this root");

@@ -41,8 +41,8 @@ static const Platform *find_platform(const Settings *settings, Str name, Diags *
             return &settings->platforms.items[i];
         suggest_offer(&suggestions, settings->platforms.items[i].name);
     }
-    diag_report(diags, DIAG_UNKNOWN_NAME, place_of_file(STR(SETTINGS_FILE)), "there is no platform \"%.*s\"%.*s", STR_ARG(name),
-                STR_ARG(suggest_text(diags->arena, &suggestions)));
+    diag_report(diags, DIAG_UNKNOWN_NAME, place_of_file(STR(SETTINGS_FILE)), "there is no platform \"%.*s\"%.*s",
+                STR_ARG(name), STR_ARG(suggest_text(diags->arena, &suggestions)));
     diag_note(diags, "fix: add it under \"platforms\"");
     return NULL;
 }
@@ -59,7 +59,8 @@ static Str from_root(Arena *arena, const Project *project, Str current_folder, S
     return path_is_below(full, project->root, &below) ? below : full;
 }
 
-static void choose_headers(Arena *arena, Project *project, const Platform *platform, const ProjectOptions *options, Str here) {
+static void choose_headers(Arena *arena, Project *project, const Platform *platform, const ProjectOptions *options,
+                           Str here) {
     const HeaderRequest *settings = &project->settings.headers;
     HeaderRequest *headers = &project->headers;
     *headers = *settings;
@@ -96,7 +97,8 @@ bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Pro
     project->root = find_root(arena, project->fs, here);
     if (!read_settings(arena, project, diags))
         return false;
-    const Platform *platform = find_platform(&project->settings, options->platform.size ? options->platform : STR(DEFAULT_PLATFORM), diags);
+    const Platform *platform =
+        find_platform(&project->settings, options->platform.size ? options->platform : STR(DEFAULT_PLATFORM), diags);
     if (!platform)
         return false;
     project->state_folder = str_format(arena, ".precast/%.*s", STR_ARG(platform->name));

@@ -44,7 +44,8 @@ static void put_parts(Run *run, const GenerateRequest *request) {
     Parts parts = {0};
     for (size_t i = 0; i < scene->meshes.count; i++)
         VEC_PUSH(arena, &parts.list, (Part){part_name(arena, "mesh", request->keys.meshes[i]), request->keys.slots[i]});
-    size_t material_count = scene->materials.count && generate_can_use(request, "Material") ? scene->materials.count : 0;
+    size_t material_count =
+        scene->materials.count && generate_can_use(request, "Material") ? scene->materials.count : 0;
     for (size_t i = 0; i < material_count; i++) {
         Part part = {.name = part_name(arena, "material", request->keys.materials[i])};
         VEC_PUSH(arena, &parts.list, part);
@@ -58,7 +59,8 @@ void job_generate(Run *run) {
     Scene scene = {0};
     if (!asset || !load_half(run, PRODUCT_OUTLINE, scene_load_outline, &scene) || !job_has_types(run))
         return;
-    GenerateRequest request = {asset->name, asset->file, &scene, scene_part_keys(run->arena, &scene), &job_reader(run)->reader, run->diags};
+    GenerateRequest request = {
+        asset->name, asset->file, &scene, scene_part_keys(run->arena, &scene), &job_reader(run)->reader, run->diags};
     run_put_product(run, PRODUCT_PREFAB, generate_prefab(run->arena, &request));
     put_parts(run, &request);
 }
@@ -73,7 +75,8 @@ void job_meshes(Run *run) {
     Arena scratch = {0};
     for (size_t i = 0; i < scene.meshes.count; i++) {
         Str name = scene_part_name(&scratch, asset->name, "mesh", keys.meshes[i]);
-        Cooked cooked = cook_mesh(&(CookRequest){&scratch, NULL, run->diags, name, asset->file}, &scene.meshes.items[i], &keys.slots[i]);
+        Cooked cooked = cook_mesh(&(CookRequest){&scratch, NULL, run->diags, name, asset->file}, &scene.meshes.items[i],
+                                  &keys.slots[i]);
         run_put_output(run, cooked_file_name(run->arena, name), str_copy(run->arena, cooked.bytes));
         arena_reset(&scratch);
     }

@@ -23,14 +23,16 @@ static Json first_item(const Reading *reading, Json value) {
     return json_expect(value, JSON_ARRAY, reading->diags) ? json_first(value) : (Json){0};
 }
 
-#define EACH_ITEM(item, reading, list) \
-    for (Json item = first_item(reading, list); (item).node; (item) = (item).node == (list).node ? (Json){0} : json_next(item))
+#define EACH_ITEM(item, reading, list)                       \
+    for (Json item = first_item(reading, list); (item).node; \
+         (item) = (item).node == (list).node ? (Json){0} : json_next(item))
 
 static Patterns read_patterns(const Reading *reading, Json list) {
     Patterns patterns = {0};
-    EACH_ITEM (item, reading, list)
-        if (json_expect(item, JSON_STRING, reading->diags))
-            VEC_PUSH(reading->arena, &patterns, (Pattern){path_normalize(reading->arena, json_string(item)), json_place(item)});
+    EACH_ITEM(item, reading, list)
+    if (json_expect(item, JSON_STRING, reading->diags))
+        VEC_PUSH(reading->arena, &patterns,
+                 (Pattern){path_normalize(reading->arena, json_string(item)), json_place(item)});
     return patterns;
 }
 
@@ -38,7 +40,8 @@ static void read_types(const Reading *reading, Json list) {
     Settings *settings = reading->settings;
     StrVec paths = read_paths(reading, list);
     for (size_t i = 0; i < paths.count; i++) {
-        StrVec *group = str_ends_with_folded(paths.items[i], ".json") ? &settings->type_files : &settings->headers.headers;
+        StrVec *group =
+            str_ends_with_folded(paths.items[i], ".json") ? &settings->type_files : &settings->headers.headers;
         if (str_index(group, paths.items[i]) == NOT_FOUND)
             VEC_PUSH(reading->arena, group, paths.items[i]);
     }
@@ -77,10 +80,12 @@ static const StrVec *read_labels(const Reading *reading, Json list) {
         return NULL;
     StrVec *labels = ARENA_NEW(reading->arena, StrVec);
     StrMap seen = {0};
-    EACH_ITEM (item, reading, list) {
+    EACH_ITEM(item, reading, list) {
         uint32_t index = (uint32_t)labels->count;
-        if (json_expect(item, JSON_STRING, reading->diags) && str_map_add(reading->arena, &seen, json_string(item), index) != index)
-            diag_report(reading->diags, DIAG_DUPLICATE_KEY, json_place(item), "\"%.*s\" is listed twice", STR_ARG(json_string(item)));
+        if (json_expect(item, JSON_STRING, reading->diags) &&
+            str_map_add(reading->arena, &seen, json_string(item), index) != index)
+            diag_report(reading->diags, DIAG_DUPLICATE_KEY, json_place(item), "\"%.*s\" is listed twice",
+                        STR_ARG(json_string(item)));
         VEC_PUSH(reading->arena, labels, json_string(item));
     }
     return labels;
@@ -130,30 +135,35 @@ static void read_header_settings(const Reading *reading, Json root) {
     read_types(reading, json_get(root, "types"));
     headers->include_folders = read_paths(reading, json_get(root, "include"));
     headers->defines = json_expect_strings(reading->arena, json_get(root, "defines"), reading->diags);
-    headers->language = (HeaderLanguage)json_expect_choice(json_get(root, "language"), languages, LANGUAGE_GUESS, reading->diags);
+    headers->language =
+        (HeaderLanguage)json_expect_choice(json_get(root, "language"), languages, LANGUAGE_GUESS, reading->diags);
     read_each(reading, json_get(root, "foreign_types"), JSON_OBJECT, read_foreign_type);
 }
 
 bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings) {
-    static const char *const keys[] = {"precast", "$schema", "types", "include", "defines", "language", "foreign_types",
-                                       "platforms", "assets", "roots", "rules", "tags", "layers", "orphans", NULL};
+    static const char *const keys[] = {"precast",  "$schema",       "types",     "include", "defines",
+                                       "language", "foreign_types", "platforms", "assets",  "roots",
+                                       "rules",    "tags",          "layers",    "orphans", NULL};
     static const char *const orphan_choices[] = {"error", "warn", NULL};
     Reading reading = {arena, diags, settings};
     size_t errors = diags->error_count;
     Json assets = json_get(root, "assets");
-    *settings = (Settings){.lists_types = json_exists(json_get(root, "types")), .lists_assets = json_exists(assets), .lists_roots = json_exists(json_get(root, "roots"))};
+    *settings = (Settings){.lists_types = json_exists(json_get(root, "types")),
+                           .lists_assets = json_exists(assets),
+                           .lists_roots = json_exists(json_get(root, "roots"))};
     if (json_exists(root) && !json_expect_version(root, false, diags))
         return false;
     json_expect_keys(root, keys, diags);
     read_header_settings(&reading, root);
     read_each(&reading, json_get(root, "platforms"), JSON_OBJECT, read_platform);
     VEC_PUSH(arena, &settings->platforms, (Platform){.name = STR(DEFAULT_PLATFORM)});
-    EACH_ITEM (item, &reading, assets)
-        read_asset_folder(&reading, item);
+    EACH_ITEM(item, &reading, assets)
+    read_asset_folder(&reading, item);
     settings->roots = read_patterns(&reading, json_get(root, "roots"));
     read_each(&reading, json_get(root, "rules"), JSON_ARRAY, read_rule);
-    settings->prefab_rules = (PrefabRules){json_expect_choice(json_get(root, "orphans"), orphan_choices, 0, diags) == 1,
-                                           read_labels(&reading, json_get(root, "tags")), read_labels(&reading, json_get(root, "layers"))};
+    settings->prefab_rules =
+        (PrefabRules){json_expect_choice(json_get(root, "orphans"), orphan_choices, 0, diags) == 1,
+                      read_labels(&reading, json_get(root, "tags")), read_labels(&reading, json_get(root, "layers"))};
     return diags->error_count == errors;
 }
 

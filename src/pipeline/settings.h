@@ -2,9 +2,9 @@
 #pragma once
 
 #include "import/formats.h"
-#include "json/json.h"
 #include "prefab/document.h"
 #include "types/clang/read.h"
+#include "json/json.h"
 
 #define SETTINGS_FILE "precast.json"
 #define DEFAULT_PLATFORM "host"

@@ -54,11 +54,13 @@ void types_load_from_job(Pipeline *pipeline, const Job *job) {
     bool are_whole = true;
     for (size_t i = 0; i < sources.count; i++) {
         const TypeSource *source = &sources.items[i];
-        documents[i] = json_parse(arena, source->file, str_copy(arena, source->json), (JsonOptions){.generated = source->generated}, pipeline->diags);
+        documents[i] = json_parse(arena, source->file, str_copy(arena, source->json),
+                                  (JsonOptions){.generated = source->generated}, pipeline->diags);
         are_whole &= json_exists(documents[i]);
     }
     PlainReader plain = plain_reader(arena, pipeline->project->fs, pipeline->project->root);
-    pipeline->types_are_sound = are_whole && types_load(arena, documents, sources.count, &plain.reader, pipeline->diags, &pipeline->types);
+    pipeline->types_are_sound =
+        are_whole && types_load(arena, documents, sources.count, &plain.reader, pipeline->diags, &pipeline->types);
     if (!pipeline->types_are_sound)
         pipeline->types = (TypeSet){0};
 }

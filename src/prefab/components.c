@@ -32,9 +32,10 @@ Suggestions components_suggest(Reader *reader, Str wrong, Str field) {
 static void report_unknown(ValueReader *values, Reader *reader, Json member, Str name, Str path) {
     Str field = path.size ? path : json_key(json_first(member));
     Suggestions suggestions = components_suggest(reader, name, str_cut(&field, '.'));
-    value_report(values, DIAG_UNKNOWN_COMPONENT, json_key_place(member), "there is no component \"%.*s\"%.*s", STR_ARG(name),
-                 STR_ARG(suggest_text(values->arena, &suggestions)));
-    diag_note(values->diags, "a component is a struct marked @component; if it was renamed, write \"@was %.*s\" there", STR_ARG(name));
+    value_report(values, DIAG_UNKNOWN_COMPONENT, json_key_place(member), "there is no component \"%.*s\"%.*s",
+                 STR_ARG(name), STR_ARG(suggest_text(values->arena, &suggestions)));
+    diag_note(values->diags, "a component is a struct marked @component; if it was renamed, write \"@was %.*s\" there",
+              STR_ARG(name));
 }
 
 void components_read(ValueReader *values, Reader *reader, Json object, Components *components) {

@@ -1,7 +1,7 @@
 #include "prefab/data.h"
 
-#include "json/expect.h"
 #include "prefab/references.h"
+#include "json/expect.h"
 
 typedef struct Chain {
     const struct Chain *derived;
@@ -33,7 +33,8 @@ static bool extends_chain(Library *library, const Chain *chain, Str name, Place 
     if (link)
         diag_report(library->diags, DIAG_NESTING_CYCLE, place, "an asset is its own base: %.*s", STR_ARG(loop));
     else if (chain->length >= PREFAB_MAX_NESTING)
-        diag_report(library->diags, DIAG_LIMIT, place, "bases are nested deeper than the limit of %d", PREFAB_MAX_NESTING);
+        diag_report(library->diags, DIAG_LIMIT, place, "bases are nested deeper than the limit of %d",
+                    PREFAB_MAX_NESTING);
     return !link && chain->length < PREFAB_MAX_NESTING;
 }
 
@@ -48,13 +49,16 @@ static Value base_of(Library *library, Json root, const Type *type, const Chain 
     if (!name.size || !extends_chain(library, chain, name, json_place(written)))
         return type->initial;
     Found found = library->reader->read_document(library->reader, name);
-    Component base = found_file_or_report(&found, name, json_place(written), library->diags) ? resolve(library, &found, chain) : (Component){0};
+    Component base = found_file_or_report(&found, name, json_place(written), library->diags)
+                         ? resolve(library, &found, chain)
+                         : (Component){0};
     return base.type == type ? base.value : type->initial;
 }
 
 static Component resolve(Library *library, const Found *document, const Chain *derived) {
     static const char *const keys[] = {"precast", "$schema", "type", "base", "values", NULL};
-    Json root = json_parse(library->arena, document->file, document->bytes, (JsonOptions){.generated = document->generated}, library->diags);
+    Json root = json_parse(library->arena, document->file, document->bytes,
+                           (JsonOptions){.generated = document->generated}, library->diags);
     if (!json_expect_version(root, true, library->diags))
         return (Component){0};
     json_expect_keys(root, keys, library->diags);

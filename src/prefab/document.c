@@ -1,8 +1,8 @@
 // Reading a document's structure: its keys, what it nests, and how large it will be.
 #include "prefab/document.h"
 
-#include "json/expect.h"
 #include "prefab/references.h"
+#include "json/expect.h"
 
 Lookup document_find(const Document *document, Str address) {
     Lookup lookup = {NO_INDEX, 0, document, address};
@@ -41,7 +41,8 @@ static void report_loop(Library *library, const Document *met, Place place) {
     }
     diag_report(library->diags, DIAG_NESTING_CYCLE, place, "a prefab contains itself: %s%.*s", buffer_text(&loop).data,
                 STR_ARG(met->name));
-    diag_note(library->diags, "fix: take one of these out, or point at it with a pc_asset field and spawn it in the game");
+    diag_note(library->diags,
+              "fix: take one of these out, or point at it with a pc_asset field and spawn it in the game");
 }
 
 static bool fits_limits(Library *library, const Document *document, Place place) {
@@ -51,7 +52,8 @@ static bool fits_limits(Library *library, const Document *document, Place place)
                          : document->nesting > PREFAB_MAX_NESTING     ? "1,000 levels of nesting"
                                                                       : NULL;
     if (excess) {
-        diag_report(library->diags, DIAG_LIMIT, place, "%.*s expands past the limit of %s", STR_ARG(document->name), excess);
+        diag_report(library->diags, DIAG_LIMIT, place, "%.*s expands past the limit of %s", STR_ARG(document->name),
+                    excess);
         diag_note(library->diags, "fix: split it into prefabs that the game spawns separately");
     }
     return !excess;
@@ -62,7 +64,8 @@ static void nest(Library *library, Document *document, Member *member) {
     if (!json_exists(prefab))
         return;
     const Document *nested = json_expect(prefab, JSON_STRING, library->diags)
-                                 ? library_load(library, json_string(prefab), json_place(prefab)) : NULL;
+                                 ? library_load(library, json_string(prefab), json_place(prefab))
+                                 : NULL;
     member->nested = nested;
     member->is_broken = !nested;
     document->has_errors |= !nested || nested->has_errors;
@@ -76,12 +79,14 @@ static void nest(Library *library, Document *document, Member *member) {
 
 static void check_key(Library *library, const Document *document, const Member *member) {
     Str key = member->key;
-    if (!document->generated && (key.size == 0 || str_is(key, ".") || str_find(key, '/') != NOT_FOUND || str_find(key, 0) != NOT_FOUND)) {
-        diag_report(library->diags, DIAG_BAD_KEY, json_key_place(member->json), "an entity's key cannot be empty or \".\", or have a \"/\"");
+    if (!document->generated &&
+        (key.size == 0 || str_is(key, ".") || str_find(key, '/') != NOT_FOUND || str_find(key, 0) != NOT_FOUND)) {
+        diag_report(library->diags, DIAG_BAD_KEY, json_key_place(member->json),
+                    "an entity's key cannot be empty or \".\", or have a \"/\"");
         diag_note(library->diags, "fix: place it with \"parent\", or change one inside an instance with \"overrides\"");
     } else if (document->root.nested && document_find(document->root.nested, key).number != NO_INDEX) {
-        diag_report(library->diags, DIAG_DUPLICATE_ADDRESS, json_key_place(member->json), "\"%.*s\" is an address in %.*s already",
-                    STR_ARG(key), STR_ARG(document->root.nested->name));
+        diag_report(library->diags, DIAG_DUPLICATE_ADDRESS, json_key_place(member->json),
+                    "\"%.*s\" is an address in %.*s already", STR_ARG(key), STR_ARG(document->root.nested->name));
         diag_note(library->diags, "fix: give this entity another key, or change that one under \"overrides\"");
     }
 }
@@ -111,7 +116,8 @@ static bool read_members(Library *library, Document *document) {
 static bool read_document(Library *library, Document *document, const Found *found) {
     size_t errors = library->diags->error_count;
     JsonOptions options = {.generated = found->generated, .allow_duplicates = found->generated};
-    document->json = document->root.json = json_parse(library->arena, found->file, found->bytes, options, library->diags);
+    document->json = document->root.json =
+        json_parse(library->arena, found->file, found->bytes, options, library->diags);
     document->entity_count = 1;
     if (!json_expect_version(document->json, true, library->diags) || !read_members(library, document))
         return false;
@@ -143,7 +149,8 @@ const Document *library_load(Library *library, Str name, Place place) {
         return NULL;
     }
     uint32_t index = str_map_add(library->arena, &library->by_name, found.name, (uint32_t)library->documents.count);
-    const Document *document = index == library->documents.count ? load_new(library, &found) : library->documents.items[index];
+    const Document *document =
+        index == library->documents.count ? load_new(library, &found) : library->documents.items[index];
     if (document->is_open)
         report_loop(library, document, place);
     return document->is_open || document->entity_count == 0 ? NULL : document;

@@ -7,7 +7,8 @@
 // "levels/town.prefab.json" gives "town".
 static Str root_name(Str asset) {
     Str name = path_file_name(asset);
-    return str_prefix(name, str_ends_with_folded(name, ".prefab.json") ? name.size - strlen(".prefab.json") : str_find_last(name, '.'));
+    return str_prefix(name, str_ends_with_folded(name, ".prefab.json") ? name.size - strlen(".prefab.json")
+                                                                       : str_find_last(name, '.'));
 }
 
 EntityFacts prefab_entity_facts(const Prefab *prefab, uint32_t index) {
@@ -46,7 +47,8 @@ static void check_reference(Value *reference, void *user) {
     reference->entity.number = 0;
 }
 
-static const Value *mesh_part(Arena *scratch, const Component *mesh, const char *field, TypeKind kind, const Type **type) {
+static const Value *mesh_part(Arena *scratch, const Component *mesh, const char *field, TypeKind kind,
+                              const Type **type) {
     *type = mesh->type;
     const Value *part = value_part(scratch, type, &mesh->value, str_from(field));
     return part && part->state != VALUE_REMOVED && (*type)->kind == kind ? part : NULL;
@@ -61,7 +63,8 @@ static void report_lost_slot(Prefab *prefab, Json written, Str slot, const Found
 }
 
 // A material for a slot that the mesh lacks would never be seen.
-static void check_slots(Prefab *prefab, const Layer *layer, const Component *patch, const Component *merged, Arena *scratch) {
+static void check_slots(Prefab *prefab, const Layer *layer, const Component *patch, const Component *merged,
+                        Arena *scratch) {
     const Type *list;
     const Type *unused;
     const Value *changes = mesh_part(scratch, patch, "materials", TYPE_LIST, &list);
@@ -72,7 +75,8 @@ static void check_slots(Prefab *prefab, const Layer *layer, const Component *pat
     for (size_t i = 0; mesh.outcome == OUTCOME_FOUND && i < changes->count; i++) {
         const Value *change = &changes->items[i];
         Str slot = value_key(list, change)->text;
-        if (change->state != VALUE_REMOVED && str_index(&mesh.slots, slot) == NOT_FOUND && prefab_is_first_report(prefab, change->source))
+        if (change->state != VALUE_REMOVED && str_index(&mesh.slots, slot) == NOT_FOUND &&
+            prefab_is_first_report(prefab, change->source))
             report_lost_slot(prefab, layer_value(layer, change->source), slot, &mesh);
     }
 }

@@ -52,8 +52,9 @@ static void write_fact(const Explainer *explainer, JsonWriter *writer, size_t fa
 
 // `only` is one of FACTS, or NOT_FOUND for the whole entity. With a null layer, it writes what they come to.
 static Str entity_text(const Explainer *explainer, const Layer *layer, size_t only, const JsonNode **source) {
-    const JsonNode *written[] = {layer ? layer->name : NULL,  layer ? layer->active : NULL,         layer ? layer->tags : NULL,
-                                 layer ? layer->layer : NULL, layer ? layer->parent_address : NULL, layer ? layer->remove : NULL};
+    const JsonNode *written[] = {layer ? layer->name : NULL,           layer ? layer->active : NULL,
+                                 layer ? layer->tags : NULL,           layer ? layer->layer : NULL,
+                                 layer ? layer->parent_address : NULL, layer ? layer->remove : NULL};
     Buffer text = {.arena = explainer->arena};
     JsonWriter writer = {.out = &text};
     if (only == NOT_FOUND)
@@ -72,10 +73,11 @@ static Str entity_text(const Explainer *explainer, const Layer *layer, size_t on
     }
     if (only != NOT_FOUND)
         return buffer_text(&text);
-    Components components = layer ? layer->components : prefab_entity_components(explainer->prefab, explainer->entity, explainer->arena);
+    Components components =
+        layer ? layer->components : prefab_entity_components(explainer->prefab, explainer->entity, explainer->arena);
     for (size_t i = 0; i < components.count; i++)
-        value_write(json_write_key(&writer, components.items[i].type->name), components.items[i].type, &components.items[i].value,
-                    layer ? NULL : &explainer->names);
+        value_write(json_write_key(&writer, components.items[i].type->name), components.items[i].type,
+                    &components.items[i].value, layer ? NULL : &explainer->names);
     json_end_object(&writer);
     return buffer_text(&text);
 }
@@ -83,7 +85,8 @@ static Str entity_text(const Explainer *explainer, const Layer *layer, size_t on
 static void explain_entity(Explainer *explainer, size_t only) {
     const Prefab *prefab = explainer->prefab;
     const JsonNode *source = NULL;
-    for (uint32_t i = prefab->entities[explainer->entity].first_applied; i != NO_INDEX; i = prefab->applied.items[i].next) {
+    for (uint32_t i = prefab->entities[explainer->entity].first_applied; i != NO_INDEX;
+         i = prefab->applied.items[i].next) {
         Str text = entity_text(explainer, prefab->applied.items[i].layer, only, &source);
         if (text.size)
             add_layer(explainer, &prefab->applied.items[i], source, text);
@@ -96,7 +99,8 @@ static void add_default(Explainer *explainer, const Type *type, Str path) {
     Declared place = type_declared_at(field ? field->declared : type->declared);
     bool is_builtin = type->origin == ORIGIN_BUILTIN;
     const Value *value = value_part(explainer->arena, &type, &type->initial, path);
-    Contribution layer = {"default", is_builtin ? (Str){0} : place.file, is_builtin ? 0 : place.line, value_text(explainer, type, value, NULL)};
+    Contribution layer = {"default", is_builtin ? (Str){0} : place.file, is_builtin ? 0 : place.line,
+                          value_text(explainer, type, value, NULL)};
     VEC_PUSH(explainer->arena, &explainer->out->layers, layer);
 }
 
@@ -104,7 +108,8 @@ static void explain_component(Explainer *explainer, const Type *type, Str path) 
     Prefab *prefab = explainer->prefab;
     const Type *part_type = type;
     add_default(explainer, type, path);
-    for (uint32_t i = prefab->entities[explainer->entity].first_applied; i != NO_INDEX; i = prefab->applied.items[i].next) {
+    for (uint32_t i = prefab->entities[explainer->entity].first_applied; i != NO_INDEX;
+         i = prefab->applied.items[i].next) {
         const Component *patch = components_find(&prefab->applied.items[i].layer->components, type);
         part_type = type;
         const Value *part = patch ? value_part(explainer->arena, &part_type, &patch->value, path) : NULL;
@@ -147,7 +152,8 @@ bool prefab_explain(Prefab *prefab, Str address, Str path, Explanation *explanat
         Str closest = document_closest_key(lookup.searched, lookup.rest);
         diag_report(prefab->library.diags, DIAG_UNKNOWN_NAME, place_of_file(prefab->document->file),
                     "there is no entity \"%.*s\"; the closest is \"%.*s%.*s\"", STR_ARG(address),
-                    STR_ARG(str_prefix(address, address.size - lookup.rest.size)), STR_ARG(closest.size ? closest : STR(".")));
+                    STR_ARG(str_prefix(address, address.size - lookup.rest.size)),
+                    STR_ARG(closest.size ? closest : STR(".")));
         return false;
     }
     explanation->is_removed = prefab->entities[lookup.number].row == NO_INDEX;

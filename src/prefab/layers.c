@@ -1,10 +1,12 @@
 // Reading what a document says about each entity: its own fields, and its overrides.
-#include "json/expect.h"
 #include "prefab/components.h"
 #include "prefab/references.h"
+#include "json/expect.h"
 
-static const char *const ROOT_KEYS[] = {"precast", "$schema", "name", "active", "tags", "layer", "components", "prefab", "overrides", "entities", NULL};
-static const char *const ENTITY_KEYS[] = {"name", "active", "tags", "layer", "components", "parent", "prefab", "overrides", NULL};
+static const char *const ROOT_KEYS[] = {"precast",    "$schema", "name",      "active",   "tags", "layer",
+                                        "components", "prefab",  "overrides", "entities", NULL};
+static const char *const ENTITY_KEYS[] = {"name",   "active", "tags",      "layer", "components",
+                                          "parent", "prefab", "overrides", NULL};
 static const char *const OVERRIDE_KEYS[] = {"name", "active", "tags", "layer", "components", "parent", "remove", NULL};
 
 typedef struct LayerReader {
@@ -38,7 +40,8 @@ static void check_labels(const Library *library, Json json) {
     Json tags = json_get(json, "tags");
     Json layer = json_get(json, "layer");
     if (json_kind(tags) == JSON_ARRAY && json_count(tags) > PREFAB_MAX_TAGS)
-        diag_report(library->diags, DIAG_LIMIT, json_place(tags), "an entity has more than the limit of %d tags", PREFAB_MAX_TAGS);
+        diag_report(library->diags, DIAG_LIMIT, json_place(tags), "an entity has more than the limit of %d tags",
+                    PREFAB_MAX_TAGS);
     JSON_EACH (tag, json_kind(tags) == JSON_ARRAY ? tags : (Json){0})
         check_label(library->diags, tag, library->rules.tags, "tag");
     if (json_string(layer).size)
@@ -50,7 +53,8 @@ static Json take_field(Diags *diags, Json json, const char *key, JsonKind kind, 
     if (!json_expect(value, kind, diags))
         return (Json){0};
     if (*slot)
-        diag_report(diags, DIAG_SET_TWICE, json_key_place(value), "\"%s\" is set twice for this entity; remove one", key);
+        diag_report(diags, DIAG_SET_TWICE, json_key_place(value), "\"%s\" is set twice for this entity; remove one",
+                    key);
     *slot = value.node;
     return value;
 }
@@ -73,7 +77,8 @@ static Layer *layer_for(LayerReader *reader, Json json, uint32_t target, bool is
     uint32_t index = is_alone ? count : id_map_add(arena, &reader->layers_by_target, target, count);
     if (index == count)
         VEC_PUSH(arena, &document->layers,
-                 (Layer){document, json, target, .parent = is_override || target == 0 ? NO_INDEX : 0, .is_override = is_override});
+                 (Layer){document, json, target, .parent = is_override || target == 0 ? NO_INDEX : 0,
+                         .is_override = is_override});
     return &document->layers.items[index];
 }
 
@@ -103,7 +108,8 @@ static void read_overrides(LayerReader *reader, const Member *member, Json overr
     if (!json_expect(overrides, JSON_OBJECT, library->diags) || member->is_broken)
         return;
     if (!member->nested) {
-        diag_report(library->diags, DIAG_MISSING_KEY, json_key_place(overrides), "\"overrides\" needs a \"prefab\" beside it");
+        diag_report(library->diags, DIAG_MISSING_KEY, json_key_place(overrides),
+                    "\"overrides\" needs a \"prefab\" beside it");
         return;
     }
     JSON_EACH (override, overrides) {
@@ -125,8 +131,11 @@ static void read_member(LayerReader *reader, const Member *member, const char *c
 }
 
 void document_read_layers(Library *library, Document *document) {
-    LayerReader reader = {{library->arena, library->diags, .find_entity = find_entity, .find_asset = library_find_asset, .user = library},
-                          library, document, {0}};
+    LayerReader reader = {
+        {library->arena, library->diags, .find_entity = find_entity, .find_asset = library_find_asset, .user = library},
+        library,
+        document,
+        {0}};
     read_member(&reader, &document->root, ROOT_KEYS);
     for (size_t i = 0; i < document->members.count; i++)
         read_member(&reader, &document->members.items[i], ENTITY_KEYS);

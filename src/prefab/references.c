@@ -4,12 +4,16 @@
 
 static void list_values(Buffer *out, Str path, Json value) {
     if (json_kind(value) != JSON_OBJECT || !json_exists(json_first(value))) {
-        buffer_format(out, "%s%.*s = %.*s", out->size ? ", " : "", STR_ARG(path), STR_ARG(json_compact(out->arena, value)));
+        buffer_format(out, "%s%.*s = %.*s", out->size ? ", " : "", STR_ARG(path),
+                      STR_ARG(json_compact(out->arena, value)));
         return;
     }
     JSON_EACH (member, value) {
         bool is_top = path.size == 0 || str_is(path, "components");
-        list_values(out, is_top ? json_key(member) : str_format(out->arena, "%.*s.%.*s", STR_ARG(path), STR_ARG(json_key(member))), member);
+        list_values(out,
+                    is_top ? json_key(member)
+                           : str_format(out->arena, "%.*s.%.*s", STR_ARG(path), STR_ARG(json_key(member))),
+                    member);
     }
 }
 
@@ -47,21 +51,26 @@ void report_lost_address(Library *library, Place place, Str address, Json kept, 
     // What is inside a prefab that could not be read is unknown, and that has its own error.
     if (!lookup->searched)
         return;
-    Str closest = diag_wants_suggestions(library->diags) ? document_closest_key(lookup->searched, lookup->rest) : (Str){0};
-    report_orphan(library, place, address, kept, "\"%.*s\" is not in %.*s", STR_ARG(lookup->rest), STR_ARG(lookup->searched->name));
+    Str closest =
+        diag_wants_suggestions(library->diags) ? document_closest_key(lookup->searched, lookup->rest) : (Str){0};
+    report_orphan(library, place, address, kept, "\"%.*s\" is not in %.*s", STR_ARG(lookup->rest),
+                  STR_ARG(lookup->searched->name));
     if (closest.size)
-        diag_note(library->diags, "closest: \"%.*s%.*s\"", STR_ARG(str_prefix(address, address.size - lookup->rest.size)), STR_ARG(closest));
+        diag_note(library->diags, "closest: \"%.*s%.*s\"",
+                  STR_ARG(str_prefix(address, address.size - lookup->rest.size)), STR_ARG(closest));
     diag_note(library->diags, "fix: correct the address, bring the entity back, or delete this");
 }
 
 bool asset_has_kind(Diags *diags, const Found *found, Str kind, Place place) {
     if (str_is(found->kind, "file")) {
-        diag_report(diags, DIAG_ASSET_KIND, place, "\"%.*s\" is no scene, prefab or data asset, so it is not cooked", STR_ARG(found->name));
+        diag_report(diags, DIAG_ASSET_KIND, place, "\"%.*s\" is no scene, prefab or data asset, so it is not cooked",
+                    STR_ARG(found->name));
         return false;
     }
     if (kind.size == 0 || found->kind.size == 0 || str_equal_folded(kind, found->kind))
         return true;
-    diag_report(diags, DIAG_ASSET_KIND, place, "this needs a %.*s, and \"%.*s\" is a %.*s", STR_ARG(kind), STR_ARG(found->name), STR_ARG(found->kind));
+    diag_report(diags, DIAG_ASSET_KIND, place, "this needs a %.*s, and \"%.*s\" is a %.*s", STR_ARG(kind),
+                STR_ARG(found->name), STR_ARG(found->kind));
     return false;
 }
 
@@ -77,6 +86,7 @@ Str library_find_asset(ValueReader *reader, Json written, Str name, const Field 
     Str kind = field ? field->asset_kind : (Str){0};
     const Type *type = kind.size ? library->reader->find_type(library->reader, kind) : NULL;
     bool sound = found_asset_or_report(library->reader, &found, name, json_place(written), library->diags) &&
-                 asset_has_kind(library->diags, &found, type && type->role == ROLE_ASSET ? type->name : kind, json_place(written));
+                 asset_has_kind(library->diags, &found, type && type->role == ROLE_ASSET ? type->name : kind,
+                                json_place(written));
     return sound ? found.name : (Str){0};
 }

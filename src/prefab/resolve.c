@@ -36,7 +36,8 @@ static void apply_layer(Prefab *prefab, const Layer *layer, uint32_t offset, uin
     Entity *entity = &prefab->entities[offset + layer->target];
     uint32_t index = (uint32_t)prefab->applied.count;
     VEC_PUSH(prefab->library.arena, &prefab->applied, (Applied){layer, offset, depth, NO_INDEX});
-    *(entity->first_applied == NO_INDEX ? &entity->first_applied : &prefab->applied.items[entity->last_applied].next) = index;
+    *(entity->first_applied == NO_INDEX ? &entity->first_applied : &prefab->applied.items[entity->last_applied].next) =
+        index;
     entity->last_applied = index;
     if (layer->parent != NO_INDEX) {
         entity->parent = offset + layer->parent;

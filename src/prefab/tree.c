@@ -16,7 +16,8 @@ void prefab_report_removed(Prefab *prefab, Place place, Str address, Json kept, 
     Place removal = json_key_place(layer_value(remover, remover->remove));
     uint32_t line = diag_wants_suggestions(prefab->library.diags) ? place_line(removal) : 0;
     Str where = line ? str_format(prefab->library.arena, "%.*s:%u", STR_ARG(removal.file), line) : removal.file;
-    report_orphan(&prefab->library, place, address, kept, "\"%.*s\" is removed by %.*s", STR_ARG(address), STR_ARG(where));
+    report_orphan(&prefab->library, place, address, kept, "\"%.*s\" is removed by %.*s", STR_ARG(address),
+                  STR_ARG(where));
     diag_note(prefab->library.diags, "fix: restore it with \"remove\": false, or change or delete this");
 }
 
@@ -60,9 +61,10 @@ static void report_loop(Prefab *prefab, uint32_t start) {
     for (int shown = 0; shown == 0 || (at != start && shown < SHOWN); shown++, at = entities[at].parent)
         buffer_format(&loop, "%.*s -> ", STR_ARG(prefab_entity_address(loop.arena, prefab, at)));
     const Layer *layer = prefab->applied.items[entities[start].placed_by].layer;
-    diag_report(prefab->library.diags, DIAG_PARENT_CYCLE, json_place(layer->parent_address ? layer_value(layer, layer->parent_address) : layer->json),
-                "parents form a loop: %s%s%.*s; change one of them", buffer_text(&loop).data, at == start ? "" : "... -> ",
-                STR_ARG(prefab_entity_address(loop.arena, prefab, start)));
+    diag_report(prefab->library.diags, DIAG_PARENT_CYCLE,
+                json_place(layer->parent_address ? layer_value(layer, layer->parent_address) : layer->json),
+                "parents form a loop: %s%s%.*s; change one of them", buffer_text(&loop).data,
+                at == start ? "" : "... -> ", STR_ARG(prefab_entity_address(loop.arena, prefab, start)));
 }
 
 static bool check_for_loops(Prefab *prefab) {

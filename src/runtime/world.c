@@ -93,7 +93,8 @@ static bool reserve_column(pc_world *world, WorldColumn *column, uint64_t wanted
     if (wanted <= column->capacity)
         return true;
     uint32_t capacity = capacity_for(column->capacity, wanted, column->item_size + sizeof(pc_entity));
-    unsigned char *block = capacity ? (unsigned char *)pci_alloc(&world->allocator, block_bytes(column, capacity)) : NULL;
+    unsigned char *block =
+        capacity ? (unsigned char *)pci_alloc(&world->allocator, block_bytes(column, capacity)) : NULL;
     if (!block)
         return false;
     pc_entity *entities = (pc_entity *)(void *)(block + value_bytes(column, capacity));

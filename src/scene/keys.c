@@ -51,7 +51,8 @@ Str *scene_node_keys(Arena *arena, const Scene *scene) {
     make_key(&maker, (Str){0}, STR(".")); // That is the root's address.
     for (size_t i = 0; i < scene->nodes.count; i++) {
         const Node *node = &scene->nodes.items[i];
-        keys[i] = make_key(&maker, node->parent == NO_INDEX ? (Str){0} : keys[node->parent], scene_node_name(scene, node));
+        keys[i] =
+            make_key(&maker, node->parent == NO_INDEX ? (Str){0} : keys[node->parent], scene_node_name(scene, node));
     }
     arena_free(&maker.scratch);
     return keys;

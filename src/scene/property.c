@@ -55,7 +55,8 @@ Property property_from_json(Arena *arena, Str name, Json value) {
     switch (json_kind(value)) {
     case JSON_BOOL: return (Property){.name = name, .type = PROPERTY_BOOL, .integer = json_bool(value)};
     case JSON_NUMBER: return from_number(arena, name, json_source(value));
-    case JSON_STRING: return (Property){.name = name, .type = PROPERTY_STRING, .text = str_copy(arena, json_string(value))};
+    case JSON_STRING:
+        return (Property){.name = name, .type = PROPERTY_STRING, .text = str_copy(arena, json_string(value))};
     default: break;
     }
     Property vector = {.name = name, .type = PROPERTY_VECTOR};

@@ -146,7 +146,15 @@ typedef struct Clip {
     VEC(Track) tracks;
 } Clip;
 
-typedef enum NodeKind { NODE_EMPTY, NODE_MESH, NODE_CAMERA, NODE_LIGHT, NODE_BONE, NODE_LOD_GROUP, NODE_OTHER } NodeKind;
+typedef enum NodeKind {
+    NODE_EMPTY,
+    NODE_MESH,
+    NODE_CAMERA,
+    NODE_LIGHT,
+    NODE_BONE,
+    NODE_LOD_GROUP,
+    NODE_OTHER
+} NodeKind;
 
 typedef struct Node {
     Str name; // May be empty, and need not be unique.

@@ -38,22 +38,28 @@ static Str identifier_for(Arena *arena, Str text, bool upper) {
 
 // A header's struct with std::string in it has a header but no C name: what is cooked is another struct.
 static Str own_name(HeaderWriter *writer, const Type *type) {
-    return str_format(writer->arena, "%.*s%s", STR_ARG(identifier_for(writer->arena, type->name, false)), type->header.size ? "_plain" : "");
+    return str_format(writer->arena, "%.*s%s", STR_ARG(identifier_for(writer->arena, type->name, false)),
+                      type->header.size ? "_plain" : "");
 }
 
 static void define_type(HeaderWriter *writer, const Type *type);
 
 static Str declaration(HeaderWriter *writer, const Type *type, Str name) {
-    static const char *const fixed[] = {[TYPE_BOOL] = "bool", [TYPE_STRING] = "pc_string", [TYPE_ENTITY] = "pc_entity",
-                                        [TYPE_ASSET] = "pc_asset", [TYPE_ANY] = "pc_value"};
+    static const char *const fixed[] = {[TYPE_BOOL] = "bool",
+                                        [TYPE_STRING] = "pc_string",
+                                        [TYPE_ENTITY] = "pc_entity",
+                                        [TYPE_ASSET] = "pc_asset",
+                                        [TYPE_ANY] = "pc_value"};
     Arena *arena = writer->arena;
     Str stem = type->c_name;
     if (type->is_declared && (!stem.size || type->kind == TYPE_FLAGS)) {
         define_type(writer, type);
-        stem = type->kind == TYPE_FLAGS && type->header.size ? str_format(arena, "%.*s_t", STR_ARG(type->item->name)) : own_name(writer, type);
+        stem = type->kind == TYPE_FLAGS && type->header.size ? str_format(arena, "%.*s_t", STR_ARG(type->item->name))
+                                                             : own_name(writer, type);
     } else if (!stem.size && (type->kind == TYPE_ARRAY || type->kind == TYPE_CHARS)) {
         Str sized = str_format(arena, "%.*s[%u]", STR_ARG(name), type->kind == TYPE_CHARS ? type->size : type->count);
-        return type->kind == TYPE_CHARS ? str_format(arena, "char %.*s", STR_ARG(sized)) : declaration(writer, type->item, sized);
+        return type->kind == TYPE_CHARS ? str_format(arena, "char %.*s", STR_ARG(sized))
+                                        : declaration(writer, type->item, sized);
     } else if (type->kind == TYPE_LIST) {
         Str alias = str_format(arena, "pc_item_%u", writer->alias_count++);
         Str item = declaration(writer, type->item, alias);
@@ -61,7 +67,8 @@ static Str declaration(HeaderWriter *writer, const Type *type, Str name) {
         stem = str_format(arena, "PC_LIST(%.*s)", STR_ARG(alias));
     } else if (!stem.size) {
         stem = type->kind == TYPE_INTEGER ? str_format(arena, "%.*s_t", STR_ARG(type->name))
-               : type->kind == TYPE_FLOAT ? type->name : str_from(fixed[type->kind]);
+               : type->kind == TYPE_FLOAT ? type->name
+                                          : str_from(fixed[type->kind]);
     }
     return str_format(arena, "%.*s %.*s", STR_ARG(stem), STR_ARG(name));
 }
@@ -83,7 +90,8 @@ static void define_struct(HeaderWriter *writer, const Type *type) {
     }
     add_padding(&body, end, type->size, type->align);
     Str name = own_name(writer, type);
-    buffer_format(&writer->out, "typedef struct %.*s {\n%s} %.*s;\n\n", STR_ARG(name), buffer_text(&body).data, STR_ARG(name));
+    buffer_format(&writer->out, "typedef struct %.*s {\n%s} %.*s;\n\n", STR_ARG(name), buffer_text(&body).data,
+                  STR_ARG(name));
 }
 
 static Str literal_of(HeaderWriter *writer, const Type *type, uint64_t bits) {
@@ -103,7 +111,9 @@ static void define_type(HeaderWriter *writer, const Type *type) {
         return;
     }
     Str name = own_name(writer, type);
-    Str sized = type->kind == TYPE_ARRAY ? str_format(writer->arena, "%.*s[%u]", STR_ARG(name), type->size / type->item->size) : name;
+    Str sized = type->kind == TYPE_ARRAY
+                    ? str_format(writer->arena, "%.*s[%u]", STR_ARG(name), type->size / type->item->size)
+                    : name;
     Str alias = declaration(writer, type->item, sized);
     buffer_format(&writer->out, "typedef %.*s;\n", STR_ARG(alias));
     for (size_t i = 0; i < type->enumerators.count && !type->header.size; i++)
@@ -121,19 +131,21 @@ static void pin_fields(HeaderWriter *writer, Str alias, Str label, const Type *t
         buffer_format(&writer->out, "PC_PIN(\"%.*s.%.*s\", PC_AT(%.*s, %.*s, %u, %u)", STR_ARG(label), STR_ARG(member),
                       STR_ARG(alias), STR_ARG(member), offset + field->offset, field->type->size);
         if (field->type->kind == TYPE_FLOAT || field->type->kind == TYPE_INTEGER)
-            buffer_format(&writer->out, " && %sPC_IS_REAL(((%.*s *)0)->%.*s)", field->type->kind == TYPE_FLOAT ? "" : "!",
-                          STR_ARG(alias), STR_ARG(member));
+            buffer_format(&writer->out, " && %sPC_IS_REAL(((%.*s *)0)->%.*s)",
+                          field->type->kind == TYPE_FLOAT ? "" : "!", STR_ARG(alias), STR_ARG(member));
         buffer_add_text(&writer->out, ");\n");
         if (field->type->kind == TYPE_STRUCT && !field->type->c_name.size)
-            pin_fields(writer, alias, label, field->type, str_format(writer->arena, "%.*s.", STR_ARG(member)), offset + field->offset);
+            pin_fields(writer, alias, label, field->type, str_format(writer->arena, "%.*s.", STR_ARG(member)),
+                       offset + field->offset);
     }
 }
 
 static void pin_type(HeaderWriter *writer, const Type *type) {
     Str label = identifier_for(writer->arena, type->name, false);
     for (size_t i = 0; i < type->enumerators.count && type->header.size; i++)
-        buffer_format(&writer->out, "PC_PIN(\"%.*s\", (long long)%.*s%.*s == (long long)%.*s);\n", STR_ARG(label), STR_ARG(type->c_scope),
-                      STR_ARG(type->enumerators.items[i].name), STR_ARG(literal_of(writer, type, type->enumerators.items[i].bits)));
+        buffer_format(&writer->out, "PC_PIN(\"%.*s\", (long long)%.*s%.*s == (long long)%.*s);\n", STR_ARG(label),
+                      STR_ARG(type->c_scope), STR_ARG(type->enumerators.items[i].name),
+                      STR_ARG(literal_of(writer, type, type->enumerators.items[i].bits)));
     bool is_defined_here = id_map_get(&writer->defined, (uintptr_t)type) != NO_INDEX;
     if (type->kind != TYPE_STRUCT || (!type->c_name.size && !is_defined_here))
         return;
@@ -143,7 +155,8 @@ static void pin_type(HeaderWriter *writer, const Type *type) {
         alias = str_format(writer->arena, "pc_pinned_%u", writer->alias_count++);
         buffer_format(&writer->out, "typedef %.*s %.*s;\n", STR_ARG(type->c_name), STR_ARG(alias));
     }
-    buffer_format(&writer->out, "PC_PIN(\"%.*s\", sizeof(%.*s) %s %u);\n", STR_ARG(label), STR_ARG(alias), type->fields.count ? "==" : "<=", type->size);
+    buffer_format(&writer->out, "PC_PIN(\"%.*s\", sizeof(%.*s) %s %u);\n", STR_ARG(label), STR_ARG(alias),
+                  type->fields.count ? "==" : "<=", type->size);
     pin_fields(writer, alias, label, type, (Str){0}, 0);
 }
 
@@ -154,7 +167,8 @@ static uint32_t write_layout(HeaderWriter *writer, const pc_layout *layout) {
     Buffer slots = {.arena = writer->arena};
     for (uint32_t i = 0; i < layout->slot_count; i++) {
         const pc_slot *slot = &layout->slots[i];
-        Str item = slot->item ? str_format(writer->arena, "&pc_layout_%u", write_layout(writer, slot->item)) : STR("NULL");
+        Str item =
+            slot->item ? str_format(writer->arena, "&pc_layout_%u", write_layout(writer, slot->item)) : STR("NULL");
         buffer_format(&slots, "%s{%u, %s, %.*s}", i ? ", " : "", slot->offset, kinds[slot->kind], STR_ARG(item));
     }
     uint32_t number = id_map_add(writer->arena, &writer->layouts, (uintptr_t)layout, (uint32_t)writer->layouts.count);
@@ -168,7 +182,8 @@ static uint32_t write_layout(HeaderWriter *writer, const pc_layout *layout) {
 
 static void write_table(HeaderWriter *writer, const TypeSet *set) {
     Buffer rows = {.arena = writer->arena};
-    buffer_add_text(&writer->out, "\n// Indices into the table, which name a type to the runtime and to hosts.\nenum {\n");
+    buffer_add_text(&writer->out,
+                    "\n// Indices into the table, which name a type to the runtime and to hosts.\nenum {\n");
     for (size_t i = 0; i < set->table.count; i++)
         buffer_format(&writer->out, "    PC_TYPE_%.*s,\n", STR_ARG(set->table.items[i]->name));
     buffer_add_text(&writer->out, "    PC_TYPES_COUNT\n};\n\n");
@@ -198,7 +213,8 @@ static void write_assets(HeaderWriter *writer, const StrVec *names) {
     for (size_t i = 0; i < names->count; i++) {
         unsigned long long id = hash_fnv(names->items[i]);
         Str suffix = clashes[i] ? str_format(writer->arena, "_%016llX", id) : (Str){0};
-        buffer_format(&writer->out, "#define ASSET_%.*s%.*s 0x%016llxULL\n", STR_ARG(constants[i]), STR_ARG(suffix), id);
+        buffer_format(&writer->out, "#define ASSET_%.*s%.*s 0x%016llxULL\n", STR_ARG(constants[i]), STR_ARG(suffix),
+                      id);
     }
 }
 

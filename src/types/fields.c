@@ -25,7 +25,10 @@ static const Type *as_keyed(Loader *loader, Json json, const Type *list) {
     const Field *key = list->kind == TYPE_LIST ? type_find_field(list->item, name) : NULL;
     TypeKind kind = key ? key->type->kind : TYPE_BOOL;
     if (kind != TYPE_STRING && kind != TYPE_CHARS && kind != TYPE_INTEGER && kind != TYPE_ENUM && kind != TYPE_ASSET)
-        return loader_error(loader, json, json, "a key needs a list of structs whose field \"%.*s\" is a string, an integer, an enum or an asset", STR_ARG(name));
+        return loader_error(
+            loader, json, json,
+            "a key needs a list of structs whose field \"%.*s\" is a string, an integer, an enum or an asset",
+            STR_ARG(name));
     if (is_map && list->item->fields.count != 2)
         return loader_error(loader, json, json, "a map needs a list of structs with two fields");
     Type *keyed = type_make_list(loader->arena, list->item);
@@ -46,7 +49,9 @@ static const Type *as_rotation(Loader *loader, Json json, const Type *type) {
     if (type->kind != TYPE_ARRAY && type->kind != TYPE_LIST)
         return loader_error(loader, json, json, "a rotation must be four floats or doubles: x, y, z and w");
     const Type *item = as_rotation(loader, json, type->item);
-    return !item ? NULL : type->kind == TYPE_LIST ? type_make_list(loader->arena, item) : type_make_array(loader->arena, item, type->count);
+    return !item                     ? NULL
+           : type->kind == TYPE_LIST ? type_make_list(loader->arena, item)
+                                     : type_make_array(loader->arena, item, type->count);
 }
 
 static void read_annotations(Loader *loader, Json json, const Field *builtin, Field *field) {
@@ -61,10 +66,12 @@ static void read_annotations(Loader *loader, Json json, const Field *builtin, Fi
     field->doc = loader_text(loader, json, "doc");
     if ((json_exists(field->min) || json_exists(field->max)) && leaf != TYPE_INTEGER && leaf != TYPE_FLOAT)
         loader_error(loader, json, json, "%.*s is no number, so it cannot have a min or max", STR_ARG(field->name));
-    if (json_exists(field->min) && json_exists(field->max) && json_number(field->min).real > json_number(field->max).real)
+    if (json_exists(field->min) && json_exists(field->max) &&
+        json_number(field->min).real > json_number(field->max).real)
         loader_error(loader, json, field->min, "the min of %.*s is above its max", STR_ARG(field->name));
     if ((field->asset_kind.size || field->is_lazy) && leaf != TYPE_ASSET)
-        loader_error(loader, json, json, "%.*s is no pc_asset, so it cannot have a kind or be lazy", STR_ARG(field->name));
+        loader_error(loader, json, json, "%.*s is no pc_asset, so it cannot have a kind or be lazy",
+                     STR_ARG(field->name));
 }
 
 // So that a stand-in takes the built-in's values, whatever its own number types.
@@ -83,7 +90,8 @@ static Value read_default(const StructLoader *owner, Json json, const Field *fie
     Str label = str_format(loader->arena, "%.*s.%.*s", STR_ARG(owner->type->name), STR_ARG(field->name));
     Value value = {0};
     // Only what prefabs set must lie within the limits: a default of zero may stand for "not set".
-    value_read(&reader, (ValueTarget){field->type, json_number(written).real == 0 ? NULL : field, label, {0}}, written, &value);
+    value_read(&reader, (ValueTarget){field->type, json_number(written).real == 0 ? NULL : field, label, {0}}, written,
+               &value);
     return value_merge(loader->arena, field->type, &field->initial, &value, NULL);
 }
 
@@ -93,7 +101,8 @@ static void place_field(StructLoader *owner, Json json, Field *field) {
     uint64_t natural = (owner->end + align - 1) / align * align;
     field->offset = loader_size(owner->loader, json, json_get(json, "offset"), (uint32_t)MIN(natural, TYPE_MAX_SIZE));
     if (field->offset < owner->end)
-        loader_error(owner->loader, json, json, "%.*s overlaps the field before it, or lies past the limit of 1 MiB", STR_ARG(field->name));
+        loader_error(owner->loader, json, json, "%.*s overlaps the field before it, or lies past the limit of 1 MiB",
+                     STR_ARG(field->name));
     owner->end = (uint64_t)field->offset + field->type->size;
     type->align = MAX(type->align, align);
 }
@@ -103,8 +112,9 @@ static void check_names(const StructLoader *owner, Json json, const Field *field
         Str name = i == 0 ? field->name : field->former_names.items[i - 1];
         const Field *other = type_find_field(owner->type, name);
         if (other)
-            loader_error(owner->loader, json, json, "\"%.*s\" would mean both %.*s and %.*s; files that use it would be ambiguous",
-                         STR_ARG(name), STR_ARG(other->name), STR_ARG(field->name));
+            loader_error(owner->loader, json, json,
+                         "\"%.*s\" would mean both %.*s and %.*s; files that use it would be ambiguous", STR_ARG(name),
+                         STR_ARG(other->name), STR_ARG(field->name));
     }
 }
 
@@ -160,7 +170,8 @@ void loader_read_fields(Loader *loader, Json entry, const Type *builtin, Type *t
     uint64_t natural = (MAX(owner.end, 1) + MAX(type->align, 1) - 1) / MAX(type->align, 1) * type->align;
     uint32_t stated = loader_size(loader, entry, json_get(entry, "size"), (uint32_t)MIN(natural, TYPE_MAX_SIZE));
     if (stated < owner.end)
-        loader_error(loader, entry, entry, "the fields of %.*s do not fit its size, or the limit of 1 MiB", STR_ARG(type->name));
+        loader_error(loader, entry, entry, "the fields of %.*s do not fit its size, or the limit of 1 MiB",
+                     STR_ARG(type->name));
     // A tag component has no fields, but a column needs a byte a row.
     type->size = whole ? MAX(stated, 1) : 0;
 }

@@ -27,7 +27,8 @@ static void find_slots(Arena *arena, Type *type) {
             add_slots(arena, &slots, type->fields.items[i].type, type->fields.items[i].offset);
     type->layout = (pc_layout){type->size, type->align, false, (uint32_t)slots.count, slots.items};
     for (size_t i = 0; i < slots.count; i++)
-        type->layout.has_entities |= slots.items[i].kind == PC_SLOT_ENTITY || (slots.items[i].item && slots.items[i].item->has_entities);
+        type->layout.has_entities |=
+            slots.items[i].kind == PC_SLOT_ENTITY || (slots.items[i].item && slots.items[i].item->has_entities);
 }
 
 static uint64_t mix(uint64_t hash, Str name, uint64_t first, uint64_t second) {
@@ -81,17 +82,26 @@ Type *type_make_primitive(Arena *arena, Str name) {
     };
     for (size_t i = 0; i < COUNT_OF(primitives); i++)
         if (str_is(name, primitives[i].name))
-            return make(arena, (Type){.name = name, .kind = primitives[i].kind, .size = primitives[i].size,
-                                      .align = MIN(primitives[i].size, 8), .is_signed = name.data[0] == 'i'});
+            return make(arena, (Type){.name = name,
+                                      .kind = primitives[i].kind,
+                                      .size = primitives[i].size,
+                                      .align = MIN(primitives[i].size, 8),
+                                      .is_signed = name.data[0] == 'i'});
     if (!str_is(name, "quat") && !str_is(name, "dquat"))
         return NULL;
     const Type *item = type_make_primitive(arena, str_is(name, "quat") ? STR("float") : STR("double"));
-    return make(arena, (Type){.name = name, .kind = TYPE_ARRAY, .size = 4 * item->size, .align = item->align, .item = item,
-                              .count = 4, .is_rotation = true});
+    return make(arena, (Type){.name = name,
+                              .kind = TYPE_ARRAY,
+                              .size = 4 * item->size,
+                              .align = item->align,
+                              .item = item,
+                              .count = 4,
+                              .is_rotation = true});
 }
 
 Type *type_make_chars(Arena *arena, uint32_t size) {
-    return make(arena, (Type){.name = str_format(arena, "char[%u]", size), .kind = TYPE_CHARS, .size = size, .align = 1});
+    return make(arena,
+                (Type){.name = str_format(arena, "char[%u]", size), .kind = TYPE_CHARS, .size = size, .align = 1});
 }
 
 Type *type_make_array(Arena *arena, const Type *item, uint64_t count) {
@@ -101,12 +111,20 @@ Type *type_make_array(Arena *arena, const Type *item, uint64_t count) {
     size_t stem = item->name.size;
     while (!item->is_declared && stem > 0 && item->name.data[stem - 1] == ']')
         stem = str_find_last(str_prefix(item->name, stem), '[');
-    Str name = str_format(arena, "%.*s[%u]%.*s", STR_ARG(str_prefix(item->name, stem)), (uint32_t)count, STR_ARG(str_skip(item->name, stem)));
-    return make(arena, (Type){.name = name, .kind = TYPE_ARRAY, .size = (uint32_t)count * item->size,
-                              .align = item->align, .item = item, .count = (uint32_t)count});
+    Str name = str_format(arena, "%.*s[%u]%.*s", STR_ARG(str_prefix(item->name, stem)), (uint32_t)count,
+                          STR_ARG(str_skip(item->name, stem)));
+    return make(arena, (Type){.name = name,
+                              .kind = TYPE_ARRAY,
+                              .size = (uint32_t)count * item->size,
+                              .align = item->align,
+                              .item = item,
+                              .count = (uint32_t)count});
 }
 
 Type *type_make_list(Arena *arena, const Type *item) {
-    return make(arena, (Type){.name = str_format(arena, "list<%.*s>", STR_ARG(item->name)), .kind = TYPE_LIST,
-                              .size = WIDE_PAIR_SIZE, .align = 8, .item = item});
+    return make(arena, (Type){.name = str_format(arena, "list<%.*s>", STR_ARG(item->name)),
+                              .kind = TYPE_LIST,
+                              .size = WIDE_PAIR_SIZE,
+                              .align = 8,
+                              .item = item});
 }

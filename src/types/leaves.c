@@ -19,7 +19,8 @@ void value_report(ValueReader *reader, DiagCode code, Place place, const char *f
     va_start(arguments, format);
     Str message = str_vformat(reader->arena, format, arguments);
     va_end(arguments);
-    diag_report(reader->diags, code, reader->place ? *reader->place : place, "%.*s%.*s", STR_ARG(reader->lead), STR_ARG(message));
+    diag_report(reader->diags, code, reader->place ? *reader->place : place, "%.*s%.*s", STR_ARG(reader->lead),
+                STR_ARG(message));
     if (reader->fix)
         diag_note(reader->diags, "fix: %s", reader->fix);
 }
@@ -27,8 +28,8 @@ void value_report(ValueReader *reader, DiagCode code, Place place, const char *f
 void value_report_wrong_type(ValueReader *reader, ValueTarget target, Json json, const char *wanted) {
     enum { SHOWN = 60 };
     Str written = json_compact(reader->arena, json);
-    value_report(reader, DIAG_WRONG_TYPE, json_place(json), "%.*s must be %s, not %.*s%s", STR_ARG(target.label), wanted,
-                 STR_ARG(str_prefix(written, SHOWN)), written.size > SHOWN ? "..." : "");
+    value_report(reader, DIAG_WRONG_TYPE, json_place(json), "%.*s must be %s, not %.*s%s", STR_ARG(target.label),
+                 wanted, STR_ARG(str_prefix(written, SHOWN)), written.size > SHOWN ? "..." : "");
 }
 
 static Place place_of(const Leaf *leaf) {
@@ -37,7 +38,8 @@ static Place place_of(const Leaf *leaf) {
 
 static void wrong_type(const Leaf *leaf, const char *wanted) {
     if (leaf->place.file.size)
-        value_report(leaf->reader, DIAG_WRONG_TYPE, leaf->place, "a key of %.*s must be %s", STR_ARG(leaf->target.label), wanted);
+        value_report(leaf->reader, DIAG_WRONG_TYPE, leaf->place, "a key of %.*s must be %s",
+                     STR_ARG(leaf->target.label), wanted);
     else
         value_report_wrong_type(leaf->reader, leaf->target, leaf->json, wanted);
 }
@@ -104,9 +106,10 @@ static void read_integer(const Leaf *leaf, Value *value) {
     if (!number_of(leaf, &number) || (!number.is_integer && fabs(number.real) < 0x1p53)) {
         wrong_type(leaf, "a whole number");
     } else if (!number.is_integer || number.magnitude > (number.negative ? lowest : largest)) {
-        value_report(leaf->reader, DIAG_OUT_OF_RANGE, place_of(leaf), "%.*s must be digits from %s%llu to %llu, not %.*s",
-                     STR_ARG(leaf->target.label), lowest ? "-" : "", (unsigned long long)lowest,
-                     (unsigned long long)largest, STR_ARG(spelling_of(leaf)));
+        value_report(leaf->reader, DIAG_OUT_OF_RANGE, place_of(leaf),
+                     "%.*s must be digits from %s%llu to %llu, not %.*s", STR_ARG(leaf->target.label),
+                     lowest ? "-" : "", (unsigned long long)lowest, (unsigned long long)largest,
+                     STR_ARG(spelling_of(leaf)));
     } else {
         value->bits = number.negative ? 0 - number.magnitude : number.magnitude;
         check_limits(leaf, number);
@@ -143,7 +146,8 @@ static void read_bool(const Leaf *leaf, Value *value) {
 static uint64_t enumerator_bits(const Leaf *leaf, Str name, Place place) {
     const Type *type = leaf->target.type;
     size_t scope = str_find_last(name, ':');
-    const Enumerator *found = type_find_enumerator(type, leaf->lenient && scope != NOT_FOUND ? str_skip(name, scope + 1) : name);
+    const Enumerator *found =
+        type_find_enumerator(type, leaf->lenient && scope != NOT_FOUND ? str_skip(name, scope + 1) : name);
     Suggestions suggestions = {.wrong = name};
     for (size_t i = 0; i < type->enumerators.count && !found; i++) {
         if (leaf->lenient && str_equal_folded(type->enumerators.items[i].name, name))
@@ -179,7 +183,9 @@ static void read_enum(const Leaf *leaf, Value *value) {
     if (leaf->kind == JSON_STRING)
         value->bits = enumerator_bits(leaf, leaf->lenient ? str_trim(leaf->text) : leaf->text, place_of(leaf));
     else
-        wrong_type(leaf, str_format(leaf->reader->arena, "a name such as \"%.*s\"", STR_ARG(type->enumerators.items[0].name)).data);
+        wrong_type(
+            leaf,
+            str_format(leaf->reader->arena, "a name such as \"%.*s\"", STR_ARG(type->enumerators.items[0].name)).data);
 }
 
 static void read_flags(const Leaf *leaf, Value *value) {
@@ -244,7 +250,9 @@ static void read_leaf(const Leaf *leaf, Value *value) {
 }
 
 void value_read_leaf(ValueReader *reader, ValueTarget target, Json json, Value *value) {
-    read_leaf(&(Leaf){reader, target, json, .kind = json_kind(json), .text = json_string(json), .lenient = reader->lenient}, value);
+    read_leaf(
+        &(Leaf){reader, target, json, .kind = json_kind(json), .text = json_string(json), .lenient = reader->lenient},
+        value);
 }
 
 bool value_read_key(ValueReader *reader, ValueTarget target, Json member, Str text, Value *value) {

@@ -6,8 +6,17 @@
 
 EMBEDDED_FILE(builtin_types_json);
 
-typedef enum EntryKind { KIND_STRUCT, KIND_COMPONENT, KIND_ASSET, KIND_ENUM, KIND_FLAGS, KIND_VECTOR, KIND_QUATERNION } EntryKind;
-static const char *const ENTRY_KINDS[] = {"struct", "component", "asset", "enum", "flags", "vector", "quaternion", NULL};
+typedef enum EntryKind {
+    KIND_STRUCT,
+    KIND_COMPONENT,
+    KIND_ASSET,
+    KIND_ENUM,
+    KIND_FLAGS,
+    KIND_VECTOR,
+    KIND_QUATERNION
+} EntryKind;
+static const char *const ENTRY_KINDS[] = {"struct", "component", "asset",      "enum",
+                                          "flags",  "vector",    "quaternion", NULL};
 
 Place loader_place(const Loader *loader, Json owner, Json at) {
     if (!json_exists(json_get(owner, "at")) || !loader->reader)
@@ -54,7 +63,8 @@ static bool is_identifier(Str name) {
 Str loader_name(const Loader *loader, Json owner) {
     Json name = json_require(owner, "name", JSON_STRING, loader->diags);
     if (json_exists(name) && !is_identifier(json_string(name)))
-        loader_error(loader, owner, name, "\"%.*s\" is no name for C: use letters, digits and _", STR_ARG(json_string(name)));
+        loader_error(loader, owner, name, "\"%.*s\" is no name for C: use letters, digits and _",
+                     STR_ARG(json_string(name)));
     return json_string(name);
 }
 
@@ -62,8 +72,10 @@ Str loader_name(const Loader *loader, Json owner) {
 static Str c_text(const Loader *loader, Json entry, const char *key, Str marks) {
     Str text = loader_text(loader, entry, key);
     for (size_t i = 0; i < text.size; i++)
-        if (!char_is_word(text.data[i]) && (unsigned char)text.data[i] < 0x80 && str_find(marks, text.data[i]) == NOT_FOUND)
-            return (loader_error(loader, entry, json_get(entry, key), "\"%s\" cannot hold '%c'", key, text.data[i]), (Str){0});
+        if (!char_is_word(text.data[i]) && (unsigned char)text.data[i] < 0x80 &&
+            str_find(marks, text.data[i]) == NOT_FOUND)
+            return (loader_error(loader, entry, json_get(entry, key), "\"%s\" cannot hold '%c'", key, text.data[i]),
+                    (Str){0});
     return text;
 }
 
@@ -123,13 +135,16 @@ static const Type *builtin_for(Loader *loader, Json entry, const Type *type) {
     for (size_t i = 0; loader->builtins && i < loader->builtins->entries.count; i++)
         if (loader->builtins->entries.items[i].type->role != ROLE_PART)
             suggest_offer(&suggestions, loader->builtins->entries.items[i].type->name);
-    return loader_error(loader, entry, json_get(entry, "name"), "there is no built-in \"%.*s\"%.*s", STR_ARG(type->name),
-                        STR_ARG(suggest_text(loader->arena, &suggestions)));
+    return loader_error(loader, entry, json_get(entry, "name"), "there is no built-in \"%.*s\"%.*s",
+                        STR_ARG(type->name), STR_ARG(suggest_text(loader->arena, &suggestions)));
 }
 
 static void read_struct(Loader *loader, Json entry, EntryKind kind, Type *type) {
     const Type *builtin = loader_flag(loader, entry, "replaces_builtin") ? builtin_for(loader, entry, type) : NULL;
-    type->role = builtin ? builtin->role : kind == KIND_COMPONENT ? ROLE_COMPONENT : kind == KIND_ASSET ? ROLE_ASSET : ROLE_PART;
+    type->role = builtin                  ? builtin->role
+                 : kind == KIND_COMPONENT ? ROLE_COMPONENT
+                 : kind == KIND_ASSET     ? ROLE_ASSET
+                                          : ROLE_PART;
     type->origin = builtin ? ORIGIN_STAND_IN : type->origin;
     if (type->role != ROLE_PART)
         loader_name(loader, entry);
@@ -137,15 +152,20 @@ static void read_struct(Loader *loader, Json entry, EntryKind kind, Type *type) 
 }
 
 static Type *read_entry(Loader *loader, Json entry) {
-    static const char *const keys[] = {"name", "kind", "doc", "was", "builtin", "replaces_builtin", "c_name", "c_scope", "header",
-                                       "at",   "size", "align", "fields", "type", "values", "offsets", NULL};
-    static const TypeKind kinds[] = {TYPE_STRUCT, TYPE_STRUCT, TYPE_STRUCT, TYPE_ENUM, TYPE_FLAGS, TYPE_ARRAY, TYPE_ARRAY};
+    static const char *const keys[] = {"name",   "kind",    "doc",    "was",     "builtin", "replaces_builtin",
+                                       "c_name", "c_scope", "header", "at",      "size",    "align",
+                                       "fields", "type",    "values", "offsets", NULL};
+    static const TypeKind kinds[] = {TYPE_STRUCT, TYPE_STRUCT, TYPE_STRUCT, TYPE_ENUM,
+                                     TYPE_FLAGS,  TYPE_ARRAY,  TYPE_ARRAY};
     size_t errors = loader->diags->error_count;
     json_expect_keys(entry, keys, loader->diags);
     EntryKind kind = (EntryKind)json_expect_choice(json_get(entry, "kind"), ENTRY_KINDS, KIND_COMPONENT, loader->diags);
     Type *type = ARENA_NEW(loader->arena, Type);
-    *type = (Type){.name = loader_text(loader, entry, "name"), .kind = kinds[kind], .is_declared = true,
-                   .origin = loader->builtins ? ORIGIN_GAME : ORIGIN_BUILTIN, .is_rotation = kind == KIND_QUATERNION};
+    *type = (Type){.name = loader_text(loader, entry, "name"),
+                   .kind = kinds[kind],
+                   .is_declared = true,
+                   .origin = loader->builtins ? ORIGIN_GAME : ORIGIN_BUILTIN,
+                   .is_rotation = kind == KIND_QUATERNION};
     type->declared = entry;
     type->doc = loader_text(loader, entry, "doc");
     type->former_names = json_expect_strings(loader->arena, json_get(entry, "was"), loader->diags);
@@ -158,8 +178,10 @@ static Type *read_entry(Loader *loader, Json entry) {
         (type->kind == TYPE_ARRAY ? read_vector : read_enumerators)(loader, entry, type);
     if (loader->diags->error_count > errors || type->size == 0)
         return NULL;
-    if (type->align == 0 || type->align > PCF_MAX_ALIGN || (type->align & (type->align - 1)) || type->size % type->align)
-        return loader_error(loader, entry, entry, "the alignment of %.*s must be a power of two up to %d that divides its size",
+    if (type->align == 0 || type->align > PCF_MAX_ALIGN || (type->align & (type->align - 1)) ||
+        type->size % type->align)
+        return loader_error(loader, entry, entry,
+                            "the alignment of %.*s must be a power of two up to %d that divides its size",
                             STR_ARG(type->name), PCF_MAX_ALIGN);
     return type_complete(loader->arena, type);
 }
@@ -167,7 +189,8 @@ static Type *read_entry(Loader *loader, Json entry) {
 static const Type *entry_type(Loader *loader, uint32_t index) {
     TypeEntry *entry = &loader->entries.items[index];
     if (entry->state == ENTRY_OPEN)
-        return loader_error(loader, entry->json, entry->json, "%.*s contains itself; refer to an entity or an asset instead",
+        return loader_error(loader, entry->json, entry->json,
+                            "%.*s contains itself; refer to an entity or an asset instead",
                             STR_ARG(json_string(json_get(entry->json, "name"))));
     if (entry->state == ENTRY_NEW) {
         entry->state = ENTRY_OPEN;
@@ -178,7 +201,8 @@ static const Type *entry_type(Loader *loader, uint32_t index) {
 }
 
 static const Type *report_unknown_type(Loader *loader, Json field, Str spelling) {
-    static const char *const common[] = {"bool", "int32", "uint32", "int64", "float", "double", "string", "entity", "asset", NULL};
+    static const char *const common[] = {"bool",   "int32",  "uint32", "int64", "float",
+                                         "double", "string", "entity", "asset", NULL};
     Suggestions suggestions = {.wrong = spelling};
     suggest_offer_all(&suggestions, common);
     for (size_t i = 0; i < loader->entries.count; i++)
@@ -201,7 +225,9 @@ static const Type *array_type(Loader *loader, Json field, Str spelling) {
         return type_make_chars(loader->arena, (uint32_t)count.magnitude);
     const Type *item = loader_type(loader, field, str_is(inner, "char") ? STR("int8") : inner);
     const Type *array = item ? type_make_array(loader->arena, item, count.magnitude) : NULL;
-    return array || !item ? array : loader_error(loader, field, json_get(field, "type"), "an array must hold from one item to the limit of 1 MiB");
+    return array || !item ? array
+                          : loader_error(loader, field, json_get(field, "type"),
+                                         "an array must hold from one item to the limit of 1 MiB");
 }
 
 static const Type *parse_type(Loader *loader, Json field, Str spelling) {
@@ -236,7 +262,8 @@ static void add_entries(Loader *loader, Json document) {
         Json name = json_require(entry, "name", JSON_STRING, loader->diags);
         uint32_t index = (uint32_t)loader->entries.count;
         if (json_exists(name) && str_map_add(loader->arena, &loader->by_name, json_string(name), index) != index)
-            loader_error(loader, entry, name, "there are two types called %.*s; rename one, or write \"@component OtherName\"",
+            loader_error(loader, entry, name,
+                         "there are two types called %.*s; rename one, or write \"@component OtherName\"",
                          STR_ARG(json_string(name)));
         else if (json_exists(name))
             VEC_PUSH(loader->arena, &loader->entries, (TypeEntry){.json = entry});
@@ -302,7 +329,8 @@ static void add_former_names(const Loader *game, TypeSet *set) {
 
 bool types_load(Arena *arena, const Json *documents, size_t count, Reader *reader, Diags *diags, TypeSet *set) {
     size_t errors = diags->error_count;
-    Json builtin_document = json_parse(arena, STR("built-in types"), EMBEDDED(builtin_types_json), (JsonOptions){0}, diags);
+    Json builtin_document =
+        json_parse(arena, STR("built-in types"), EMBEDDED(builtin_types_json), (JsonOptions){0}, diags);
     Loader builtins = {.arena = arena, .diags = diags};
     Loader game = {.arena = arena, .diags = diags, .reader = reader, .builtins = &builtins};
     *set = (TypeSet){0};

@@ -1,8 +1,8 @@
 // What the two halves of the types loader share: load.c has the set and its entries, and fields.c a struct's fields.
 #pragma once
 
-#include "json/expect.h"
 #include "types/layout.h"
+#include "json/expect.h"
 
 typedef struct TypeEntry {
     Json json;

@@ -66,11 +66,18 @@ static void write_sequence(JsonWriter *writer, const Type *type, const Field *fi
 }
 
 static void write_schema(JsonWriter *writer, const Type *type, const Field *field) {
-    static const char *const kinds[] = {
-        [TYPE_BOOL] = "\"boolean\"", [TYPE_INTEGER] = "\"integer\"", [TYPE_FLOAT] = "\"number\"", [TYPE_ENUM] = "\"string\"",
-        [TYPE_FLAGS] = "[\"array\", \"string\"]", [TYPE_CHARS] = "\"string\"", [TYPE_STRING] = "\"string\"",
-        [TYPE_ENTITY] = "[\"string\", \"null\"]", [TYPE_ASSET] = "[\"string\", \"null\"]", [TYPE_ARRAY] = "[\"array\", \"object\"]",
-        [TYPE_LIST] = "\"array\"", [TYPE_STRUCT] = "[\"object\", \"array\"]"};
+    static const char *const kinds[] = {[TYPE_BOOL] = "\"boolean\"",
+                                        [TYPE_INTEGER] = "\"integer\"",
+                                        [TYPE_FLOAT] = "\"number\"",
+                                        [TYPE_ENUM] = "\"string\"",
+                                        [TYPE_FLAGS] = "[\"array\", \"string\"]",
+                                        [TYPE_CHARS] = "\"string\"",
+                                        [TYPE_STRING] = "\"string\"",
+                                        [TYPE_ENTITY] = "[\"string\", \"null\"]",
+                                        [TYPE_ASSET] = "[\"string\", \"null\"]",
+                                        [TYPE_ARRAY] = "[\"array\", \"object\"]",
+                                        [TYPE_LIST] = "\"array\"",
+                                        [TYPE_STRUCT] = "[\"object\", \"array\"]"};
     if (kinds[type->kind])
         json_write_raw(json_member(writer, "type"), str_from(kinds[type->key ? TYPE_ARRAY : type->kind]));
     if (type->kind == TYPE_ENUM)
@@ -125,7 +132,9 @@ static void write_data_types(JsonWriter *writer, const TypeSet *set) {
             continue;
         json_begin_object(writer);
         json_write_raw(json_member(writer, "if"),
-                       str_format(writer->out->arena, "{\"properties\": {\"type\": {\"const\": \"%.*s\"}}, \"required\": [\"type\"]}", STR_ARG(type->name)));
+                       str_format(writer->out->arena,
+                                  "{\"properties\": {\"type\": {\"const\": \"%.*s\"}}, \"required\": [\"type\"]}",
+                                  STR_ARG(type->name)));
         json_begin_object(json_member(writer, "then"));
         json_begin_object(json_member(writer, "properties"));
         write_items(writer, "values", type, NULL);

@@ -65,7 +65,10 @@ const char *type_kind_text(const Type *type) {
     static const char *const roles[] = {"struct", "component", "asset"};
     if (type->kind == TYPE_STRUCT)
         return roles[type->role];
-    return type->kind == TYPE_ENUM ? "enum" : type->kind == TYPE_FLAGS ? "flags" : type->is_rotation ? "quaternion" : "vector";
+    return type->kind == TYPE_ENUM    ? "enum"
+           : type->kind == TYPE_FLAGS ? "flags"
+           : type->is_rotation        ? "quaternion"
+                                      : "vector";
 }
 
 void type_write(JsonWriter *writer, const Type *type, bool with_docs) {

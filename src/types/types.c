@@ -30,7 +30,8 @@ Declared type_declared_at(Json declared) {
     Json line = json_next(file);
     if (!json_exists(file))
         return (Declared){json_place(declared).file, place_line(json_place(declared)), 0};
-    return (Declared){json_string(file), (uint32_t)json_number(line).magnitude, (uint32_t)json_number(json_next(line)).magnitude};
+    return (Declared){json_string(file), (uint32_t)json_number(line).magnitude,
+                      (uint32_t)json_number(json_next(line)).magnitude};
 }
 
 const pc_type *types_runtime_table(Arena *arena, const TypeSet *set) {

@@ -23,7 +23,7 @@ typedef enum TypeKind {
     TYPE_STRING,
     TYPE_ENTITY,
     TYPE_ASSET,
-    TYPE_ANY, // pc_value
+    TYPE_ANY,   // pc_value
     TYPE_ARRAY, // From here on, values have parts.
     TYPE_LIST,
     TYPE_STRUCT
@@ -86,7 +86,7 @@ struct Type {
 
     StrVec former_names;
     Str doc;
-    Str c_name; // Empty if the game's code cannot name it.
+    Str c_name;  // Empty if the game's code cannot name it.
     Str c_scope; // What precedes an enumerator's name.
     Str header;
     Json declared;

@@ -45,12 +45,14 @@ static Json load_any(Arena *arena, const void *bytes) {
 }
 
 static void unpack_parts(Unpacker *unpacker, const Type *type, const char *bytes, Value *value) {
-    Str list = type->kind == TYPE_LIST ? load_pair(bytes) : (Str){bytes, type->kind == TYPE_ARRAY ? type->count : type->fields.count};
+    Str list = type->kind == TYPE_LIST ? load_pair(bytes)
+                                       : (Str){bytes, type->kind == TYPE_ARRAY ? type->count : type->fields.count};
     value->count = (uint32_t)list.size;
     value->items = ARENA_ARRAY(unpacker->arena, Value, value->count);
     for (size_t i = 0; i < value->count; i++) {
         if (type->kind != TYPE_STRUCT)
-            value->items[i] = value_unpack(unpacker, type->item, list.data + (type->offsets ? type->offsets[i] : i * type->item->size));
+            value->items[i] = value_unpack(unpacker, type->item,
+                                           list.data + (type->offsets ? type->offsets[i] : i * type->item->size));
         else if (type->fields.items[i].is_cooked)
             value->items[i] = value_unpack(unpacker, type->fields.items[i].type, bytes + type->fields.items[i].offset);
     }

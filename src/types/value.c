@@ -39,7 +39,8 @@ uint64_t value_key_hash(const Type *list, const Value *item) {
 
 // Items keep their places, and new ones go last.
 static Value merge_by_key(Arena *arena, const Type *list, const Value *base, const Value *patch, const EntityMap *map) {
-    Value merged = {VALUE_SET, base->count, patch->source, .items = ARENA_RAW(arena, Value, (size_t)base->count + patch->count)};
+    Value merged = {VALUE_SET, base->count, patch->source,
+                    .items = ARENA_RAW(arena, Value, (size_t)base->count + patch->count)};
     IdMap places = {0};
     for (uint32_t i = 0; i < base->count; i++) {
         merged.items[i] = base->items[i];
@@ -74,7 +75,8 @@ Value value_merge(Arena *arena, const Type *type, const Value *base, const Value
     bool replaces = type->kind == TYPE_LIST || base->state == VALUE_UNSET;
     merged.items = ARENA_RAW(arena, Value, patch->count);
     for (size_t i = 0; i < patch->count; i++)
-        merged.items[i] = value_merge(arena, part_type(type, i), replaces ? &unset : &base->items[i], &patch->items[i], map);
+        merged.items[i] =
+            value_merge(arena, part_type(type, i), replaces ? &unset : &base->items[i], &patch->items[i], map);
     return merged;
 }
 
@@ -124,7 +126,9 @@ const Value *value_part(Arena *arena, const Type **type, const Value *value, Str
     } else {
         Str step = str_cut(&path, '.');
         const Field *field = type_find_field(outer, step);
-        size_t index = field ? (size_t)(field - outer->fields.items) : outer->item && has_items(outer) ? value_index_of(outer, step) : NOT_FOUND;
+        size_t index = field                             ? (size_t)(field - outer->fields.items)
+                       : outer->item && has_items(outer) ? value_index_of(outer, step)
+                                                         : NOT_FOUND;
         *type = index == NOT_FOUND ? NULL : part_type(outer, index);
         part = whole && index < whole->count ? &whole->items[index] : NULL;
     }

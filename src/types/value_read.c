@@ -7,7 +7,8 @@
 static void report_twice(ValueReader *reader, ValueTarget target, Json json, const Value *earlier) {
     uint32_t line = reader->place ? 0 : place_line(json_key_place((Json){json.document, earlier->source}));
     Str where = line ? str_format(reader->arena, ", here and on line %u", line) : (Str){0};
-    value_report(reader, DIAG_SET_TWICE, json_key_place(json), "%.*s is set twice%.*s; remove one", STR_ARG(target.label), STR_ARG(where));
+    value_report(reader, DIAG_SET_TWICE, json_key_place(json), "%.*s is set twice%.*s; remove one",
+                 STR_ARG(target.label), STR_ARG(where));
 }
 
 // Labels are only read after an error, but they are short, and making them here keeps every caller simple.
@@ -30,10 +31,11 @@ static void report_unknown_field(ValueReader *reader, ValueTarget target, Json j
         suggest_offer(&suggestions, target.type->fields.items[i].name);
     for (size_t i = 0; type_is_vector(target.type) && i < target.type->count; i++)
         suggest_offer(&suggestions, (Str){&"xyzw"[i], 1});
-    value_report(reader, DIAG_UNKNOWN_FIELD, json_key_place(json), "%.*s has no field \"%.*s\"%.*s", STR_ARG(target.label),
-                 STR_ARG(name), STR_ARG(suggest_text(reader->arena, &suggestions)));
+    value_report(reader, DIAG_UNKNOWN_FIELD, json_key_place(json), "%.*s has no field \"%.*s\"%.*s",
+                 STR_ARG(target.label), STR_ARG(name), STR_ARG(suggest_text(reader->arena, &suggestions)));
     if (target.type->kind == TYPE_STRUCT && target.type->origin == ORIGIN_GAME)
-        diag_note(reader->diags, "if the field was renamed, write \"@was %.*s\" beside it in the header", STR_ARG(name));
+        diag_note(reader->diags, "if the field was renamed, write \"@was %.*s\" beside it in the header",
+                  STR_ARG(name));
 }
 
 // The path's first step names a field or an index.
@@ -41,7 +43,9 @@ static void read_part(ValueReader *reader, ValueTarget target, Json json, Value 
     const Type *type = target.type;
     Str step = str_cut(&target.path, '.');
     const Field *field = type_find_field(type, step);
-    size_t index = field ? (size_t)(field - type->fields.items) : type->kind == TYPE_ARRAY ? value_index_of(type, step) : NOT_FOUND;
+    size_t index = field                      ? (size_t)(field - type->fields.items)
+                   : type->kind == TYPE_ARRAY ? value_index_of(type, step)
+                                              : NOT_FOUND;
     if (index == NOT_FOUND) {
         report_unknown_field(reader, target, json, step);
         return;
@@ -102,7 +106,9 @@ static void read_sequence(ValueReader *reader, ValueTarget target, Json json, Va
     Json list = reader->lenient && json_kind(json) == JSON_STRING ? list_from_text(reader, json) : json;
     if (json_kind(list) != JSON_ARRAY || json_count(list) != count) {
         bool numbers = type->kind == TYPE_STRUCT || type_is_vector(type);
-        value_report_wrong_type(reader, target, json, str_format(reader->arena, "a list of %zu %s", count, numbers ? "numbers" : "items").data);
+        value_report_wrong_type(
+            reader, target, json,
+            str_format(reader->arena, "a list of %zu %s", count, numbers ? "numbers" : "items").data);
         return;
     }
     open_parts(reader, json, count, value);
@@ -115,11 +121,14 @@ static void read_sequence(ValueReader *reader, ValueTarget target, Json json, Va
 }
 
 static void read_rotation(ValueReader *reader, ValueTarget target, Json json, Value *value) {
-    Json euler = str_is(target.path, "euler") ? json : json_count(json) == 1 && !target.path.size ? json_get(json, "euler") : (Json){0};
+    Json euler = str_is(target.path, "euler")                 ? json
+                 : json_count(json) == 1 && !target.path.size ? json_get(json, "euler")
+                                                              : (Json){0};
     bool by_name = json_kind(json) == JSON_OBJECT && json_count(json) == 4;
     if (!json_exists(euler) && (target.path.size || (json_kind(json) == JSON_OBJECT && !by_name))) {
         value_report(reader, DIAG_WRONG_TYPE, json_key_place(json),
-                     "%.*s is set whole: write [x, y, z, w] or {\"euler\": [x, y, z]} in degrees", STR_ARG(target.label));
+                     "%.*s is set whole: write [x, y, z, w] or {\"euler\": [x, y, z]} in degrees",
+                     STR_ARG(target.label));
         return;
     }
     Type numbers = {.kind = TYPE_ARRAY, .item = target.type->item, .count = json_exists(euler) ? 3 : 4};
@@ -133,7 +142,8 @@ static void read_rotation(ValueReader *reader, ValueTarget target, Json json, Va
         rotation = quat_from_euler(VEC3(rotation.v[0], rotation.v[1], rotation.v[2]), "xyz");
     double squared = quat_dot(rotation, rotation);
     if (reader->diags->error_count == errors && !(squared > 1e-12 && isfinite(squared)))
-        value_report(reader, DIAG_OUT_OF_RANGE, json_place(json), "%.*s is no rotation; for none, write [0, 0, 0, 1]", STR_ARG(target.label));
+        value_report(reader, DIAG_OUT_OF_RANGE, json_place(json), "%.*s is no rotation; for none, write [0, 0, 0, 1]",
+                     STR_ARG(target.label));
     rotation = fabs(squared - 1) > 1e-6 ? quat_normalize(rotation) : rotation;
     open_parts(reader, json, 4, value);
     for (size_t i = 0; i < 4; i++)
@@ -148,7 +158,8 @@ static void read_whole_list(ValueReader *reader, ValueTarget target, Json json, 
     JSON_EACH (item, json) {
         size_t errors = reader->diags->error_count;
         Value *read = &value->items[index];
-        read_whole_item(reader, (ValueTarget){list->item, target.field, target.label, {0}}, &list->item->initial, item, read);
+        read_whole_item(reader, (ValueTarget){list->item, target.field, target.label, {0}}, &list->item->initial, item,
+                        read);
         if (list->key && reader->diags->error_count == errors &&
             id_map_add(reader->arena, &keys, value_key_hash(list, read), index) != index)
             value_report(reader, DIAG_DUPLICATE_KEY, json_place(item), "two items of %.*s have the same %.*s",
@@ -164,18 +175,21 @@ static Value *item_for_key(ValueReader *reader, const Type *list, Value item, bo
             return &value->items[i];
     // The room doubles whenever the count is a power of two.
     if ((value->count & (value->count - 1)) == 0)
-        value->items = arena_resize(reader->arena, value->items, value->count * sizeof(Value), MAX((size_t)value->count * 2, 1) * sizeof(Value));
+        value->items = arena_resize(reader->arena, value->items, value->count * sizeof(Value),
+                                    MAX((size_t)value->count * 2, 1) * sizeof(Value));
     value->items[value->count] = item;
     return &value->items[value->count++];
 }
 
-static void read_keyed_item(ValueReader *reader, ValueTarget target, Str key, Json json, bool may_repeat, Value *value) {
+static void read_keyed_item(ValueReader *reader, ValueTarget target, Str key, Json json, bool may_repeat,
+                            Value *value) {
     const Type *list = target.type;
     const Type *type = list->item;
     Value fresh = {0};
     open_parts(reader, json, type->fields.count, &fresh);
     size_t key_index = (size_t)(list->key - type->fields.items);
-    if (!value_read_key(reader, (ValueTarget){list->key->type, list->key, target.label, {0}}, json, key, &fresh.items[key_index]))
+    if (!value_read_key(reader, (ValueTarget){list->key->type, list->key, target.label, {0}}, json, key,
+                        &fresh.items[key_index]))
         return;
     Value *item = item_for_key(reader, list, fresh, may_repeat, value);
     bool removes = json_kind(json) == JSON_NULL && target.path.size == 0;
@@ -218,12 +232,14 @@ static void read_list(ValueReader *reader, ValueTarget target, Json json, bool i
     else if (json_kind(json) == JSON_ARRAY && !in_parts)
         read_whole_list(reader, target, json, value);
     else
-        value_report_wrong_type(reader, target, json, target.type->key ? "a list, or an object of changes by key" : "a whole list");
+        value_report_wrong_type(reader, target, json,
+                                target.type->key ? "a list, or an object of changes by key" : "a whole list");
 }
 
 void value_read(ValueReader *reader, ValueTarget target, Json json, Value *value) {
     const Type *type = target.type;
-    bool in_parts = type->kind >= TYPE_ARRAY && !type->is_rotation && (target.path.size || json_kind(json) == JSON_OBJECT);
+    bool in_parts =
+        type->kind >= TYPE_ARRAY && !type->is_rotation && (target.path.size || json_kind(json) == JSON_OBJECT);
     if (value->state == VALUE_REMOVED || (value->state != VALUE_UNSET && !in_parts))
         report_twice(reader, target, json, value);
     else if (type->is_rotation)

@@ -42,7 +42,8 @@ static void write_array(JsonWriter *writer, const Type *type, const Value *value
         if (value->items[i].state == VALUE_UNSET)
             continue;
         if (!whole)
-            json_write_key(writer, type_is_vector(type) ? (Str){&"xyzw"[i], 1} : str_format(writer->out->arena, "%zu", i));
+            json_write_key(writer,
+                           type_is_vector(type) ? (Str){&"xyzw"[i], 1} : str_format(writer->out->arena, "%zu", i));
         value_write(writer, type->item, &value->items[i], names);
     }
     (whole ? json_end_array : json_end_object)(writer);
@@ -75,7 +76,8 @@ static void write_by_key(JsonWriter *writer, const Type *list, const Value *valu
         if (item->state == VALUE_REMOVED)
             json_write_null(writer);
         else if (list->is_map)
-            value_write(writer, type_map_value(list)->type, &item->items[type_map_value(list) - list->item->fields.items], names);
+            value_write(writer, type_map_value(list)->type,
+                        &item->items[type_map_value(list) - list->item->fields.items], names);
         else
             write_struct(writer, list->item, item, names, list->key);
     }
@@ -92,7 +94,8 @@ static void write_entity(JsonWriter *writer, const Value *value, const ValueName
 }
 
 void value_write(JsonWriter *writer, const Type *type, const Value *value, const ValueNames *names) {
-    if (value->state == VALUE_REMOVED || value->state == VALUE_UNSET || (type->kind == TYPE_ASSET && !value->text.size)) {
+    if (value->state == VALUE_REMOVED || value->state == VALUE_UNSET ||
+        (type->kind == TYPE_ASSET && !value->text.size)) {
         json_write_null(writer);
         return;
     }
@@ -114,6 +117,7 @@ void value_write(JsonWriter *writer, const Type *type, const Value *value, const
     case TYPE_ANY: json_write_copy(writer, value->any); break;
     case TYPE_STRUCT: write_struct(writer, type, value, names, NULL); break;
     case TYPE_ARRAY:
-    case TYPE_LIST: (type->is_map || value->state == VALUE_BY_KEY ? write_by_key : write_array)(writer, type, value, names);
+    case TYPE_LIST:
+        (type->is_map || value->state == VALUE_BY_KEY ? write_by_key : write_array)(writer, type, value, names);
     }
 }

@@ -131,9 +131,15 @@ class Fbx:
         return f"; FBX 7.{self.version // 100 % 10}.0 project file\n{_ascii(self._records())}".encode()
 
 
-def layer(kind, values_name, values, mapping="ByPolygonVertex", indices=None, index=0, name=""):
+def layer(kind, values_name, values, mapping="ByPolygonVertex", indices=None, index=0, name="", indexed=False):
     children = [record("Name", name), record("MappingInformationType", mapping),
-                record("ReferenceInformationType", "Direct" if indices is None else "IndexToDirect"),
+                record("ReferenceInformationType", "IndexToDirect" if indices or indexed else "Direct"),
                 record(values_name, values)]
     return record(f"LayerElement{kind}", index,
                   children=children + ([] if indices is None else [record(f"{values_name}Index", indices)]))
+
+
+def layer_list(*kinds):
+    return record("Layer", 0, children=[
+        record("LayerElement", children=[record("Type", f"LayerElement{kind}"), record("TypedIndex", 0)])
+        for kind in kinds])

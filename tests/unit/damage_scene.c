@@ -1,5 +1,5 @@
-// Imports a scene cut at thousands of lengths, and with seeded changes. Each try must give a scene that cooks, or an error.
-// Usage: damage_scene FILE CHANGES. Prints the shortest cut that was taken for a whole file.
+// Imports a scene cut at thousands of lengths, and with seeded changes. Each try must give a scene that cooks, or an
+// error. Usage: damage_scene FILE CHANGES. Prints the shortest cut that was taken for a whole file.
 #include "unit.h"
 
 #include "cook/cook.h"
@@ -21,7 +21,8 @@ static void use(Arena *arena, Diags *diags, const Scene *scene) {
     scene_save_outline(arena, scene);
     scene_save_content(arena, scene);
     for (size_t i = 0; i < scene->meshes.count; i++)
-        cook_mesh(&(CookRequest){arena, NULL, diags, STR("mesh"), STR("file")}, &scene->meshes.items[i], &keys.slots[i]);
+        cook_mesh(&(CookRequest){arena, NULL, diags, STR("mesh"), STR("file")}, &scene->meshes.items[i],
+                  &keys.slots[i]);
 }
 
 static bool imports(Str path, Str bytes) {

@@ -24,15 +24,15 @@ static void write_number(JsonWriter *out, const char *key, double value) {
     json_write_double(json_member(out, key), value);
 }
 
-#define WRITE_EACH(out, key, array, count, write)  \
-    do {                                           \
-        json_begin_array(json_member(out, key));   \
-        for (size_t at = 0; at < (count); at++) {  \
-            json_begin_object(out);                \
-            write(out, &(array)[at]);              \
-            json_end_object(out);                  \
-        }                                          \
-        json_end_array(out);                       \
+#define WRITE_EACH(out, key, array, count, write) \
+    do {                                          \
+        json_begin_array(json_member(out, key));  \
+        for (size_t at = 0; at < (count); at++) { \
+            json_begin_object(out);               \
+            write(out, &(array)[at]);             \
+            json_end_object(out);                 \
+        }                                         \
+        json_end_array(out);                      \
     } while (0)
 
 #define WRITE_VEC(out, key, vec, write) WRITE_EACH(out, key, (vec).items, (vec).count, write)
@@ -164,7 +164,8 @@ int main(int count, char **arguments) {
     Scene imported;
     Scene scene = {0};
     Buffer text = {.arena = &arena};
-    if (import_scene(&arena, &(ImportRequest){file.file, file.bytes, .reader = &plain.reader, .diags = &diags}, &imported)) {
+    if (import_scene(&arena, &(ImportRequest){file.file, file.bytes, .reader = &plain.reader, .diags = &diags},
+                     &imported)) {
         scene_load_outline(&arena, scene_save_outline(&arena, &imported), &scene);
         scene_load_content(&arena, scene_save_content(&arena, &imported), &scene);
         write_scene(&(JsonWriter){.out = &text}, &scene);

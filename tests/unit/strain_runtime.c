@@ -30,7 +30,8 @@ typedef struct Bench {
 static void *counted_alloc(void *user, size_t size, size_t align) {
     Bench *bench = user;
     void *memory = NULL;
-    if (++bench->calls == bench->failing_call || size > (1 << 28) || posix_memalign(&memory, MAX(align, sizeof memory), size) != 0)
+    if (++bench->calls == bench->failing_call || size > (1 << 28) ||
+        posix_memalign(&memory, MAX(align, sizeof memory), size) != 0)
         return NULL;
     bench->live_bytes += size;
     return memory;
@@ -64,17 +65,20 @@ static bool file_read(void *user, const char *path, void *bytes, size_t size) {
 
 static bool add_column(void *user, uint32_t type, const pc_entity *entities, const void *values, uint32_t count) {
     Bench *bench = user;
-    return ++bench->calls != bench->failing_call && bench->world_host.add_column(bench->world_host.user, type, entities, values, count);
+    return ++bench->calls != bench->failing_call &&
+           bench->world_host.add_column(bench->world_host.user, type, entities, values, count);
 }
 
 static bool create(void *user, const pc_prefab *prefab, pc_entity *entities, uint32_t count) {
     Bench *bench = user;
-    return ++bench->calls != bench->failing_call && bench->world_host.create(bench->world_host.user, prefab, entities, count);
+    return ++bench->calls != bench->failing_call &&
+           bench->world_host.create(bench->world_host.user, prefab, entities, count);
 }
 
 static bool set_parents(void *user, const pc_entity *entities, const pc_entity *parents, uint32_t count) {
     Bench *bench = user;
-    return ++bench->calls != bench->failing_call && bench->world_host.set_parents(bench->world_host.user, entities, parents, count);
+    return ++bench->calls != bench->failing_call &&
+           bench->world_host.set_parents(bench->world_host.user, entities, parents, count);
 }
 
 static void destroy(void *user, const pc_entity *entities, uint32_t count) {
@@ -98,7 +102,8 @@ static Str touch_asset(Unpacker *unpacker, pc_asset asset) {
     for (size_t i = 0; mesh && i < mesh->index_count; i++)
         assert_true(mesh->indices[i] < mesh->vertex_count);
     for (size_t i = 0; mesh && i < mesh->stream_count; i++)
-        hash_quick((Str){(const char *)mesh->streams[i].values, sizeof(float) * mesh->streams[i].width * mesh->vertex_count});
+        hash_quick(
+            (Str){(const char *)mesh->streams[i].values, sizeof(float) * mesh->streams[i].width * mesh->vertex_count});
     return str_from(pc_asset_name(context, asset));
 }
 
@@ -144,7 +149,10 @@ static pc_status spawn_in(Bench *bench, pc_context *context, pc_world *world) {
 
 static pc_status play(Bench *bench) {
     bench->calls = 0;
-    pc_context_desc desc = {bench->table, (uint32_t)bench->types->table.count, {counted_alloc, counted_free, bench}, {file_size, file_read, bench}};
+    pc_context_desc desc = {bench->table,
+                            (uint32_t)bench->types->table.count,
+                            {counted_alloc, counted_free, bench},
+                            {file_size, file_read, bench}};
     pc_context *context = pc_context_create(&desc);
     pc_world *world = context ? pc_world_create(context) : NULL;
     pc_status status = world ? spawn_in(bench, context, world) : PC_ERROR_MEMORY;

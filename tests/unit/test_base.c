@@ -37,7 +37,8 @@ TEST(numbers_are_read_as_libc_reads_them) {
         char text[64];
         Number number;
         int digits = (int)(next_random(&seed) % 22);
-        snprintf(text, sizeof text, "%.*e", digits, random_between(&seed, -1, 1) * pow(10, random_between(&seed, -40, 40)));
+        snprintf(text, sizeof text, "%.*e", digits,
+                 random_between(&seed, -1, 1) * pow(10, random_between(&seed, -40, 40)));
         assert_true(number_parse(str_from(text), &number));
         assert_true(number.real == strtod(text, NULL));
     }
@@ -49,7 +50,8 @@ TEST(globs_stop_at_slashes_unless_doubled) {
     assert_true(glob_matches(STR("**/*.fbx"), STR("a.fbx")));
     assert_true(glob_matches(STR("a/**/?.fbx"), STR("a/b/c/d.fbx")));
     assert_false(glob_matches(STR("**/b.fbx"), STR("a/ab.fbx")));
-    assert_false(glob_matches(STR("*a*a*a*a*a*a*a*a*a*a*a*a*b"), STR("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa")));
+    assert_false(
+        glob_matches(STR("*a*a*a*a*a*a*a*a*a*a*a*a*b"), STR("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa")));
 }
 
 TEST(paths_are_tidied_and_related) {

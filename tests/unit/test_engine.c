@@ -56,7 +56,9 @@ static int fake_remove(FileSystem *fs, Str path) {
 
 static void put(Fake *fake, const char *path, Str bytes) {
     fake_remove(&fake->fs, str_from(path));
-    FakeFile file = {str_copy(&fake->arena, str_from(path)), str_copy(&fake->arena, bytes), {bytes.size, fake->clock, fake->clock, 1}};
+    FakeFile file = {str_copy(&fake->arena, str_from(path)),
+                     str_copy(&fake->arena, bytes),
+                     {bytes.size, fake->clock, fake->clock, 1}};
     VEC_PUSH(&fake->arena, &fake->files, file);
 }
 
@@ -110,8 +112,15 @@ static Digest fact(void *user, uint32_t topic, Str key) {
 static BuildCounts build_as(Fake *fake, const char *version) {
     static const JobKind kinds[] = {{0, trim, false}, {1, pad, false}};
     Diags diags = {.arena = &fake->arena};
-    BuildSetup setup = {&fake->fs, .state_folder = STR("state"), .output_folder = STR("out"), .version = str_from(version),
-                        .kinds = kinds, .kind_count = COUNT_OF(kinds), .fact = fact, .user = fake, .threads = 1};
+    BuildSetup setup = {&fake->fs,
+                        .state_folder = STR("state"),
+                        .output_folder = STR("out"),
+                        .version = str_from(version),
+                        .kinds = kinds,
+                        .kind_count = COUNT_OF(kinds),
+                        .fact = fact,
+                        .user = fake,
+                        .threads = 1};
     Build *build = build_open(&fake->arena, &setup);
     build_request(build, (JobName){PAD, STR("a")});
     build_run(build);

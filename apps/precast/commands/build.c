@@ -3,7 +3,8 @@
 
 static BuildCounts build(Call *call, Session *session) {
     for (size_t i = 0; i < call->operands.count; i++)
-        pipeline_request(session->pipeline, project_asset_name(call->arena, &session->project, call->operands.items[i]));
+        pipeline_request(session->pipeline,
+                         project_asset_name(call->arena, &session->project, call->operands.items[i]));
     if (call->operands.count == 0)
         pipeline_request_everything(session->pipeline);
     BuildCounts counts = session_finish(session);
@@ -13,8 +14,8 @@ static BuildCounts build(Call *call, Session *session) {
                          : str_format(call->arena, "%.*s is up to date", STR_ARG(session->project.output_folder));
     if (!errors && call->operands.count)
         outcome = STR("Done");
-    call->summary = str_format(call->arena, "%.*s: %zu built, %zu cached, %zu fresh, %zu failed", STR_ARG(outcome), counts.built,
-                               counts.cached, counts.fresh, counts.failed);
+    call->summary = str_format(call->arena, "%.*s: %zu built, %zu cached, %zu fresh, %zu failed", STR_ARG(outcome),
+                               counts.built, counts.cached, counts.fresh, counts.failed);
     return counts;
 }
 

@@ -12,7 +12,8 @@ static void run(Call *call) {
     for (size_t i = 0; i < session->project.assets.list.count; i++)
         assets += asset_is_cooked(&session->project.assets.list.items[i]);
     size_t errors = call->diags->error_count;
-    call->summary = str_format(call->arena, "Checked %zu asset%s: %zu error%s", assets, plural(assets), errors, plural(errors));
+    call->summary =
+        str_format(call->arena, "Checked %zu asset%s: %zu error%s", assets, plural(assets), errors, plural(errors));
 }
 
 const Command check_command = {

@@ -19,9 +19,11 @@ static bool has_meshopt(Arena *arena, Str *detail) {
 
 static const OptionalPart parts[] = {
     {"libclang", "types from C and C++ headers",
-     "install libclang (Debian: libclang-dev) or set PRECAST_LIBCLANG to its path; *.types.json files need neither", headers_available},
+     "install libclang (Debian: libclang-dev) or set PRECAST_LIBCLANG to its path; *.types.json files need neither",
+     headers_available},
     {"draco", "Draco-compressed glTF", "install Draco (Debian: libdraco-dev), and build Precast again", has_draco},
-    {"meshopt", "meshopt-compressed glTF", "install meshoptimizer (Debian: libmeshoptimizer-dev), and build Precast again", has_meshopt},
+    {"meshopt", "meshopt-compressed glTF",
+     "install meshoptimizer (Debian: libmeshoptimizer-dev), and build Precast again", has_meshopt},
 };
 
 static void write_part(JsonWriter *writer, const OptionalPart *part, bool is_usable, Str detail) {

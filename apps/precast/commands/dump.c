@@ -4,7 +4,8 @@
 #include "precast/session.h"
 
 static void load_and_report(Call *call, const Project *project, const TypeSet *types, Str name) {
-    pc_context *context = pc_context_create(&(pc_context_desc){types_runtime_table(call->arena, types), .type_count = (uint32_t)types->table.count});
+    pc_context *context = pc_context_create(
+        &(pc_context_desc){types_runtime_table(call->arena, types), .type_count = (uint32_t)types->table.count});
     pc_world *world = context ? pc_world_create(context) : NULL;
     LoadedAsset loaded = {context, world, types, hash_fnv(name)};
     if (!world)

@@ -9,7 +9,8 @@ static void run(Call *call) {
     Found file = plain.reader.read_file(&plain.reader, path);
     ImportRequest request = {path, file.bytes, .reader = &plain.reader, .diags = call->diags};
     Scene scene;
-    if (found_file_or_report(&file, path, place_of_file(path), call->diags) && import_scene(call->arena, &request, &scene))
+    if (found_file_or_report(&file, path, place_of_file(path), call->diags) &&
+        import_scene(call->arena, &request, &scene))
         (call->json ? scene_report_json : scene_report_text)(call, &scene);
 }
 

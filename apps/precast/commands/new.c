@@ -23,7 +23,8 @@ static bool is_free(Call *call, Str path) {
     FileInfo info;
     if (os_disk()->stat(os_disk(), path, &info) != 0)
         return true;
-    diag_report(call->diags, DIAG_FILE_UNWRITABLE, place_of_file(path), "this file exists already, so nothing was written");
+    diag_report(call->diags, DIAG_FILE_UNWRITABLE, place_of_file(path),
+                "this file exists already, so nothing was written");
     diag_note(call->diags, "fix: choose a new folder");
     return false;
 }
@@ -76,7 +77,8 @@ const Command new_command = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Makes a small working project.",
-    .details = "It has two cars, a level, the game's components and a C program that spawns them. No file is overwritten.",
+    .details =
+        "It has two cars, a level, the game's components and a C program that spawns them. No file is overwritten.",
     .example = "precast new town",
     .run = run,
 };

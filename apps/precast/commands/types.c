@@ -48,8 +48,8 @@ static void print_field(Call *call, const Field *field) {
 }
 
 static void print_type(Call *call, const Type *type) {
-    output_line(call, 0, "%s %.*s%s%s%.*s", type_kind_text(type), STR_ARG(type->name), type->origin == ORIGIN_BUILTIN ? " (built in)" : "",
-                type->doc.size ? "  // " : "", STR_ARG(type->doc));
+    output_line(call, 0, "%s %.*s%s%s%.*s", type_kind_text(type), STR_ARG(type->name),
+                type->origin == ORIGIN_BUILTIN ? " (built in)" : "", type->doc.size ? "  // " : "", STR_ARG(type->doc));
     for (size_t i = 0; i < type->fields.count; i++)
         if (type->fields.items[i].is_cooked)
             print_field(call, &type->fields.items[i]);
@@ -87,7 +87,8 @@ static Str header_text(Call *call, const Project *project, const TypeSet *set) {
     for (size_t i = 0; i < project->assets.list.count; i++)
         if (asset_is_cooked(&project->assets.list.items[i]))
             VEC_PUSH(arena, &names, project->assets.list.items[i].name);
-    Str folder = path_join(arena, os_real_path(arena, STR(".")), path_folder(path_normalize(arena, call_option(call, OPTION_OUTPUT))));
+    Str folder = path_join(arena, os_real_path(arena, STR(".")),
+                           path_folder(path_normalize(arena, call_option(call, OPTION_OUTPUT))));
     Str real_folder = os_real_path(arena, folder);
     Str prefix = path_relative(arena, real_folder.size ? real_folder : folder, project->root);
     return types_c_header(arena, set, &names, call_has(call, OPTION_OUTPUT) ? prefix : (Str){0});
@@ -107,7 +108,8 @@ static void write_if_changed(Call *call, Str path, Str text) {
 static void give(Call *call, const Project *project, const TypeSet *set) {
     bool is_header = call_has(call, OPTION_HEADER);
     if (call_has(call, OPTION_OUTPUT)) {
-        write_if_changed(call, call_option(call, OPTION_OUTPUT), is_header ? header_text(call, project, set) : json_text(call, set));
+        write_if_changed(call, call_option(call, OPTION_OUTPUT),
+                         is_header ? header_text(call, project, set) : json_text(call, set));
     } else if (call->json && is_header) {
         json_write_string(json_member(call->json, "header"), header_text(call, project, set));
     } else if (call->json) {

@@ -28,11 +28,13 @@ static void write_explanation(JsonWriter *writer, const Explanation *explanation
 }
 
 static void print_explanation(Call *call, Arena *arena, Str label, const Explanation *explanation) {
-    output_line(call, 0, "%.*s = %.*s%s", STR_ARG(label), STR_ARG(explanation->value), explanation->is_removed ? " (the entity is removed)" : "");
+    output_line(call, 0, "%.*s = %.*s%s", STR_ARG(label), STR_ARG(explanation->value),
+                explanation->is_removed ? " (the entity is removed)" : "");
     for (size_t i = 0; i < explanation->layers.count; i++) {
         const Contribution *layer = &explanation->layers.items[i];
         Str place = layer->line ? str_format(arena, "%.*s:%u", STR_ARG(layer->file), layer->line) : layer->file;
-        output_line(call, 1, "%-8s  %.*s: %.*s", layer->kind, STR_ARG(place.size ? place : STR("built in")), STR_ARG(layer->value));
+        output_line(call, 1, "%-8s  %.*s: %.*s", layer->kind, STR_ARG(place.size ? place : STR("built in")),
+                    STR_ARG(layer->value));
     }
 }
 
@@ -43,7 +45,8 @@ static void ask(const Query *query, Arena *arena, Reader *reader, Diags *diags) 
     Str path = call->operands.count > 2 ? call->operands.items[2] : (Str){0};
     Prefab prefab;
     Explanation explanation;
-    if (!prefab_resolve(arena, reader, why->rules, diags, why->asset, &prefab) || !prefab_explain(&prefab, address, path, &explanation))
+    if (!prefab_resolve(arena, reader, why->rules, diags, why->asset, &prefab) ||
+        !prefab_explain(&prefab, address, path, &explanation))
         return;
     if (call->json)
         write_explanation(call->json, &explanation);

@@ -73,7 +73,8 @@ static void convert(const FbxFile *file, const FbxValue *array, const char *from
 
 static void *read_packed(const FbxFile *file, Arena *arena, FbxRecord record, const FbxValue *array, char type) {
     uint64_t stored_size = (uint64_t)array->count * size_of_type(array->type);
-    if (array->compressed ? stored_size > (uint64_t)array->bytes.size * MAX_DEFLATE_RATIO : stored_size != array->bytes.size)
+    if (array->compressed ? stored_size > (uint64_t)array->bytes.size * MAX_DEFLATE_RATIO
+                          : stored_size != array->bytes.size)
         fbx_fail(file, record, "the array of \"%.*s\" cannot hold the %u items that it declares",
                  STR_ARG(fbx_name(file, record)), array->count);
     import_spend(file->import, array->count, size_of_type(type));

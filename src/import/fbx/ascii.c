@@ -22,7 +22,8 @@ static Place place_here(const Converter *converter) {
 
 _Noreturn static void fail(Converter *converter, const char *message) {
     bool at_end = converter->at >= converter->text.size;
-    import_fail(converter->import, DIAG_SCENE_DAMAGED, place_here(converter), "%s%s", at_end ? "the file is cut short: " : "", message);
+    import_fail(converter->import, DIAG_SCENE_DAMAGED, place_here(converter), "%s%s",
+                at_end ? "the file is cut short: " : "", message);
 }
 
 // Past blanks, commas and comments. Zero at the end.
@@ -173,7 +174,8 @@ static void convert_record(Converter *converter, int depth) {
     if (!is_record_name(converter, name) || name.size > UINT8_MAX)
         fail(converter, depth > 0 ? "expected a name and a colon, or }" : "expected a name and a colon");
     if (depth >= MAX_DEPTH)
-        import_fail(converter->import, DIAG_LIMIT, place_here(converter), "records are nested deeper than the limit of %d", MAX_DEPTH);
+        import_fail(converter->import, DIAG_LIMIT, place_here(converter),
+                    "records are nested deeper than the limit of %d", MAX_DEPTH);
     size_t start = out->size;
     uint64_t header[3] = {0, converter->at, 0};
     buffer_fill(out, 0, sizeof header);
@@ -197,7 +199,8 @@ static void convert_record(Converter *converter, int depth) {
 
 // "; FBX 6.1.0 project file"
 static uint32_t version_from_comment(Str text) {
-    if (!str_starts_with(text, "; FBX ") || text.size < 9 || !char_is_digit(text.data[6]) || !char_is_digit(text.data[8]))
+    if (!str_starts_with(text, "; FBX ") || text.size < 9 || !char_is_digit(text.data[6]) ||
+        !char_is_digit(text.data[8]))
         return 0;
     return (uint32_t)(text.data[6] - '0') * 1000 + (uint32_t)(text.data[8] - '0') * 100;
 }

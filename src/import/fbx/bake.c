@@ -66,7 +66,8 @@ static Vec3 sample(const FbxDriver *driver, double time, Vec3 otherwise) {
 }
 
 static double weight_at(const FbxDriver *driver, double time) {
-    return driver->weight_curve.count ? clamp_to_float(fbx_evaluate(driver->weight_curve, time) / 100, 0, 1) : driver->weight;
+    return driver->weight_curve.count ? clamp_to_float(fbx_evaluate(driver->weight_curve, time) / 100, 0, 1)
+                                      : driver->weight;
 }
 
 static Vec3 blend_layer(const FbxDriver *driver, double time, Vec3 value, bool multiplies) {
@@ -76,7 +77,8 @@ static Vec3 blend_layer(const FbxDriver *driver, double time, Vec3 value, bool m
     for (int axis = 0; axis < 3; axis++) {
         double *blended = &value.v[axis];
         if (multiplies && weight > 0)
-            *blended = (driver->additive ? *blended : pow(fabs(*blended), 1 - weight)) * copysign(pow(fabs(layer.v[axis]), weight), layer.v[axis]);
+            *blended = (driver->additive ? *blended : pow(fabs(*blended), 1 - weight)) *
+                       copysign(pow(fabs(layer.v[axis]), weight), layer.v[axis]);
         else
             *blended += (layer.v[axis] - (driver->additive ? 0 : *blended)) * weight;
     }
@@ -108,8 +110,10 @@ static Quat blend_rotations(Drivers drivers, double time, const FbxNode *node) {
             rotation = quat_from_euler(angles, node->rotation_order);
             continue;
         }
-        Quat layer = quat_from_euler(sample(driver, time, driver->additive ? VEC3(0, 0, 0) : angles), node->rotation_order);
-        rotation = partway(rotation, driver->additive ? quat_multiply(rotation, layer) : layer, weight_at(driver, time));
+        Quat layer =
+            quat_from_euler(sample(driver, time, driver->additive ? VEC3(0, 0, 0) : angles), node->rotation_order);
+        rotation =
+            partway(rotation, driver->additive ? quat_multiply(rotation, layer) : layer, weight_at(driver, time));
         angles = quat_to_euler(rotation, node->rotation_order);
     }
     return rotation;
@@ -285,9 +289,12 @@ static void bake_channel(Baker *baker, uint32_t node, const FbxChannel *channel)
     complete_times(baker, &times, drivers.count);
     float *weights = ARENA_RAW(scratch, float, times.count);
     for (size_t i = 0; i < times.count; i++)
-        weights[i] = (float)(blend_vectors(drivers, times.items[i], VEC3(channel->weight * 100.0, 0, 0), false).v[0] / 100);
-    Track track = {{node, TRACK_WEIGHTS, .first_channel = channel->index, .width = 1, .key_count = (uint32_t)times.count},
-                   store_times(baker, &times), weights};
+        weights[i] =
+            (float)(blend_vectors(drivers, times.items[i], VEC3(channel->weight * 100.0, 0, 0), false).v[0] / 100);
+    Track track = {
+        {node, TRACK_WEIGHTS, .first_channel = channel->index, .width = 1, .key_count = (uint32_t)times.count},
+        store_times(baker, &times),
+        weights};
     add_track(baker, track);
     arena_reset(scratch);
 }

@@ -18,7 +18,7 @@ typedef struct FbxDriver {
     bool additive;
     bool blends_angles; // One by one, and not as whole rotations.
     bool adds_scales;   // And does not multiply them.
-    uint32_t order; // Of its layer and place in the file.
+    uint32_t order;     // Of its layer and place in the file.
 } FbxDriver;
 
 typedef struct FbxTake {

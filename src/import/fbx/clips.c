@@ -91,7 +91,12 @@ static Str channel_name(const Fbx *fbx, FbxRecord record) {
 }
 
 static void read_take_channel(Fbx *fbx, FbxTake *take, uint32_t object, FbxRecord channel, Str property) {
-    FbxDriver driver = {.object = object, .property = property, .constants = {NAN, NAN, NAN}, .weight = 1, .blends_angles = true, .adds_scales = true};
+    FbxDriver driver = {.object = object,
+                        .property = property,
+                        .constants = {NAN, NAN, NAN},
+                        .weight = 1,
+                        .blends_angles = true,
+                        .adds_scales = true};
     driver.curves[0] = fbx_read_take_curve(fbx->file, &fbx->import->step, channel);
     FBX_EACH_CHILD (child, fbx->file, channel) {
         size_t axis = str_choice(channel_name(fbx, child), AXES);

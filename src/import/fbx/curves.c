@@ -37,7 +37,8 @@ static void apply_attributes(FbxKey *key, uint32_t flags, const uint32_t *data) 
 
 static FbxExtrapolation read_extrapolation(const FbxFile *file, FbxRecord curve, const char *name) {
     FbxRecord record = fbx_child(file, curve, name);
-    return (FbxExtrapolation){(char)fbx_child_value(file, record, "Type").integer, fbx_child_value(file, record, "Repetition").real};
+    return (FbxExtrapolation){(char)fbx_child_value(file, record, "Type").integer,
+                              fbx_child_value(file, record, "Repetition").real};
 }
 
 static FbxCurve checked_curve(const FbxFile *file, FbxRecord record, const FbxKey *keys, uint32_t count) {
@@ -48,7 +49,8 @@ static FbxCurve checked_curve(const FbxFile *file, FbxRecord record, const FbxKe
             return (FbxCurve){0};
         }
     }
-    return (FbxCurve){keys, count, read_extrapolation(file, record, "Pre-Extrapolation"), read_extrapolation(file, record, "Post-Extrapolation")};
+    return (FbxCurve){keys, count, read_extrapolation(file, record, "Pre-Extrapolation"),
+                      read_extrapolation(file, record, "Post-Extrapolation")};
 }
 
 FbxCurve fbx_read_curve(const FbxFile *file, Arena *arena, FbxRecord record) {
@@ -173,7 +175,9 @@ static double slope_at_end(FbxCurve curve, bool is_last) {
     const FbxKey *key = &curve.keys[is_last ? curve.count - 2 : 0];
     if (key->segment == SEGMENT_CUBIC)
         return isfinite(key->slopes[is_last]) ? key->slopes[is_last] : 0;
-    return key->segment == SEGMENT_LINEAR && key[1].time > key->time ? (key[1].value - key->value) / (key[1].time - key->time) : 0;
+    return key->segment == SEGMENT_LINEAR && key[1].time > key->time
+               ? (key[1].value - key->value) / (key[1].time - key->time)
+               : 0;
 }
 
 double fbx_evaluate(FbxCurve curve, double time) {
@@ -193,7 +197,8 @@ double fbx_evaluate(FbxCurve curve, double time) {
     double along = MIN(MAX(rounds - round, 0), 1);
     if (end.mode == 'M' && fmod(round, 2) != 0)
         along = 1 - along;
-    return evaluate_within(curve, first->time + along * length) + (end.mode == 'A' ? round * (last->value - first->value) : 0);
+    return evaluate_within(curve, first->time + along * length) +
+           (end.mode == 'A' ? round * (last->value - first->value) : 0);
 }
 
 bool fbx_curve_varies(FbxCurve curve) {

@@ -22,8 +22,10 @@ static Clusters read_clusters(Fbx *fbx, const FbxMesh *building, const FbxObject
         FbxRecord record = cluster.object->record;
         uint32_t weight_count;
         cluster.joint = bone->made;
-        cluster.vertices = fbx_indices(fbx->file, building->temporary, fbx_child(fbx->file, record, "Indexes"), &cluster.count);
-        cluster.weights = fbx_floats(fbx->file, building->temporary, fbx_child(fbx->file, record, "Weights"), &weight_count);
+        cluster.vertices =
+            fbx_indices(fbx->file, building->temporary, fbx_child(fbx->file, record, "Indexes"), &cluster.count);
+        cluster.weights =
+            fbx_floats(fbx->file, building->temporary, fbx_child(fbx->file, record, "Weights"), &weight_count);
         cluster.count = MIN(cluster.count, weight_count);
         VEC_PUSH(building->temporary, &clusters, cluster);
     }
@@ -133,9 +135,11 @@ static void read_channel(Fbx *fbx, FbxMesh *building, const FbxObject *object) {
     fbx_read_properties(&fbx->graph, object->record, FBX_CLASS_OTHER, NULL, &fbx->properties);
     double percent =
         fbx_number(&fbx->properties, "DeformPercent", fbx_child_value(fbx->file, object->record, "DeformPercent").real);
-    FbxChannel channel = add_channel(fbx, (FbxChannel){.object = object, .name = STR("DeformPercent"), .weight = (float)(percent / 100)});
+    FbxChannel channel = add_channel(
+        fbx, (FbxChannel){.object = object, .name = STR("DeformPercent"), .weight = (float)(percent / 100)});
     uint32_t count;
-    const float *full = fbx_floats(fbx->file, building->temporary, fbx_child(fbx->file, object->record, "FullWeights"), &count);
+    const float *full =
+        fbx_floats(fbx->file, building->temporary, fbx_child(fbx->file, object->record, "FullWeights"), &count);
     uint32_t index = 0;
     FBX_EACH_LINK (link, &fbx->graph, object) {
         const FbxObject *source = fbx_source(&fbx->graph, link);

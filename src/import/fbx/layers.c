@@ -171,9 +171,10 @@ static void read_hard_edges(Fbx *fbx, FbxMesh *building, FbxRecord layer) {
     Mesh *mesh = &building->mesh;
     uint32_t count;
     uint32_t edge_count;
-    const uint32_t *smooth = fbx_indices(fbx->file, building->temporary, fbx_child(fbx->file, layer, "Smoothing"), &count);
-    const uint32_t *edges =
-        fbx_indices(fbx->file, building->temporary, fbx_child(fbx->file, building->geometry->record, "Edges"), &edge_count);
+    const uint32_t *smooth =
+        fbx_indices(fbx->file, building->temporary, fbx_child(fbx->file, layer, "Smoothing"), &count);
+    const uint32_t *edges = fbx_indices(fbx->file, building->temporary,
+                                        fbx_child(fbx->file, building->geometry->record, "Edges"), &edge_count);
     uint32_t *following = ARENA_RAW(building->temporary, uint32_t, mesh->corner_count);
     for (uint32_t polygon = 0; polygon < building->polygon_count; polygon++)
         for (uint32_t i = building->polygon_starts[polygon]; i < building->polygon_starts[polygon + 1]; i++)
@@ -197,7 +198,8 @@ static void read_smoothing(Fbx *fbx, FbxMesh *building) {
     if (mapping_of(fbx, layer) == BY_EDGE)
         read_hard_edges(fbx, building, layer);
     else
-        mesh_extras(fbx->import->arena, &building->mesh)->smoothing_groups = spread_to_triangles(fbx, building, layer, "Smoothing");
+        mesh_extras(fbx->import->arena, &building->mesh)->smoothing_groups =
+            spread_to_triangles(fbx, building, layer, "Smoothing");
 }
 
 void fbx_read_layers(Fbx *fbx, FbxMesh *building) {

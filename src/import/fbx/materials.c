@@ -9,13 +9,15 @@
 // Shaders name an input "Maya|baseColor", "3dsMax|Parameters|base_color_map" and so on: the last step says what it is.
 static TextureRole role_of(Str input) {
     static const char *const names[][10] = {
-        [TEXTURE_BASE_COLOR] = {"DiffuseColor", "baseColor", "base_color", "base_color_map", "baseColorMap", "TEX_color_map"},
+        [TEXTURE_BASE_COLOR] = {"DiffuseColor", "baseColor", "base_color", "base_color_map", "baseColorMap",
+                                "TEX_color_map"},
         [TEXTURE_METALLIC] = {"metalness", "metallic", "metalness_map", "metalnessMap", "TEX_metallic_map"},
         [TEXTURE_ROUGHNESS] = {"specularRoughness", "roughness", "roughness_map", "roughnessMap", "TEX_roughness_map"},
         [TEXTURE_NORMAL] = {"NormalMap", "normalCamera", "norm_map", "bump_map", "TEX_normal_map"},
         [TEXTURE_OCCLUSION] = {"ao_map", "ambientOcclusionMap", "TEX_ao_map"},
         [TEXTURE_EMISSIVE] = {"EmissiveColor", "emissionColor", "emit_color_map", "emissionMap", "TEX_emissive_map"},
-        [TEXTURE_OPACITY] = {"TransparentColor", "TransparencyFactor", "opacity", "opacity_map", "cutout_map", "AlphaMap"},
+        [TEXTURE_OPACITY] = {"TransparentColor", "TransparencyFactor", "opacity", "opacity_map", "cutout_map",
+                             "AlphaMap"},
     };
     size_t bar = str_find_last(input, '|');
     Str last = bar == NOT_FOUND ? input : str_skip(input, bar + 1);
@@ -125,7 +127,8 @@ static void read_classic_values(const Fbx *fbx, const FbxProperties *properties,
     }
     values->base_color[3] = clamp_to_float(opacity, 0, 1);
     values->alpha_mode = values->base_color[3] < 1 ? PC_ALPHA_BLEND : PC_ALPHA_OPAQUE;
-    values->roughness = clamp_to_float(fbx->from_blender ? 1 - sqrt(shininess) / 10 : pow(2 / (shininess + 2), 0.25), 0, 1);
+    values->roughness =
+        clamp_to_float(fbx->from_blender ? 1 - sqrt(shininess) / 10 : pow(2 / (shininess + 2), 0.25), 0, 1);
     values->metallic = fbx->from_blender ? clamp_to_float(fbx_number(properties, "ReflectionFactor", 0), 0, 1) : 0;
 }
 
@@ -134,12 +137,13 @@ static void read_shader_values(const FbxProperties *properties, pc_material *val
     for (size_t i = 0; i < properties->list.count; i++) {
         const FbxProperty *input = &properties->list.items[i];
         TextureRole role = str_find(input->name, '|') == NOT_FOUND ? TEXTURE_OTHER : role_of(input->name);
-        float *target = role == TEXTURE_BASE_COLOR ? values->base_color
-                        : role == TEXTURE_METALLIC ? &values->metallic
+        float *target = role == TEXTURE_BASE_COLOR  ? values->base_color
+                        : role == TEXTURE_METALLIC  ? &values->metallic
                         : role == TEXTURE_ROUGHNESS ? &values->roughness
                                                     : NULL;
         FbxRecord numbers = input->values;
-        for (int k = 0; target && k < (role == TEXTURE_BASE_COLOR ? 3 : 1) && !str_ends_with_folded(input->name, "map"); k++) {
+        for (int k = 0; target && k < (role == TEXTURE_BASE_COLOR ? 3 : 1) && !str_ends_with_folded(input->name, "map");
+             k++) {
             FbxValue value = fbx_take_value(&properties->graph->file, &numbers);
             if (value.kind == FBX_REAL || value.kind == FBX_INTEGER)
                 target[k] = clamp_to_float(value.real, 0, 1);
@@ -193,15 +197,18 @@ static void use_polygon_textures(Fbx *fbx, const Node *node, const FbxNode *sour
     FbxRecord geometry = source->attribute->record;
     FbxRecord material_layer = fbx_child(fbx->file, geometry, "LayerElementMaterial");
     uint32_t slot_count;
-    const uint32_t *slots = fbx_indices(fbx->file, working, fbx_child(fbx->file, material_layer, "Materials"), &slot_count);
+    const uint32_t *slots =
+        fbx_indices(fbx->file, working, fbx_child(fbx->file, material_layer, "Materials"), &slot_count);
     FBX_EACH_CHILD (layer, fbx->file, geometry) {
         Str input = input_of_layer(fbx->import->arena, fbx_name(fbx->file, layer));
         uint32_t count = 0;
-        const uint32_t *ids = input.size ? fbx_indices(fbx->file, working, fbx_child(fbx->file, layer, "TextureId"), &count) : NULL;
+        const uint32_t *ids =
+            input.size ? fbx_indices(fbx->file, working, fbx_child(fbx->file, layer, "TextureId"), &count) : NULL;
         for (uint32_t i = 0; count > 0 && i < MAX(count, slot_count); i++) {
             uint32_t id = ids[MIN(i, count - 1)];
             uint32_t material = node_material(node, slot_count ? slots[MIN(i, slot_count - 1)] : 0);
-            if (id < textures.count && material != NO_INDEX && !has_input(&fbx->scene->materials.items[material], input))
+            if (id < textures.count && material != NO_INDEX &&
+                !has_input(&fbx->scene->materials.items[material], input))
                 use_texture(fbx, material, input, &fbx->graph.objects.items[textures.items[id]], 0);
         }
     }

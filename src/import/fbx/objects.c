@@ -5,9 +5,20 @@
 enum { OLDEST_VERSION = 6100, NEWEST_VERSION = 7700 };
 
 FbxClass fbx_class_of(Str record_name) {
-    static const char *const names[] = {"",        "Model",          "Geometry",       "NodeAttribute",      "Material",
-                                        "Texture", "LayeredTexture", "Video",          "Deformer",           "AnimationStack",
-                                        "AnimationLayer", "AnimationCurveNode", "AnimationCurve", NULL};
+    static const char *const names[] = {"",
+                                        "Model",
+                                        "Geometry",
+                                        "NodeAttribute",
+                                        "Material",
+                                        "Texture",
+                                        "LayeredTexture",
+                                        "Video",
+                                        "Deformer",
+                                        "AnimationStack",
+                                        "AnimationLayer",
+                                        "AnimationCurveNode",
+                                        "AnimationCurve",
+                                        NULL};
     size_t index = str_choice(record_name, names);
     return index == NOT_FOUND ? FBX_CLASS_OTHER : (FbxClass)index;
 }
@@ -44,14 +55,16 @@ static void add_root(FbxGraph *graph, FbxRecord documents) {
     VEC_PUSH(arena, &graph->objects, (FbxObject){.first_link = NO_INDEX, .made = NO_INDEX});
     id_map_add(arena, &graph->by_id, 0, 0);
     id_map_add(arena, &graph->by_id, id_of(stated), 0);
-    id_map_add(arena, &graph->by_id, hash_quick(graph->file.text.data ? STR("Model::Scene") : STR("Scene\0\1Model")), 0);
+    id_map_add(arena, &graph->by_id, hash_quick(graph->file.text.data ? STR("Model::Scene") : STR("Scene\0\1Model")),
+               0);
 }
 
 static void add_objects(FbxGraph *graph, FbxRecord objects) {
     Arena *arena = &graph->import->working;
     const FbxFile *file = &graph->file;
     FBX_EACH_CHILD (record, file, objects) {
-        FbxObject object = {record, .class = fbx_class_of(fbx_name(file, record)), .first_link = NO_INDEX, .made = NO_INDEX};
+        FbxObject object = {record, .class = fbx_class_of(fbx_name(file, record)), .first_link = NO_INDEX,
+                            .made = NO_INDEX};
         FbxRecord values = record;
         FbxValue id = fbx_take_value(file, &values);
         if (object.class == FBX_CLASS_OTHER || id.kind == FBX_NONE)
@@ -62,7 +75,8 @@ static void add_objects(FbxGraph *graph, FbxRecord objects) {
         if (id_map_add(arena, &graph->by_id, id_of(id), index) == index)
             VEC_PUSH(arena, &graph->objects, object);
         else if (object.class == FBX_MODEL || object.class == FBX_GEOMETRY)
-            import_warn(graph->import, fbx_place(file, record), "\"%.*s\" has the id of an earlier object, and is left out",
+            import_warn(graph->import, fbx_place(file, record),
+                        "\"%.*s\" has the id of an earlier object, and is left out",
                         STR_ARG(fbx_object_name(graph, &object)));
     }
 }
@@ -103,8 +117,9 @@ void fbx_read_graph(Import *import, FbxGraph *graph) {
     if (file->version == 0)
         fbx_fail(file, (FbxRecord){0}, "the file does not say its FBX version");
     if (file->version < OLDEST_VERSION || file->version > NEWEST_VERSION)
-        import_fail(import, DIAG_VERSION, (Place){0}, "this is FBX version %u, and %d to %d are read; export it as FBX 2020",
-                    file->version, OLDEST_VERSION, NEWEST_VERSION);
+        import_fail(import, DIAG_VERSION, (Place){0},
+                    "this is FBX version %u, and %d to %d are read; export it as FBX 2020", file->version,
+                    OLDEST_VERSION, NEWEST_VERSION);
     // No section has this name, so the search walks to the end, and finds a cut before any work is done.
     fbx_child(file, fbx_root(file), "\n");
     fbx_read_templates(graph, fbx_child(file, fbx_root(file), "Definitions"));

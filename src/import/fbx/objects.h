@@ -59,7 +59,7 @@ typedef struct FbxGraph {
     IdMap by_id;
 } FbxGraph;
 
-#define FBX_EACH_LINK(link, graph, object)                                                 \
+#define FBX_EACH_LINK(link, graph, object)                                               \
     for (const FbxLink *link = fbx_link_at(graph, (object)->first_link); (link) != NULL; \
          (link) = fbx_link_at(graph, (link)->next))
 

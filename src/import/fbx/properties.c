@@ -172,7 +172,8 @@ void fbx_user_properties(const FbxProperties *properties, Properties *out) {
         const FbxProperty *stored = &properties->list.items[i];
         bool is_max_text = str_is(stored->name, "UDP3DSMAX");
         Property property = {0};
-        if ((str_find(stored->flags, 'U') == NOT_FOUND && !is_max_text) || !read_user_value(properties, stored, &property))
+        if ((str_find(stored->flags, 'U') == NOT_FOUND && !is_max_text) ||
+            !read_user_value(properties, stored, &property))
             continue;
         property.name = fbx_text(&properties->graph->file, stored->name);
         if (is_max_text && property.type == PROPERTY_STRING && add_max_properties(arena, property.text, out))

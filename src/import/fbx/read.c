@@ -19,8 +19,8 @@ static NodeKind kind_of(Str subclass) {
     static const struct {
         const char *subclass;
         NodeKind kind;
-    } kinds[] = {{"Mesh", NODE_MESH},     {"Null", NODE_EMPTY}, {"", NODE_EMPTY},
-                 {"LimbNode", NODE_BONE}, {"Limb", NODE_BONE},  {"Root", NODE_BONE},
+    } kinds[] = {{"Mesh", NODE_MESH},     {"Null", NODE_EMPTY},  {"", NODE_EMPTY},
+                 {"LimbNode", NODE_BONE}, {"Limb", NODE_BONE},   {"Root", NODE_BONE},
                  {"Camera", NODE_CAMERA}, {"Light", NODE_LIGHT}, {"LodGroup", NODE_LOD_GROUP}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (str_is(subclass, kinds[i].subclass))
@@ -52,7 +52,8 @@ static FbxObject *attribute_of(const Fbx *fbx, FbxObject *model, const IdMap *ho
         return found ? found : model;
     if (fbx->file->version >= 7000)
         return NULL;
-    uint32_t holder = id_map_get(holders, hash_quick(fbx_child_value(fbx->file, model->record, "NodeAttributeName").bytes));
+    uint32_t holder =
+        id_map_get(holders, hash_quick(fbx_child_value(fbx->file, model->record, "NodeAttributeName").bytes));
     return holder == NO_INDEX ? model : &fbx->graph.objects.items[holder];
 }
 

@@ -51,7 +51,8 @@ void fbx_open(Import *import, FbxFile *file) {
     if (bytes.size < HEADER_SIZE)
         fail_cut(file, 0);
     if (bytes.data[strlen("Kaydara FBX Binary  ")] != 0)
-        import_fail(import, DIAG_SCENE_DAMAGED, (Place){0}, "the header's bytes are changed, as if this binary file was copied or saved as text");
+        import_fail(import, DIAG_SCENE_DAMAGED, (Place){0},
+                    "the header's bytes are changed, as if this binary file was copied or saved as text");
     file->big_endian = bytes.data[BYTE_ORDER_AT] != 0;
     file->version = (uint32_t)fbx_load_bits(file, bytes.data + VERSION_AT, 4);
     file->wide_headers = file->version >= FIRST_WIDE_VERSION;
@@ -74,7 +75,8 @@ FbxRecord fbx_record_at(const FbxFile *file, uint32_t offset, uint32_t parent_en
         fbx_fail(file, (FbxRecord){.start = offset}, "a record does not fit in its parent");
     const char *header = file->bytes.data + offset;
     uint64_t end = file->wide_headers ? fbx_load_bits(file, header, 8) : fbx_load_bits(file, header, 4);
-    uint64_t values_size = file->wide_headers ? fbx_load_bits(file, header + 16, 8) : fbx_load_bits(file, header + 8, 4);
+    uint64_t values_size =
+        file->wide_headers ? fbx_load_bits(file, header + 16, 8) : fbx_load_bits(file, header + 8, 4);
     uint32_t values = offset + header_size + (unsigned char)header[header_size - 1];
     if (end == 0 && values_size == 0 && values == offset + header_size)
         return (FbxRecord){0};

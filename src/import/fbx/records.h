@@ -43,7 +43,7 @@ void fbx_convert_ascii(FbxFile *file);
 FbxRecord fbx_root(const FbxFile *file);
 FbxRecord fbx_record_at(const FbxFile *file, uint32_t offset, uint32_t parent_end);
 
-#define FBX_EACH_CHILD(child, file, parent)                                                  \
+#define FBX_EACH_CHILD(child, file, parent)                                                     \
     for (FbxRecord child = fbx_record_at(file, (parent).children, (parent).end); (child).start; \
          (child) = fbx_record_at(file, (child).end, (parent).end))
 

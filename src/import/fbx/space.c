@@ -23,7 +23,8 @@ static Matrix read_axes(const FbxProperties *settings) {
 
 static double read_frame_rate(const FbxProperties *settings) {
     enum { CUSTOM_MODE = 14 };
-    static const double by_mode[] = {30, 120, 100, 60, 50, 48, 30, 30, 29.97, 29.97, 25, 24, 1000, 23.976, 0, 96, 72, 59.94, 119.88};
+    static const double by_mode[] = {30, 120, 100,  60,     50, 48, 30, 30,    29.97, 29.97,
+                                     25, 24,  1000, 23.976, 0,  96, 72, 59.94, 119.88};
     double mode = fbx_number(settings, "TimeMode", 0);
     size_t mode_count = COUNT_OF(by_mode);
     double rate = mode >= 0 && mode < (double)mode_count ? by_mode[(int)mode] : 0;

@@ -12,9 +12,12 @@ static void read_pivots(Fbx *fbx, FbxNode *node, bool rotation_active) {
     const FbxProperties *properties = &fbx->properties;
     Vec3 pre = rotation_active ? fbx_vector(properties, "PreRotation", ZERO) : ZERO;
     Vec3 post = rotation_active ? fbx_vector(properties, "PostRotation", ZERO) : ZERO;
-    FbxPivots pivots = {fbx_vector(properties, "RotationOffset", ZERO), fbx_vector(properties, "RotationPivot", ZERO),
-                        fbx_vector(properties, "ScalingOffset", ZERO),  fbx_vector(properties, "ScalingPivot", ZERO),
-                        quat_from_euler(pre, "xyz"),                    quat_from_euler(post, "xyz")};
+    FbxPivots pivots = {fbx_vector(properties, "RotationOffset", ZERO),
+                        fbx_vector(properties, "RotationPivot", ZERO),
+                        fbx_vector(properties, "ScalingOffset", ZERO),
+                        fbx_vector(properties, "ScalingPivot", ZERO),
+                        quat_from_euler(pre, "xyz"),
+                        quat_from_euler(post, "xyz")};
     if (!is_zero(pre) || !is_zero(post) || !is_zero(pivots.rotation_offset) || !is_zero(pivots.rotation_pivot) ||
         !is_zero(pivots.scaling_offset) || !is_zero(pivots.scaling_pivot))
         node->pivots = arena_copy(&fbx->import->working, &pivots, 1, sizeof pivots);
@@ -39,10 +42,13 @@ void fbx_read_transform(Fbx *fbx, FbxNode *node) {
     double order = rotation_active ? fbx_number(properties, "RotationOrder", 0) : 0;
     double inherit = fbx_number(properties, "InheritType", FBX_INHERIT_RSrs);
     node->rotation_order = orders[order >= 0 && order <= 5 ? (int)order : 0];
-    node->inherit = inherit == FBX_INHERIT_RrSs ? FBX_INHERIT_RrSs : inherit == FBX_INHERIT_Rrs ? FBX_INHERIT_Rrs : FBX_INHERIT_RSrs;
+    node->inherit = inherit == FBX_INHERIT_RrSs  ? FBX_INHERIT_RrSs
+                    : inherit == FBX_INHERIT_Rrs ? FBX_INHERIT_Rrs
+                                                 : FBX_INHERIT_RSrs;
     node->euler = fbx_vector(properties, "Lcl Rotation", ZERO);
-    node->pose = (FbxPose){fbx_vector(properties, "Lcl Translation", ZERO),
-                           quat_from_euler(node->euler, node->rotation_order), fbx_vector(properties, "Lcl Scaling", ONE)};
+    node->pose =
+        (FbxPose){fbx_vector(properties, "Lcl Translation", ZERO), quat_from_euler(node->euler, node->rotation_order),
+                  fbx_vector(properties, "Lcl Scaling", ONE)};
     read_pivots(fbx, node, rotation_active);
     read_geometric(fbx, node);
 }
@@ -50,7 +56,9 @@ void fbx_read_transform(Fbx *fbx, FbxNode *node) {
 // RrSs applies the parent's scale along the child's own axes. Rrs skips the parent's own scale, but not what the
 // parent carried. RSrs is the ordinary product of matrices, and carries nothing.
 FbxScales fbx_scales(FbxInherit inherit, Vec3 scaling, const FbxScales *parent) {
-    Vec3 carried = !parent || inherit == FBX_INHERIT_RSrs ? ONE : inherit == FBX_INHERIT_Rrs ? parent->carried : parent->effective;
+    Vec3 carried = !parent || inherit == FBX_INHERIT_RSrs ? ONE
+                   : inherit == FBX_INHERIT_Rrs           ? parent->carried
+                                                          : parent->effective;
     return (FbxScales){carried, vec3_multiply(scaling, carried)};
 }
 
@@ -58,7 +66,8 @@ static Trs without_pivots(const FbxPivots *pivots, const FbxPose *pose) {
     Trs trs = {.position = pose->translation, .rotation = pose->rotation, .scale = pose->scaling};
     if (!pivots)
         return trs;
-    trs.rotation = quat_multiply(quat_multiply(pivots->pre_rotation, pose->rotation), quat_conjugate(pivots->post_rotation));
+    trs.rotation =
+        quat_multiply(quat_multiply(pivots->pre_rotation, pose->rotation), quat_conjugate(pivots->post_rotation));
     Matrix rotation = matrix_from_quat(trs.rotation);
     Vec3 scaled = vec3_subtract(pivots->scaling_pivot, vec3_multiply(pose->scaling, pivots->scaling_pivot));
     Vec3 arm = vec3_subtract(vec3_add(scaled, pivots->scaling_offset), pivots->rotation_pivot);
@@ -85,6 +94,7 @@ Trs fbx_local_transform(const Fbx *fbx, uint32_t index, const FbxPose *pose, con
     const FbxNode *node = &fbx->nodes.items[index];
     uint32_t above = fbx->scene->nodes.items[index].parent;
     Matrix to_parent = fbx->inverse_frames[above == NO_INDEX ? FRAME_ROOT : fbx->nodes.items[above].frame];
-    Matrix local = matrix_multiply(matrix_multiply(to_parent, local_in_file(node, pose, parent)), fbx->frames[node->frame]);
+    Matrix local =
+        matrix_multiply(matrix_multiply(to_parent, local_in_file(node, pose, parent)), fbx->frames[node->frame]);
     return trs_from_matrix(&local);
 }

@@ -41,7 +41,8 @@ void gltf_read_skins(Gltf *gltf) {
 
 static void read_keys(Gltf *gltf, Json sampler, Track *track) {
     static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE", NULL};
-    size_t interpolation = str_choice(json_string(gltf_member(gltf, sampler, "interpolation", JSON_STRING)), interpolations);
+    size_t interpolation =
+        str_choice(json_string(gltf_member(gltf, sampler, "interpolation", JSON_STRING)), interpolations);
     GltfFloats times = gltf_floats(gltf, gltf_require(gltf, sampler, "input", JSON_NUMBER), 1);
     GltfFloats values = gltf_floats(gltf, gltf_require(gltf, sampler, "output", JSON_NUMBER), 0);
     track->plain.interpolation = interpolation == NOT_FOUND ? INTERPOLATE_LINEAR : (Interpolation)interpolation;
@@ -49,7 +50,8 @@ static void read_keys(Gltf *gltf, Json sampler, Track *track) {
     track->times = times.values;
     track->values = values.values;
     uint64_t wanted = (uint64_t)times.count * track->plain.width * (interpolation == INTERPOLATE_CUBIC ? 3 : 1);
-    if (times.count == 0 || (uint64_t)values.count * values.width != wanted || !floats_are_finite(times.values, times.count))
+    if (times.count == 0 || (uint64_t)values.count * values.width != wanted ||
+        !floats_are_finite(times.values, times.count))
         gltf_fail(gltf, sampler, "this sampler's %u values do not fit its %u times", values.count, times.count);
 }
 

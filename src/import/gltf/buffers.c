@@ -97,7 +97,8 @@ static Str decompress(Gltf *gltf, Json compression) {
     MeshoptRequest request = {.bytes = packed.data, .size = packed.size};
     request.count = gltf_size(gltf, gltf_require(gltf, compression, "count", JSON_NUMBER), 0);
     request.stride = gltf_size(gltf, gltf_require(gltf, compression, "byteStride", JSON_NUMBER), 0);
-    request.mode = (MeshoptMode)json_expect_choice(gltf_require(gltf, compression, "mode", JSON_STRING), modes, 0, import->diags);
+    request.mode =
+        (MeshoptMode)json_expect_choice(gltf_require(gltf, compression, "mode", JSON_STRING), modes, 0, import->diags);
     request.filter = (MeshoptFilter)json_expect_choice(json_get(compression, "filter"), filters, 0, import->diags);
     if (import->diags->error_count > errors)
         import_stop(import);

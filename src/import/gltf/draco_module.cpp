@@ -15,13 +15,14 @@ static bool copy_attribute(DracoRequest *request, const draco::Mesh &mesh, Draco
     if (!stored || stored->num_components() != wanted->width)
         return fail(request, "an attribute is missing, or has another size than its accessor");
     wanted->normalized = stored->normalized();
-    wanted->values = static_cast<float *>(request->alloc(request->user, mesh.num_points(), wanted->width * sizeof(float)));
+    wanted->values =
+        static_cast<float *>(request->alloc(request->user, mesh.num_points(), wanted->width * sizeof(float)));
     if (!wanted->values)
         return fail(request, "it expands past the size limit");
     for (uint32_t i = 0; i < mesh.num_points(); i++) {
         draco::AttributeValueIndex index = stored->mapped_index(draco::PointIndex(i));
-        if (index.value() >= stored->size() ||
-            !stored->ConvertValue(index, static_cast<int8_t>(wanted->width), wanted->values + size_t{i} * wanted->width))
+        if (index.value() >= stored->size() || !stored->ConvertValue(index, static_cast<int8_t>(wanted->width),
+                                                                     wanted->values + size_t{i} * wanted->width))
             return fail(request, "an attribute cannot be converted");
     }
     return true;

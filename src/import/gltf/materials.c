@@ -43,7 +43,8 @@ static void read_floats(Gltf *gltf, Json object, const char *key, float *values,
 static void use_texture(Gltf *gltf, Material *material, Json info, TextureRole role) {
     if (!json_exists(info))
         return;
-    Json texture = gltf_item(gltf, &gltf->textures, gltf_index(gltf, gltf_require(gltf, info, "index", JSON_NUMBER), &gltf->textures));
+    Json texture = gltf_item(gltf, &gltf->textures,
+                             gltf_index(gltf, gltf_require(gltf, info, "index", JSON_NUMBER), &gltf->textures));
     uint32_t image = source_of(gltf, texture);
     if (image == NO_INDEX)
         return;
@@ -62,7 +63,8 @@ static void use_texture(Gltf *gltf, Material *material, Json info, TextureRole r
 
 static void read_textures(Gltf *gltf, Json json, Json pbr, Material *material) {
     use_texture(gltf, material, gltf_member(gltf, pbr, "baseColorTexture", JSON_OBJECT), TEXTURE_BASE_COLOR);
-    use_texture(gltf, material, gltf_member(gltf, pbr, "metallicRoughnessTexture", JSON_OBJECT), TEXTURE_METALLIC_ROUGHNESS);
+    use_texture(gltf, material, gltf_member(gltf, pbr, "metallicRoughnessTexture", JSON_OBJECT),
+                TEXTURE_METALLIC_ROUGHNESS);
     use_texture(gltf, material, gltf_member(gltf, json, "normalTexture", JSON_OBJECT), TEXTURE_NORMAL);
     use_texture(gltf, material, gltf_member(gltf, json, "occlusionTexture", JSON_OBJECT), TEXTURE_OCCLUSION);
     use_texture(gltf, material, gltf_member(gltf, json, "emissiveTexture", JSON_OBJECT), TEXTURE_EMISSIVE);
@@ -71,7 +73,8 @@ static void read_textures(Gltf *gltf, Json json, Json pbr, Material *material) {
         JSON_EACH (member, extension)
             if (str_starts_with(json_key(extension), "KHR_materials_") && str_ends_with(json_key(member), "Texture"))
                 use_texture(gltf, material, member,
-                            str_is(json_key(member), "diffuseTexture") && !json_exists(pbr) ? TEXTURE_BASE_COLOR : TEXTURE_OTHER);
+                            str_is(json_key(member), "diffuseTexture") && !json_exists(pbr) ? TEXTURE_BASE_COLOR
+                                                                                            : TEXTURE_OTHER);
 }
 
 static void read_values(Gltf *gltf, Json json, Json pbr, pc_material *values) {
@@ -86,7 +89,9 @@ static void read_values(Gltf *gltf, Json json, Json pbr, pc_material *values) {
     double roughness = json_exists(glossy) ? 1 - gltf_real(gltf, glossy, "glossinessFactor", 1) : 1;
     values->metallic = clamp_to_float(gltf_real(gltf, pbr, "metallicFactor", json_exists(glossy) ? 0 : 1), 0, 1);
     values->roughness = clamp_to_float(gltf_real(gltf, pbr, "roughnessFactor", roughness), 0, 1);
-    values->alpha_mode = str_is(alpha_mode, "MASK") ? PC_ALPHA_MASK : str_is(alpha_mode, "BLEND") ? PC_ALPHA_BLEND : PC_ALPHA_OPAQUE;
+    values->alpha_mode = str_is(alpha_mode, "MASK")    ? PC_ALPHA_MASK
+                         : str_is(alpha_mode, "BLEND") ? PC_ALPHA_BLEND
+                                                       : PC_ALPHA_OPAQUE;
     values->alpha_cutoff = (float)gltf_real(gltf, json, "alphaCutoff", 0.5);
     values->double_sided = json_bool(gltf_member(gltf, json, "doubleSided", JSON_BOOL));
 }

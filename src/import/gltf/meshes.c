@@ -11,7 +11,8 @@ typedef struct Joining {
 } Joining;
 
 // Where a primitive has fewer numbers, or none, the rest are `fill`.
-static void copy_vertices(float *out, uint32_t width, const GltfPrimitive *primitive, const GltfFloats *from, float fill) {
+static void copy_vertices(float *out, uint32_t width, const GltfPrimitive *primitive, const GltfFloats *from,
+                          float fill) {
     out += (size_t)primitive->first_vertex * width;
     for (size_t i = 0; i < primitive->vertex_count; i++)
         for (size_t k = 0; k < width; k++)
@@ -26,7 +27,7 @@ static const float *join_attribute(Joining *joining, Str name, pc_stream_kind ki
         any = gltf_attribute(&joining->primitives.items[i], name);
     if (!any || (any->count == joining->mesh.vertex_count && any->width == width))
         return any ? any->values : NULL;
-    float *values = IMPORT_ARRAY(joining->gltf->import, float, (uint64_t)joining->mesh.vertex_count * width);
+    float *values = IMPORT_ARRAY(joining->gltf->import, float, (uint64_t)joining->mesh.vertex_count *width);
     for (size_t i = 0; i < joining->primitives.count; i++) {
         const GltfPrimitive *primitive = &joining->primitives.items[i];
         if (!primitive->shares_vertices)
@@ -62,7 +63,8 @@ static void join_streams(Joining *joining) {
             const float *values = join_attribute(joining, name, kinds[k].kind);
             if (!values)
                 break;
-            streams[mesh->stream_count++] = (MeshStream){.kind = kinds[k].kind, .count = mesh->vertex_count, .values = values};
+            streams[mesh->stream_count++] =
+                (MeshStream){.kind = kinds[k].kind, .count = mesh->vertex_count, .values = values};
         }
     }
     mesh->streams = arena_copy(import->arena, streams, mesh->stream_count, sizeof(MeshStream));
@@ -134,7 +136,8 @@ static const float *join_offsets(Joining *joining, const Json *targets, const ch
             continue;
         GltfFloats offsets = gltf_floats(gltf, reference, 3);
         if (offsets.count != primitive->vertex_count)
-            gltf_fail(gltf, reference, "a morph target has %u items for %u vertices", offsets.count, primitive->vertex_count);
+            gltf_fail(gltf, reference, "a morph target has %u items for %u vertices", offsets.count,
+                      primitive->vertex_count);
         if (offsets.count == joining->mesh.vertex_count)
             return offsets.values;
         size_t count = (size_t)joining->mesh.vertex_count * 3;
@@ -152,8 +155,8 @@ static void join_shapes(Joining *joining) {
     Json name = json_first(json_get(json_get(joining->json, "extras"), "targetNames"));
     Json weight = json_first(gltf_member(gltf, joining->json, "weights", JSON_ARRAY));
     while (joining->primitives.count > 0 && json_exists(targets[0])) {
-        BlendShape shape = {str_copy(gltf->import->arena, json_string(name)), joining->info.shape_count++, .full_weight = 1,
-                            .weight = clamp_to_float(json_number(weight).real, -1e6, 1e6)};
+        BlendShape shape = {str_copy(gltf->import->arena, json_string(name)), joining->info.shape_count++,
+                            .full_weight = 1, .weight = clamp_to_float(json_number(weight).real, -1e6, 1e6)};
         shape.offsets = join_offsets(joining, targets, "POSITION");
         shape.normal_offsets = join_offsets(joining, targets, "NORMAL");
         shape.count = shape.offsets || shape.normal_offsets ? joining->mesh.vertex_count : 0;
@@ -173,7 +176,8 @@ static void read_primitives(Joining *joining) {
     uint64_t triangle_count = 0;
     JSON_EACH (json, gltf_require(gltf, joining->json, "primitives", JSON_ARRAY)) {
         GltfPrimitive primitive;
-        if (!gltf_read_primitive(gltf, json, joining->primitives.count ? VEC_LAST(&joining->primitives) : NULL, &primitive))
+        if (!gltf_read_primitive(gltf, json, joining->primitives.count ? VEC_LAST(&joining->primitives) : NULL,
+                                 &primitive))
             continue;
         if (!primitive.shares_vertices) {
             primitive.first_vertex = (uint32_t)vertex_count;

@@ -17,8 +17,9 @@ bool precast_meshopt_decode(const MeshoptRequest *request) {
         meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
     void (*const filters[])(void *, size_t, size_t) = {NULL, meshopt_decodeFilterOct, meshopt_decodeFilterQuat,
                                                        meshopt_decodeFilterExp};
-    if (!shape_is_allowed(request) || decoders[request->mode](request->out, request->count, request->stride,
-                                                              (const unsigned char *)request->bytes, request->size) != 0)
+    if (!shape_is_allowed(request) ||
+        decoders[request->mode](request->out, request->count, request->stride, (const unsigned char *)request->bytes,
+                                request->size) != 0)
         return false;
     if (filters[request->filter])
         filters[request->filter](request->out, request->count, request->stride);

@@ -51,7 +51,8 @@ static void read_draco(Gltf *gltf, Json draco, Json attributes, GltfPrimitive *p
         if (!json_exists(id) || width_of(json_key(attribute)) == NO_INDEX)
             continue;
         Json accessor = gltf_item(gltf, &gltf->accessors, gltf_index(gltf, attribute, &gltf->accessors));
-        wanted[request.attribute_count] = (DracoAttribute){gltf_size(gltf, id, 0), gltf_accessor_width(gltf, accessor), NULL, false};
+        wanted[request.attribute_count] =
+            (DracoAttribute){gltf_size(gltf, id, 0), gltf_accessor_width(gltf, accessor), NULL, false};
         scales[request.attribute_count] = gltf_accessor_scale(gltf, accessor);
         primitive->attributes[request.attribute_count++].name = json_key(attribute);
     }
@@ -85,15 +86,16 @@ static void check_attributes(Gltf *gltf, Json attributes, GltfPrimitive *primiti
 static void read_attributes(Gltf *gltf, Json attributes, Json draco, GltfPrimitive *primitive) {
     size_t count = json_count(attributes);
     if (count > GLTF_MAX_ATTRIBUTES)
-        import_fail(gltf->import, DIAG_LIMIT, json_place(attributes), "a primitive has more than the limit of %d attributes",
-                    GLTF_MAX_ATTRIBUTES);
+        import_fail(gltf->import, DIAG_LIMIT, json_place(attributes),
+                    "a primitive has more than the limit of %d attributes", GLTF_MAX_ATTRIBUTES);
     primitive->attributes = ARENA_ARRAY(&gltf->import->step, GltfAttribute, count);
     if (json_exists(draco))
         read_draco(gltf, draco, attributes, primitive);
     JSON_EACH (attribute, attributes) {
         Str name = json_key(attribute);
         if (width_of(name) != NO_INDEX && !gltf_attribute(primitive, name))
-            primitive->attributes[primitive->attribute_count++] = (GltfAttribute){name, gltf_floats(gltf, attribute, 0)};
+            primitive->attributes[primitive->attribute_count++] =
+                (GltfAttribute){name, gltf_floats(gltf, attribute, 0)};
     }
     check_attributes(gltf, attributes, primitive);
 }
@@ -105,7 +107,8 @@ static void read_triangles(Gltf *gltf, uint32_t mode, GltfPrimitive *primitive) 
     primitive->triangle_count = mode == MODE_TRIANGLES ? count / 3 : MAX(count, 2) - 2;
     primitive->triangles = indices;
     if (mode == MODE_TRIANGLES && count % 3 != 0)
-        import_warn(gltf->import, json_place(primitive->json), "%u indices make no whole triangles; the rest is left out", count);
+        import_warn(gltf->import, json_place(primitive->json),
+                    "%u indices make no whole triangles; the rest is left out", count);
     if (mode == MODE_TRIANGLES && indices)
         return;
     uint32_t *triangles = IMPORT_ARRAY(gltf->import, uint32_t, (uint64_t)primitive->triangle_count * 3);
@@ -125,7 +128,8 @@ static void check_triangles(Gltf *gltf, const GltfPrimitive *primitive) {
     for (size_t i = 0; i < (size_t)primitive->triangle_count * 3; i++)
         largest = MAX(largest, primitive->triangles[i]);
     if (primitive->triangle_count > 0 && largest >= primitive->vertex_count)
-        gltf_fail(gltf, primitive->json, "a triangle uses vertex %u, and the primitive has %u", largest, primitive->vertex_count);
+        gltf_fail(gltf, primitive->json, "a triangle uses vertex %u, and the primitive has %u", largest,
+                  primitive->vertex_count);
 }
 
 static bool same_member(Json a, Json b, const char *key) {

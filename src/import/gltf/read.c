@@ -66,7 +66,8 @@ static void check_version_and_extensions(Gltf *gltf) {
                                         NULL};
     Json version = json_get(json_get(gltf->root, "asset"), "version");
     if (!json_exists(version))
-        import_fail(gltf->import, DIAG_WRONG_FORMAT, json_place(gltf->root), "this JSON is no glTF: it lacks asset.version");
+        import_fail(gltf->import, DIAG_WRONG_FORMAT, json_place(gltf->root),
+                    "this JSON is no glTF: it lacks asset.version");
     Str written = json_kind(version) == JSON_STRING ? json_string(version) : json_source(version);
     if (!str_is(written, "2") && !str_starts_with(written, "2."))
         refuse_version(gltf->import, json_place(version), written);
@@ -133,11 +134,15 @@ static void read_instances(Gltf *gltf, Json attributes, Node *node) {
 static void read_attachments(Gltf *gltf, Json json, Node *node) {
     uint32_t mesh = gltf_index(gltf, json_get(json, "mesh"), &gltf->meshes);
     uint32_t camera = gltf_index(gltf, json_get(json, "camera"), &gltf->cameras);
-    uint32_t light = gltf_index(gltf, json_get(gltf_extension(gltf, json, "KHR_lights_punctual"), "light"), &gltf->lights);
+    uint32_t light =
+        gltf_index(gltf, json_get(gltf_extension(gltf, json, "KHR_lights_punctual"), "light"), &gltf->lights);
     node->skin = gltf_index(gltf, json_get(json, "skin"), &gltf->skins);
     node->light = light == NO_INDEX ? NO_INDEX : gltf_add_light(gltf, light);
     node->camera = camera == NO_INDEX ? NO_INDEX : gltf_add_camera(gltf, camera);
-    node->kind = mesh != NO_INDEX ? NODE_MESH : camera != NO_INDEX ? NODE_CAMERA : light != NO_INDEX ? NODE_LIGHT : NODE_EMPTY;
+    node->kind = mesh != NO_INDEX     ? NODE_MESH
+                 : camera != NO_INDEX ? NODE_CAMERA
+                 : light != NO_INDEX  ? NODE_LIGHT
+                                      : NODE_EMPTY;
     if (mesh == NO_INDEX)
         return;
     node->mesh = gltf_add_mesh(gltf, mesh);

@@ -7,7 +7,20 @@
 #include "base/diag.h"
 
 typedef enum AnnotationKind {
-    AT_COMPONENT, AT_ASSET, AT_BUILTIN, AT_FLAGS, AT_SKIP, AT_LAZY, AT_DEFAULT, AT_MIN, AT_MAX, AT_KIND, AT_KEY, AT_MAP, AT_SPACE, AT_WAS,
+    AT_COMPONENT,
+    AT_ASSET,
+    AT_BUILTIN,
+    AT_FLAGS,
+    AT_SKIP,
+    AT_LAZY,
+    AT_DEFAULT,
+    AT_MIN,
+    AT_MAX,
+    AT_KIND,
+    AT_KEY,
+    AT_MAP,
+    AT_SPACE,
+    AT_WAS,
     AT_COUNT
 } AnnotationKind;
 

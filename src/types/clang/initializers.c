@@ -138,7 +138,9 @@ static bool write_vector(const Initializer *init, CXCursor call, Cursors parts, 
     count = count ? count : parts.count;
     for (size_t i = 0; i < count && count <= 4 && (parts.count == 1 || parts.count == count); i++) {
         Str name = unit_cursor_name(unit, unit->clang->Cursor_getArgument(constructor, (unsigned)i));
-        size_t axis = name.size && name.size <= 2 && parts.count > 1 ? str_find(STR("xyzw"), char_lower(name.data[name.size - 1])) : NOT_FOUND;
+        size_t axis = name.size && name.size <= 2 && parts.count > 1
+                          ? str_find(STR("xyzw"), char_lower(name.data[name.size - 1]))
+                          : NOT_FOUND;
         ordered[axis < count ? axis : i] = parts.items[parts.count == 1 ? 0 : i];
     }
     bool sound = count <= 4;
@@ -160,7 +162,8 @@ static bool write_standard(const Initializer *init, CXCursor value, Cursors part
         return parts.count == 0 || (only.kind == CXCursor_StringLiteral && write_value(init, only, type));
     }
     bool is_array = str_is(name, "array");
-    bool doubled = only.kind == CXCursor_InitListExpr && (!is_array || clang->Type_getSizeOf(clang->getCursorType(only)) == clang->Type_getSizeOf(type));
+    bool doubled = only.kind == CXCursor_InitListExpr &&
+                   (!is_array || clang->Type_getSizeOf(clang->getCursorType(only)) == clang->Type_getSizeOf(type));
     if (!doubled && parts.count > 0 && value.kind != CXCursor_InitListExpr)
         return false;
     return write_items(init, doubled ? parts_of(init->unit, only) : parts, item,
@@ -184,8 +187,9 @@ static bool write_compound(const Initializer *init, CXCursor value, CXType type,
 
 // What {} and nothing at all give.
 static bool is_empty(const Initializer *init, CXCursor value) {
-    return value.kind == NO_CURSOR.kind || ((value.kind == CXCursor_InitListExpr || is_constructor_call(init->unit->clang, value)) &&
-                                            parts_of(init->unit, value).count == 0);
+    return value.kind == NO_CURSOR.kind ||
+           ((value.kind == CXCursor_InitListExpr || is_constructor_call(init->unit->clang, value)) &&
+            parts_of(init->unit, value).count == 0);
 }
 
 static bool write_value(const Initializer *init, CXCursor expression, CXType sugared) {
@@ -218,7 +222,8 @@ bool unit_write_initializer(Unit *unit, JsonWriter *writer, CXCursor field, Type
     Place end = unit_place(unit, clang->getRangeEnd(clang->getCursorExtent(expression)));
     Place field_end = unit_place(unit, clang->getRangeEnd(clang->getCursorExtent(field)));
     Initializer init = {unit, &(JsonWriter){.out = &(Buffer){.arena = unit->arena}}, use};
-    if (end.offset != field_end.offset || end.offset <= unit_name_place(unit, field).offset || is_empty(&init, unwrap(unit, expression)))
+    if (end.offset != field_end.offset || end.offset <= unit_name_place(unit, field).offset ||
+        is_empty(&init, unwrap(unit, expression)))
         return true;
     if (!write_value(&init, expression, clang->getCursorType(field)))
         return false;

@@ -7,9 +7,11 @@
 enum { OLDEST_VERSION = 14, NEWEST_VERSION = 30 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define CHECK_SIGNATURE(result, name, parameters) \
-    _Static_assert(_Generic(&clang_##name, result(*) parameters : 1, default : 0), "clang_" #name " has another type");
-#define LOAD_FUNCTION(result, name, parameters) clang->name = (result(*) parameters)require(library, "clang_" #name, &missing);
+#define CHECK_SIGNATURE(result, name, parameters)                                                                 \
+    _Static_assert(_Generic(&clang_##name, result(*) parameters : 1, default : 0), "clang_" #name " has another " \
+                                                                                                  "type");
+#define LOAD_FUNCTION(result, name, parameters) \
+    clang->name = (result(*) parameters)require(library, "clang_" #name, &missing);
 // NOLINTEND(bugprone-macro-parentheses)
 
 CLANG_FUNCTIONS(CHECK_SIGNATURE)
@@ -21,7 +23,8 @@ static Library *open_libclang(Arena *arena, Str *reason) {
     Library *library = NULL;
     for (int version = OLDEST_VERSION; version <= NEWEST_VERSION && !library; version++) {
         library = os_library_open(arena, str_format(arena, "libclang-%d.so.%d", version, version).data, reason);
-        library = library ? library : os_library_open(arena, str_format(arena, "libclang-%d.so.1", version).data, reason);
+        library =
+            library ? library : os_library_open(arena, str_format(arena, "libclang-%d.so.1", version).data, reason);
     }
     library = library ? library : os_library_open(arena, "libclang.so.13", reason);
     library = library ? library : os_library_open(arena, "libclang.so", reason);

@@ -33,7 +33,8 @@ static bool open_headers(Parser *parser) {
         Found found = request->reader->read_file(request->reader, path);
         Str text = text_decode(parser->arena, found.bytes);
         whole &= found_file_or_report(&found, path, place_of_file(STR("precast.json")), request->diags);
-        VEC_PUSH(parser->arena, &parser->files, (struct CXUnsavedFile){absolute(parser, path), str_chars(text), text.size});
+        VEC_PUSH(parser->arena, &parser->files,
+                 (struct CXUnsavedFile){absolute(parser, path), str_chars(text), text.size});
         buffer_format(&parser->main, "#include \"%.*s\"\n", STR_ARG(path));
     }
     return whole;
@@ -51,7 +52,8 @@ static void find_compiler_headers(Parser *parser) {
     static const char source[] = "#include <stdbool.h>\n";
     struct CXUnsavedFile file = {MAIN_FILE ".c", source, sizeof source - 1};
     CXTranslationUnit parsed = NULL;
-    parser->clang->parseTranslationUnit2(parser->index, file.Filename, NULL, 0, &file, 1, CXTranslationUnit_None, &parsed);
+    parser->clang->parseTranslationUnit2(parser->index, file.Filename, NULL, 0, &file, 1, CXTranslationUnit_None,
+                                         &parsed);
     if (!parsed)
         return;
     parser->clang->getInclusions(parsed, note_compiler_header, parser);
@@ -61,8 +63,14 @@ static void find_compiler_headers(Parser *parser) {
 static Arguments arguments_for(const Parser *parser, bool is_cxx) {
     const HeaderRequest *request = parser->request;
     Arena *arena = parser->arena;
-    const char *fixed[] = {"-x", is_cxx ? "c++" : "c", is_cxx ? "-std=gnu++20" : "-std=gnu17", "-w", "-fno-access-control",
-                           "-DPRECAST_READING_TYPES", "-idirafter", os_installed_path(arena, "include").data};
+    const char *fixed[] = {"-x",
+                           is_cxx ? "c++" : "c",
+                           is_cxx ? "-std=gnu++20" : "-std=gnu17",
+                           "-w",
+                           "-fno-access-control",
+                           "-DPRECAST_READING_TYPES",
+                           "-idirafter",
+                           os_installed_path(arena, "include").data};
     Arguments arguments = {0};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         VEC_PUSH(arena, &arguments, fixed[i]);
@@ -74,7 +82,8 @@ static Arguments arguments_for(const Parser *parser, bool is_cxx) {
         VEC_PUSH(arena, &arguments, str_format(arena, "-idirafter%.*s", STR_ARG(parser->compiler_headers)).data);
     }
     for (size_t i = 0; i < request->include_folders.count; i++)
-        VEC_PUSH(arena, &arguments, str_format(arena, "-I%s", absolute(parser, request->include_folders.items[i])).data);
+        VEC_PUSH(arena, &arguments,
+                 str_format(arena, "-I%s", absolute(parser, request->include_folders.items[i])).data);
     for (size_t i = 0; i < request->defines.count; i++)
         VEC_PUSH(arena, &arguments, str_format(arena, "-D%.*s", STR_ARG(request->defines.items[i])).data);
     return arguments;
@@ -86,9 +95,10 @@ static Unit parse(Parser *parser, bool is_cxx) {
     unit.diags->arena = parser->arena;
     parser->files.items[0].Contents = buffer_text(&parser->main).data;
     parser->files.items[0].Length = parser->main.size;
-    parser->clang->parseTranslationUnit2(parser->index, parser->files.items[0].Filename, arguments.items, (int)arguments.count,
-                                         parser->files.items, (unsigned)parser->files.count,
-                                         CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_DetailedPreprocessingRecord, &unit.parsed);
+    parser->clang->parseTranslationUnit2(
+        parser->index, parser->files.items[0].Filename, arguments.items, (int)arguments.count, parser->files.items,
+        (unsigned)parser->files.count,
+        CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_DetailedPreprocessingRecord, &unit.parsed);
     if (!unit.parsed)
         diag_report(unit.diags, DIAG_HEADER, place_of_file(parser->request->headers.items[0]),
                     "libclang could not start on the headers; check the platform's target and the defines");
@@ -96,7 +106,8 @@ static Unit parse(Parser *parser, bool is_cxx) {
         CXDiagnostic diagnostic = parser->clang->getDiagnostic(unit.parsed, i);
         Str message = clang_text(parser->clang, parser->clang->getDiagnosticSpelling(diagnostic));
         if (parser->clang->getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
-            diag_report(unit.diags, DIAG_HEADER, unit_place(&unit, parser->clang->getDiagnosticLocation(diagnostic)), "%.*s", STR_ARG(message));
+            diag_report(unit.diags, DIAG_HEADER, unit_place(&unit, parser->clang->getDiagnosticLocation(diagnostic)),
+                        "%.*s", STR_ARG(message));
             if (str_ends_with(message, "file not found"))
                 diag_note(unit.diags, "fix: list its folder under \"include\" in precast.json");
         }
@@ -122,7 +133,8 @@ static Unit parse_in_right_language(Parser *parser) {
     Unit second = parse(parser, true);
     const Diagnostic *as_c = first.diags->list.items;
     const Diagnostic *as_cxx = second.diags->list.items;
-    bool is_cxx = second.diags->error_count < first.diags->error_count || (str_equal(as_c->file, as_cxx->file) && as_cxx->line > as_c->line);
+    bool is_cxx = second.diags->error_count < first.diags->error_count ||
+                  (str_equal(as_c->file, as_cxx->file) && as_cxx->line > as_c->line);
     close_unit(is_cxx ? &first : &second);
     return is_cxx ? second : first;
 }
@@ -141,7 +153,8 @@ static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
     // Clang opened it by itself, and ".." after a link may lead elsewhere than the tidied path.
     Found found = reader->read_file(reader, path);
     if (found.outcome == OUTCOME_MISSING)
-        found = reader->read_file(reader, os_real_path(unit->arena, clang_text(unit->clang, unit->clang->getFileName(file))));
+        found = reader->read_file(reader,
+                                  os_real_path(unit->arena, clang_text(unit->clang, unit->clang->getFileName(file))));
     if (found_file_or_report(&found, path, place_of_file(path), unit->diags) && !str_equal(found.bytes, seen) &&
         !str_equal(text_decode(unit->arena, found.bytes), seen))
         diag_report(unit->diags, DIAG_HEADER, place_of_file(path), "the file changed while it was read; build again");
@@ -163,7 +176,9 @@ static bool is_builtin_header(const Unit *unit, Str file) {
 
 static void mark_if_annotated(Unit *unit, CXCursor cursor) {
     Annotations annotations = unit_annotations(unit, cursor, false);
-    AnnotationKind kind = annotations.has[AT_BUILTIN] ? AT_BUILTIN : annotations.has[AT_ASSET] ? AT_ASSET : AT_COMPONENT;
+    AnnotationKind kind = annotations.has[AT_BUILTIN] ? AT_BUILTIN
+                          : annotations.has[AT_ASSET] ? AT_ASSET
+                                                      : AT_COMPONENT;
     CXType type = unit->clang->getCanonicalType(unit->clang->getCursorType(cursor));
     bool is_typedef = cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl;
     Marked marked = {cursor, annotations, annotations.values[kind], unit_type_text(unit, type), is_typedef};
@@ -266,7 +281,8 @@ Str headers_read(Arena *arena, const HeaderRequest *request) {
     if (!open_headers(&parser))
         return (Str){0};
     if (!clang_load(arena, &clang, &reason)) {
-        diag_report(request->diags, DIAG_PART_MISSING, place_of_file(request->headers.items[0]), "headers cannot be read: %.*s", STR_ARG(reason));
+        diag_report(request->diags, DIAG_PART_MISSING, place_of_file(request->headers.items[0]),
+                    "headers cannot be read: %.*s", STR_ARG(reason));
         diag_note(request->diags, "fix: install libclang (precast doctor says how), or use a *.types.json file");
         return (Str){0};
     }

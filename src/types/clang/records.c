@@ -33,7 +33,8 @@ static bool is_hidden(const Unit *unit, CXCursor cursor) {
 
 static long long probe_offset(RecordReader *reader, Str member) {
     Unit *unit = reader->unit;
-    Str probe = str_format(unit->arena, "__builtin_offsetof(%.*s, %.*s)", STR_ARG(unit_type_text(unit, reader->type)), STR_ARG(member));
+    Str probe = str_format(unit->arena, "__builtin_offsetof(%.*s, %.*s)", STR_ARG(unit_type_text(unit, reader->type)),
+                           STR_ARG(member));
     size_t index = str_index(&unit->probes, probe);
     if (index == NOT_FOUND)
         VEC_PUSH(unit->arena, &unit->probes, probe);
@@ -80,8 +81,9 @@ static void add_members(RecordReader *reader, CXType record, Origin origin) {
     add_bases(reader, record, origin);
     for (size_t i = 0; i < fields.count; i++) {
         CXCursor field = fields.items[i];
-        Member member = {field, unit_cursor_name(unit, field), origin.offset + clang->Cursor_getOffsetOfField(field) / 8,
-                         origin.is_private || is_hidden(unit, field), .annotations = unit_annotations(unit, field, true)};
+        Member member = {
+            field, unit_cursor_name(unit, field), origin.offset + clang->Cursor_getOffsetOfField(field) / 8,
+            origin.is_private || is_hidden(unit, field), .annotations = unit_annotations(unit, field, true)};
         CXType type = clang->getCanonicalType(clang->getCursorType(field));
         if (member.annotations.has[AT_SKIP] || (!member.name.size && type.kind != CXType_Record))
             continue;
@@ -115,16 +117,18 @@ static void write_limit(Unit *unit, JsonWriter *writer, const Member *member, An
     if (!member->annotations.has[kind])
         return;
     if (!number_parse(text, &number))
-        diag_report(unit->diags, DIAG_BAD_ANNOTATION, unit_name_place(unit, member->cursor), "@%s needs a number, not %.*s",
-                    key, STR_ARG(member->annotations.values[kind]));
+        diag_report(unit->diags, DIAG_BAD_ANNOTATION, unit_name_place(unit, member->cursor),
+                    "@%s needs a number, not %.*s", key, STR_ARG(member->annotations.values[kind]));
     else if (number.is_integer)
-        json_write_raw(json_member(writer, key), str_format(unit->arena, "%s%llu", number.negative ? "-" : "", (unsigned long long)number.magnitude));
+        json_write_raw(json_member(writer, key), str_format(unit->arena, "%s%llu", number.negative ? "-" : "",
+                                                            (unsigned long long)number.magnitude));
     else
         json_write_double(json_member(writer, key), number.real);
 }
 
 static void write_member(RecordReader *reader, JsonWriter *writer, const Member *member, bool with_offset) {
-    static const char *const words[AT_COUNT] = {[AT_KIND] = "kind", [AT_KEY] = "key", [AT_MAP] = "map", [AT_SPACE] = "space"};
+    static const char *const words[AT_COUNT] = {
+        [AT_KIND] = "kind", [AT_KEY] = "key", [AT_MAP] = "map", [AT_SPACE] = "space"};
     Unit *unit = reader->unit;
     const Annotations *annotations = &member->annotations;
     json_begin_object(writer);
@@ -135,9 +139,10 @@ static void write_member(RecordReader *reader, JsonWriter *writer, const Member 
     if (annotations->has[AT_DEFAULT])
         write_loose_value(unit, json_member(writer, "default"), annotations->values[AT_DEFAULT]);
     else if (unit->is_cxx && !unit_write_initializer(unit, writer, member->cursor, member->use))
-        diag_report(unit->diags, DIAG_BAD_ANNOTATION, unit_name_place(unit, member->cursor),
-                    "the initialiser of %.*s.%.*s is no constant that can be worked out; add \"@default VALUE\" beside it",
-                    STR_ARG(reader->name), STR_ARG(member->name));
+        diag_report(
+            unit->diags, DIAG_BAD_ANNOTATION, unit_name_place(unit, member->cursor),
+            "the initialiser of %.*s.%.*s is no constant that can be worked out; add \"@default VALUE\" beside it",
+            STR_ARG(reader->name), STR_ARG(member->name));
     write_limit(unit, writer, member, AT_MIN, "min");
     write_limit(unit, writer, member, AT_MAX, "max");
     for (size_t kind = 0; kind < AT_COUNT; kind++)
@@ -155,7 +160,10 @@ static void write_record(RecordReader *reader, const Marked *marked, bool conver
     CXCursor declaration = marked ? marked->cursor : unit->clang->getTypeDeclaration(reader->type);
     CXType c_type = marked ? unit->clang->getCursorType(marked->cursor) : reader->type;
     Annotations annotations = marked ? marked->annotations : unit_annotations(unit, declaration, false);
-    JsonWriter writer = unit_begin_entry(unit, reader->name, !marked ? "struct" : annotations.has[AT_ASSET] ? "asset" : "component",
+    JsonWriter writer = unit_begin_entry(unit, reader->name,
+                                         !marked                     ? "struct"
+                                         : annotations.has[AT_ASSET] ? "asset"
+                                                                     : "component",
                                          declaration, converted ? (CXType){.kind = CXType_Invalid} : c_type);
     json_write_bool(json_member(&writer, "replaces_builtin"), reader->stands_in);
     unit_write_notes(&writer, &annotations);
@@ -172,8 +180,9 @@ static void write_record(RecordReader *reader, const Marked *marked, bool conver
 
 static void report_member(const RecordReader *reader, const Member *member) {
     Diags *diags = reader->unit->diags;
-    diag_report(diags, DIAG_BAD_MEMBER, unit_name_place(reader->unit, member->cursor), "%.*s.%.*s cannot be cooked: %.*s",
-                STR_ARG(reader->name), STR_ARG(member->name), STR_ARG(member->type.problem));
+    diag_report(diags, DIAG_BAD_MEMBER, unit_name_place(reader->unit, member->cursor),
+                "%.*s.%.*s cannot be cooked: %.*s", STR_ARG(reader->name), STR_ARG(member->name),
+                STR_ARG(member->type.problem));
     diag_note(diags, "fix: mark it @skip, or cook a plain definition and make this from it in a spawner");
 }
 
@@ -187,7 +196,8 @@ Spelled unit_read_record(Unit *unit, CXType type, Str name, const Marked *marked
     if (reader.problem.size)
         result = (Spelled){.problem = str_format(unit->arena, "%.*s %.*s", STR_ARG(name), STR_ARG(reader.problem))};
     if (reader.problem.size && marked) {
-        diag_report(unit->diags, DIAG_BAD_MEMBER, unit_name_place(unit, marked->cursor), "%.*s", STR_ARG(result.problem));
+        diag_report(unit->diags, DIAG_BAD_MEMBER, unit_name_place(unit, marked->cursor), "%.*s",
+                    STR_ARG(result.problem));
         diag_note(unit->diags, "fix: cook a plain definition, and make this from it in a spawner");
     }
     for (size_t i = 0; i < reader.members.count; i++) {
@@ -199,7 +209,8 @@ Spelled unit_read_record(Unit *unit, CXType type, Str name, const Marked *marked
         if (marked)
             report_member(&reader, member);
         result.spelling = (Str){0};
-        result.problem = str_format(unit->arena, "in %.*s.%.*s, %.*s", STR_ARG(name), STR_ARG(member->name), STR_ARG(member->type.problem));
+        result.problem = str_format(unit->arena, "in %.*s.%.*s, %.*s", STR_ARG(name), STR_ARG(member->name),
+                                    STR_ARG(member->type.problem));
     }
     if (result.spelling.size)
         write_record(&reader, marked, result.converted);

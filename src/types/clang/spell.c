@@ -64,7 +64,8 @@ const ForeignType *unit_foreign(const Unit *unit, CXType type, bool guess) {
     if (str_starts_with(text, "glm::qua<"))
         return &quaternion;
     long long offsets[4];
-    bool has_axes = guess && canonical.kind == CXType_Record && find_members(unit, canonical, &vector.members, offsets) >= 2;
+    bool has_axes =
+        guess && canonical.kind == CXType_Record && find_members(unit, canonical, &vector.members, offsets) >= 2;
     return has_axes || str_starts_with(text, "glm::vec<") ? &vector : NULL;
 }
 
@@ -100,7 +101,8 @@ static Spelled read_vector(Unit *unit, CXType type, const ForeignType *foreign, 
     size_t count = find_members(unit, record, &foreign->members, offsets);
     if (count < 2 || count < foreign->members.count)
         return refused(unit, type, "lacks the members x, y, z and w; list its own under \"members\" in the settings");
-    Spelled number = unit_spell(unit, member_type(unit, record, foreign->members.count ? foreign->members.items[0] : STR("x")), (TypeUse){0});
+    Spelled number = unit_spell(
+        unit, member_type(unit, record, foreign->members.count ? foreign->members.items[0] : STR("x")), (TypeUse){0});
     if (!number.spelling.size)
         return number;
     Str name = unit_unique_name(unit, type, fallback_name);
@@ -123,7 +125,8 @@ static Spelled spell_foreign(Unit *unit, CXType type, const ForeignType *foreign
         return (Spelled){foreign->kind == FOREIGN_ENTITY ? STR("entity") : STR("asset"), !is_wide, {0}};
     if (unit->clang->getCanonicalType(type).kind != CXType_Record) {
         Spelled array = unit_spell(unit, unit->clang->getCanonicalType(type), (TypeUse){0});
-        if (foreign->kind == FOREIGN_QUATERNION && (str_is(array.spelling, "float[4]") || str_is(array.spelling, "double[4]")))
+        if (foreign->kind == FOREIGN_QUATERNION &&
+            (str_is(array.spelling, "float[4]") || str_is(array.spelling, "double[4]")))
             array.spelling = array.spelling.data[0] == 'f' ? STR("quat") : STR("dquat");
         return array;
     }
@@ -149,7 +152,8 @@ static void write_enumerators(Unit *unit, JsonWriter *writer, CXCursor declarati
         if (is_signed)
             json_write_int(json_member(writer, "value"), unit->clang->getEnumConstantDeclValue(names.items[i]));
         else
-            json_write_uint(json_member(writer, "value"), unit->clang->getEnumConstantDeclUnsignedValue(names.items[i]));
+            json_write_uint(json_member(writer, "value"),
+                            unit->clang->getEnumConstantDeclUnsignedValue(names.items[i]));
         unit_write_notes(writer, &annotations);
         json_end_object(writer);
     }
@@ -159,7 +163,8 @@ static void write_enumerators(Unit *unit, JsonWriter *writer, CXCursor declarati
 // What code writes before an enumerator's name.
 static Str scope_of(const Unit *unit, CXCursor declaration) {
     Str scope = {0};
-    CXCursor cursor = unit->clang->EnumDecl_isScoped(declaration) ? declaration : unit->clang->getCursorSemanticParent(declaration);
+    CXCursor cursor =
+        unit->clang->EnumDecl_isScoped(declaration) ? declaration : unit->clang->getCursorSemanticParent(declaration);
     for (; unit->is_cxx && cursor.kind != CXCursor_TranslationUnit && cursor.kind < CXCursor_FirstRef;
          cursor = unit->clang->getCursorSemanticParent(cursor)) {
         Str name = unit_cursor_name(unit, cursor);
@@ -175,7 +180,9 @@ static Spelled spell_enum(Unit *unit, CXType type, CXType storage, TypeUse use) 
     bool is_flags = use.wants_flags || annotations.has[AT_FLAGS];
     Spelled integer = unit_spell(unit, storage, (TypeUse){0});
     bool is_new;
-    Spelled *known = remember(unit, key_of(unit, str_format(unit->arena, "%d %.*s ", is_flags, STR_ARG(integer.spelling)).data, type), &is_new);
+    Spelled *known = remember(
+        unit, key_of(unit, str_format(unit->arena, "%d %.*s ", is_flags, STR_ARG(integer.spelling)).data, type),
+        &is_new);
     if (!is_new || !integer.spelling.size)
         return is_new ? (*known = integer) : *known;
     *known = spelled(unit_unique_name(unit, type, use.fallback_name));
@@ -190,7 +197,8 @@ static Spelled spell_enum(Unit *unit, CXType type, CXType storage, TypeUse use) 
 
 static Spelled spell_integer(Unit *unit, CXType type, bool is_signed, TypeUse use) {
     if (!use.wants_flags)
-        return spelled(str_format(unit->arena, "%sint%lld", is_signed ? "" : "u", 8 * unit->clang->Type_getSizeOf(type)));
+        return spelled(
+            str_format(unit->arena, "%sint%lld", is_signed ? "" : "u", 8 * unit->clang->Type_getSizeOf(type)));
     for (size_t i = 0; i < unit->enums.count && use.flags_enum.size; i++) {
         CXType candidate = unit->clang->getCursorType(unit->enums.items[i]);
         if (is_called(unit, candidate, use.flags_enum))
@@ -206,8 +214,8 @@ static Spelled wrap(Unit *unit, Spelled item, long long count) {
     while (count >= 0 && stem > 0 && item.spelling.data[stem - 1] == ']')
         stem = str_find_last(str_prefix(item.spelling, stem), '[');
     item.spelling = count < 0 ? str_format(unit->arena, "list<%.*s>", STR_ARG(item.spelling))
-                              : str_format(unit->arena, "%.*s[%lld]%.*s", STR_ARG(str_prefix(item.spelling, stem)), count,
-                                           STR_ARG(str_skip(item.spelling, stem)));
+                              : str_format(unit->arena, "%.*s[%lld]%.*s", STR_ARG(str_prefix(item.spelling, stem)),
+                                           count, STR_ARG(str_skip(item.spelling, stem)));
     return item;
 }
 
@@ -219,7 +227,9 @@ static CXType last_sugar(const Unit *unit, CXType type) {
 
 static Spelled spell_array(Unit *unit, CXType item, long long count, TypeUse use) {
     enum CXTypeKind kind = unit->clang->getCanonicalType(item).kind;
-    return wrap(unit, kind == CXType_Char_S || kind == CXType_Char_U ? spelled(STR("char")) : unit_spell(unit, item, use), count);
+    return wrap(unit,
+                kind == CXType_Char_S || kind == CXType_Char_U ? spelled(STR("char")) : unit_spell(unit, item, use),
+                count);
 }
 
 static Spelled spell_standard(Unit *unit, CXType type, Str name, TypeUse use) {
@@ -253,9 +263,11 @@ static Spelled spell_record(Unit *unit, CXType type, TypeUse use) {
     Spelled result = *remember(unit, key, &is_new);
     const Marked *marked = NULL;
     for (size_t i = 0; is_new && i < unit->marked.count && !marked; i++)
-        marked = !unit->marked.items[i].is_alias && str_equal(unit->marked.items[i].key, key) ? &unit->marked.items[i] : NULL;
+        marked = !unit->marked.items[i].is_alias && str_equal(unit->marked.items[i].key, key) ? &unit->marked.items[i]
+                                                                                              : NULL;
     if (is_new)
-        result = unit_read_record(unit, record, marked ? marked->name : unit_unique_name(unit, record, use.fallback_name), marked);
+        result = unit_read_record(unit, record,
+                                  marked ? marked->name : unit_unique_name(unit, record, use.fallback_name), marked);
     return *remember(unit, key, &is_new) = result;
 }
 
@@ -271,18 +283,22 @@ static Spelled spell_by_kind(Unit *unit, CXType type, TypeUse use) {
     case CXType_Bool: return spelled(STR("bool"));
     case CXType_Float: return spelled(STR("float"));
     case CXType_Double: return spelled(STR("double"));
-    case CXType_Enum: return spell_enum(unit, canonical, clang->getEnumDeclIntegerType(clang->getTypeDeclaration(canonical)), use);
+    case CXType_Enum:
+        return spell_enum(unit, canonical, clang->getEnumDeclIntegerType(clang->getTypeDeclaration(canonical)), use);
     case CXType_ConstantArray:
     case CXType_Vector: return spell_array(unit, clang->getElementType(sugared), clang->getNumElements(canonical), use);
     case CXType_Record: return spell_record(unit, type, use);
-    case CXType_Pointer: return refused(unit, type, "is a pointer, and cannot be copied as bytes; pc_string and PC_LIST hold text and lists");
+    case CXType_Pointer:
+        return refused(unit, type,
+                       "is a pointer, and cannot be copied as bytes; pc_string and PC_LIST hold text and lists");
     default: return refused(unit, type, "cannot be copied as bytes");
     }
 }
 
 Spelled unit_spell(Unit *unit, CXType type, TypeUse use) {
     enum { MAX_DEPTH = 64 };
-    static const char *const own[][2] = {{"pc_entity", "entity"}, {"pc_asset", "asset"}, {"pc_string", "string"}, {"pc_value", "any"}};
+    static const char *const own[][2] = {
+        {"pc_entity", "entity"}, {"pc_asset", "asset"}, {"pc_string", "string"}, {"pc_value", "any"}};
     for (size_t i = 0; i < COUNT_OF(own); i++)
         if (is_called(unit, type, str_from(own[i][0])))
             return spelled(str_from(own[i][1]));

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/map.h"
-#include "json/writer.h"
 #include "types/clang/annotations.h"
 #include "types/clang/library.h"
 #include "types/clang/read.h"
+#include "json/writer.h"
 
 // How a C type is written in a types file. The spelling is empty if it cannot be, and `problem` says why.
 typedef struct Spelled {

@@ -1,0 +1,8 @@
+find_library(ASSIMP_LIBRARY assimp REQUIRED)
+
+foreach(name assimp_peer measure)
+    add_executable(${name} ${name}.c)
+    target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
+    precast_set_flags(${name})
+endforeach()
+target_link_libraries(assimp_peer PRIVATE "${ASSIMP_LIBRARY}")

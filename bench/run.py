@@ -1,0 +1,106 @@
+"""Measures Precast against its targets, and fails if one is missed. Usage: run.py BUILD_FOLDER"""
+import json
+import pathlib
+import shutil
+import subprocess
+import sys
+from typing import Callable, Iterator, NamedTuple, Union
+
+import scenes
+
+ROUNDS = 7
+Command = list[Union[str, pathlib.Path]]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:.0f} ms, {self.peak / 2**20:.0f} MiB"
+
+
+class Reading(NamedTuple):
+    title: str
+    file: str
+    nodes: Callable[[], Iterator[scenes.Placed]]
+    times_faster: float
+    times_smaller: float
+
+
+READINGS = [Reading("FBX, 20,000 nodes", "nodes.fbx", scenes.many_nodes, 10, 7),
+            Reading("FBX, 2 million triangles", "triangles.fbx", scenes.many_triangles, 3, 2),
+            Reading("GLB, 20,000 nodes", "nodes.glb", scenes.many_nodes, 7, 7),
+            Reading("GLB, 2 million triangles", "triangles.glb", scenes.many_triangles, 3, 2)]
+
+
+def least_costs(build: pathlib.Path, commands: list[Command], reset: Callable[[], None] = lambda: None) -> list[Cost]:
+    """The commands take turns, so that a busy moment of the machine hits them alike."""
+    samples: list[list[Cost]] = [[] for _ in commands]
+    for _ in range(ROUNDS):
+        reset()
+        for command, costs in zip(commands, samples):
+            done = subprocess.run([build / "bench/measure", *command], check=True, text=True,
+                                  stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+            costs.append(Cost(*map(float, done.stderr.split()[-2:])))
+    return [Cost(min(each.seconds for each in costs), min(each.peak for each in costs)) for costs in samples]
+
+
+def judge(what: str, ratio: float, target: str, is_met: bool) -> bool:
+    print(f"  {what:<7} {ratio:5.1f}x, target {target}{'' if is_met else '  MISSED'}", flush=True)
+    return is_met
+
+
+def compare_reading(build: pathlib.Path, reading: Reading) -> bool:
+    path = build / "bench/files" / reading.file
+    path.write_bytes((scenes.as_fbx if path.suffix == ".fbx" else scenes.as_glb)(reading.nodes()))
+    our_command: Command = [build / "bin/precast", "inspect", "--json", path]
+    peer_command: Command = [build / "bench/assimp_peer", path]
+    triangles = sum(node["mesh"]["triangles"] for node in json.loads(subprocess.check_output(our_command))["nodes"])
+    if triangles != int(subprocess.check_output(peer_command)):
+        sys.exit(f"The readers disagree on the triangles of {path}.")
+    ours, theirs = least_costs(build, [our_command, peer_command])
+    print(f"{reading.title}: Precast {ours}; Assimp {theirs}")
+    faster, smaller = theirs.seconds / ours.seconds, theirs.peak / ours.peak
+    return all([judge("faster", faster, f"{reading.times_faster}", faster >= reading.times_faster),
+                judge("smaller", smaller, f"{reading.times_smaller}", smaller >= reading.times_smaller)])
+
+
+def write_level(build: pathlib.Path, entities: int) -> pathlib.Path:
+    """Each car brings ten entities, and has a place and two overrides of its own."""
+    project = build / f"bench/files/level{entities}"
+    subprocess.run([build / "bin/precast", "new", project], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([build / "bin/precast", "-C", project, "types", "-o", "game.types.json"], check=True)
+    (project / "precast.json").write_text('{"types": ["game.types.json"], "roots": ["big.prefab.json"]}')
+    cars = {f"car{index}": {
+        "prefab": "cars/car_basic.fbx",
+        "components": {"Transform.position": [index, 0, index % 100], "Health.guard": f"car{index // 2}/tire"},
+        "overrides": {"carBody/spoiler": {"components": {"Health.max": index}}, "tire": {"active": False}},
+    } for index in range(entities // 10)}
+    (project / "assets/big.prefab.json").write_text(json.dumps({"precast": 1, "entities": cars}, indent=2))
+    return project
+
+
+def compare_levels(build: pathlib.Path) -> bool:
+    projects = [write_level(build, 10000), write_level(build, 100000)]
+
+    def forget() -> None:
+        for project in projects:
+            for folder in ("cooked", ".precast"):
+                shutil.rmtree(project / folder, ignore_errors=True)
+
+    small, large = least_costs(build, [[build / "bin/precast", "-C", each, "build"] for each in projects], forget)
+    print(f"Cooking a level: 10,000 entities {small}; 100,000 entities {large}")
+    slower, larger = large.seconds / small.seconds, large.peak / small.peak
+    return all([judge("slower", slower, "at most 12", slower <= 12), judge("larger", larger, "at most 12", larger <= 12)])
+
+
+def main(build: pathlib.Path) -> int:
+    shutil.rmtree(build / "bench/files", ignore_errors=True)
+    (build / "bench/files").mkdir()
+    print(f"CPU time and peak memory, the least of {ROUNDS} runs")
+    return 0 if all([*(compare_reading(build, each) for each in READINGS), compare_levels(build)]) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(pathlib.Path(sys.argv[1]).resolve()))
