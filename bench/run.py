@@ -92,7 +92,8 @@ def compare_levels(build: pathlib.Path) -> bool:
     small, large = least_costs(build, [[build / "bin/precast", "-C", each, "build"] for each in projects], forget)
     print(f"Cooking a level: 10,000 entities {small}; 100,000 entities {large}")
     slower, larger = large.seconds / small.seconds, large.peak / small.peak
-    return all([judge("slower", slower, "at most 12", slower <= 12), judge("larger", larger, "at most 12", larger <= 12)])
+    return all([judge("slower", slower, "at most 12", slower <= 12),
+                judge("larger", larger, "at most 12", larger <= 12)])
 
 
 def main(build: pathlib.Path) -> int:

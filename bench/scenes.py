@@ -68,9 +68,11 @@ def as_glb(nodes: Iterator[Placed]) -> bytes:
     scene = Gltf()
     material = scene.add("materials", name="paint")
     for name, parent, position, (points, normals, uvs, quads) in nodes:
-        attributes = {"POSITION": scene.accessor(points.tobytes(), min=points.min(0).tolist(), max=points.max(0).tolist()),
+        bounds = {"min": points.min(0).tolist(), "max": points.max(0).tolist()}
+        attributes = {"POSITION": scene.accessor(points.tobytes(), **bounds),
                       "NORMAL": scene.accessor(normals.tobytes()), "TEXCOORD_0": scene.accessor(uvs.tobytes(), "VEC2")}
-        indices = scene.accessor(quads[:, [0, 1, 2, 0, 2, 3]].ravel().tolist(), "SCALAR", "H" if len(points) < 65535 else "I")
+        indices = scene.accessor(quads[:, [0, 1, 2, 0, 2, 3]].ravel().tolist(), "SCALAR",
+                                 "H" if len(points) < 65535 else "I")
         mesh = scene.mesh(name, {"attributes": attributes, "indices": indices, "material": material})
         scene.node(name, parent, mesh=mesh, translation=position, rotation=[0, 0.258819, 0, 0.9659258])
     return bytes(scene.glb())

@@ -29,7 +29,8 @@ class Take:
         after = bisect.bisect(times, time)
         if after == len(times):
             return xs[-1]
-        return xs[after - 1] + (xs[after] - xs[after - 1]) * (time - times[after - 1]) / (times[after] - times[after - 1])
+        along = (time - times[after - 1]) / (times[after] - times[after - 1])
+        return xs[after - 1] + (xs[after] - xs[after - 1]) * along
 
 
 @pytest.mark.parametrize("mode, expected", [(None, 8), ("R", 2), ("M", 6), ("A", 26), ("K", 26)])

@@ -55,7 +55,8 @@ def test_fetch_content_takes_the_runtime_alone_from_a_git_url(town, tmp_path):
     shutil.copytree(program.ROOT, repository, ignore=lambda folder, names: [
         name for name in names if folder == str(program.ROOT) and name.startswith(("build", ".git", "tests"))])
     for command in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "All"]):
-        program.output_of("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", *command, cwd=repository)
+        program.output_of("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", *command,
+                          cwd=repository)
     town.edit("CMakeLists.txt", "find_package(precast REQUIRED)", f"""include(FetchContent)
 FetchContent_Declare(precast GIT_REPOSITORY file://{repository} GIT_TAG main)
 FetchContent_MakeAvailable(precast)""")

@@ -148,7 +148,8 @@ def test_gltf_lights_cameras_and_texture_transforms(bare, save):
                          ids=["list", "strip", "fan"])
 def test_strips_and_fans_become_triangles_that_face_one_way(save, mode, order):
     scene = Gltf()
-    scene.node("n", mesh=scene.mesh("m", scene.primitive(QUAD, mode=mode, indices=scene.accessor(order, "SCALAR", "B"))))
+    indices = scene.accessor(order, "SCALAR", "B")
+    scene.node("n", mesh=scene.mesh("m", scene.primitive(QUAD, mode=mode, indices=indices)))
     assert doubled_areas(program.probe(save("a.glb", scene.glb()))["meshes"][0]) == [1, 1]
 
 

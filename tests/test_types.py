@@ -62,7 +62,8 @@ def test_every_kind_of_field_reaches_a_c_game(bare):
     bare.header(EVERY_FIELD)
     bare.prefab("a", entities={"x": {}}, components={"Packed": {"b": 77}, "All": {
         "tiny": -3, "low": -2**63, "senses": ["HEARS"], "grid": [[1, 2, 3], [4, 5, 6]], "item": {"name": "é"},
-        "text": "hello", "friend_": "x", "asset": "a.prefab.json", "items": [{"name": "p"}, {"name": "q", "count": 9}]}})
+        "text": "hello", "friend_": "x", "asset": "a.prefab.json",
+        "items": [{"name": "p"}, {"name": "q", "count": 9}]}})
     compile_and_run(bare, "a.prefab.json", """
         const All *all = pc_world_get(world, root, PC_TYPE_All);
         CHECK(all->on && all->tiny == -3 && all->big == UINT64_MAX && all->low == INT64_MIN && all->precise == 0.1);
@@ -78,7 +79,8 @@ def test_a_reference_into_a_nested_instance_is_remapped_at_each_spawn(town):
     compile_and_run(town, "levels/town.prefab.json", """
         pc_instance second;
         CHECK(pc_spawn(context, &spawn, &second) == PC_OK);
-        pc_entity drivers[] = {pc_instance_find(context, instance, "driver"), pc_instance_find(context, second, "driver")};
+        pc_entity drivers[] = {pc_instance_find(context, instance, "driver"),
+                               pc_instance_find(context, second, "driver")};
         const Health *a = pc_world_get(world, pc_instance_find(context, instance, "red_car"), PC_TYPE_Health);
         const Health *b = pc_world_get(world, pc_instance_find(context, second, "red_car"), PC_TYPE_Health);
         CHECK(drivers[0] != drivers[1] && a->guard == drivers[0] && b->guard == drivers[1]);

@@ -13,7 +13,8 @@ def test_unit(name):
 
 def test_the_runtime_survives_damaged_files_and_failing_calls(project):
     project.data("sword", type="Weapon", values={"title": "Sword"})
-    level = project.prefab("level", tags=["t"], layer="L", entities={"car": {"prefab": project.car("car.glb")}}, components={
+    entities = {"car": {"prefab": project.car("car.glb")}}
+    level = project.prefab("level", tags=["t"], layer="L", entities=entities, components={
         "Bag": {"items": [{"name": "rope"}], "friends": ["car/tire"], "later": "sword.asset.json"}})
     project.build()
     program.output_of(program.built("unit/strain_runtime"), level, cwd=project.root)

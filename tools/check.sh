@@ -18,7 +18,8 @@ check_format() {
 check_tidy() {
     "$build/bin/precast" -C examples/town types --header -o "$(realpath "$build")/town/precast_types.h" &&
         clang-tidy --quiet examples/town/game.c -- -std=c11 -Iinclude "-I$build/town" 2>/dev/null &&
-        sources '*.c' '*.cpp' ':!examples' | xargs -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>/dev/null
+        sources '*.c' '*.cpp' ':!examples' | xargs -n 1 -P "$(nproc)" \
+            clang-tidy --quiet -p "$build" --extra-arg=-Wno-ignored-optimization-argument 2>/dev/null
 }
 
 check_flake8() {

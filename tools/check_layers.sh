@@ -6,6 +6,7 @@ cd "${1:-$(dirname "$0")/..}"
 layers="runtime base os json types scene prefab import generate cook script build pipeline edit live"
 standard="assert|ctype|errno|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdbool|stddef|stdint|stdio|stdlib|string"
 
+# shellcheck disable=SC2016 # The dollars are awk's.
 find src -name '*.[ch]' -o -name '*.cpp' | sort | xargs awk -v layers="$layers" -v standard="$standard" '
 function refuse(why) {
     printf "%s:%d: %s\n", FILENAME, FNR, why

@@ -78,3 +78,8 @@ uint32_t id_map_add(Arena *arena, IdMap *map, uint64_t key, uint32_t index) {
     }
     return entry->index_plus_one - 1;
 }
+
+void id_map_free(Arena *arena, IdMap *map) {
+    arena_resize(arena, map->entries, map->capacity * sizeof(IdMapEntry), 0);
+    *map = (IdMap){0};
+}

@@ -25,3 +25,6 @@ uint32_t id_map_get(const IdMap *map, uint64_t key);
 // Adds the key unless it is there, and returns its index either way. The key's bytes must outlive the map.
 uint32_t str_map_add(Arena *arena, StrMap *map, Str key, uint32_t index);
 uint32_t id_map_add(Arena *arena, IdMap *map, uint64_t key, uint32_t index);
+
+// Empties it, and gives its memory back if that is much.
+void id_map_free(Arena *arena, IdMap *map);

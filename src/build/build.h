@@ -16,8 +16,8 @@ typedef struct Job Job;
 typedef struct Run Run;
 
 typedef struct JobKind {
-    uint32_t rank; // A job may read the products of lower ranks only, so waiting can never go round in a circle.
     void (*run)(Run *run);
+    uint32_t rank;     // A job may read the products of lower ranks only, so waiting can never go round in a circle.
     bool is_transient; // A question from the caller: it always runs, and is neither recorded nor counted.
 } JobKind;
 

@@ -95,7 +95,7 @@ static pcf_span write_scopes(PrefabCooker *cooker) {
     pcf_span scopes = COOK_RESERVE(&cooker->writer, pcf_scope, prefab->scopes.count);
     for (size_t i = 0; i < prefab->scopes.count; i++)
         COOK_AT(&cooker->writer, pcf_scope, scopes)
-        [i] = (pcf_scope){cook_string(&cooker->writer, prefab->scopes.items[i].key), prefab->scopes.items[i].outer};
+    [i] = (pcf_scope){cook_string(&cooker->writer, prefab->scopes.items[i].key), prefab->scopes.items[i].outer};
     return scopes;
 }
 

@@ -3,7 +3,8 @@
 // They are read as an override of what the scene gives the node, so they have an override's checks and former names.
 #include "generate/generator.h"
 
-enum { ROOT_NUMBER = 1, FIRST_NODE_NUMBER = 2, AMBIGUOUS = NO_INDEX - 1 };
+enum { ROOT_NUMBER = 1, FIRST_NODE_NUMBER = 2 };
+#define AMBIGUOUS (NO_INDEX - 1)
 
 typedef struct PropertyReader {
     ValueReader values; // First, so that its callbacks find the rest.

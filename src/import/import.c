@@ -1,5 +1,7 @@
 #include "import/import.h"
 
+#include "os/memory.h"
+
 #include "scene/keys.h"
 
 #include <math.h>
@@ -55,7 +57,9 @@ void import_spend(Import *import, uint64_t count, size_t item_size) {
 
 void *import_alloc(Import *import, uint64_t count, size_t item_size) {
     import_spend(import, count, item_size);
-    return arena_alloc(import->arena, (size_t)count, item_size);
+    void *memory = arena_alloc(import->arena, (size_t)count, item_size);
+    os_expect_to_fill(memory, (size_t)count * item_size);
+    return memory;
 }
 
 Node *import_add_node(Import *import, Str name, uint32_t parent, uint32_t depth) {

@@ -46,10 +46,15 @@ typedef struct JsonOptions {
     bool generated;        // Diagnostics name the file, but no line.
     bool allow_duplicates; // The first of two equal keys counts.
     bool allow_non_finite; // NaN and Infinity, as Python writes them, are read as null.
+    // Lists in the root that may be vast, ending with a null. Their items are read, and checked, by json_unfold.
+    const char *const *folded_lists;
 } JsonOptions;
 
 // Decodes a BOM or UTF-16 first. Reports what is wrong and returns a missing value, unless `diags` is null.
 Json json_parse(Arena *arena, Str file, Str bytes, JsonOptions options, Diags *diags);
+
+// An item of a folded list looks empty until this parses it into `arena`.
+Json json_unfold(Arena *arena, Json item, JsonOptions options, Diags *diags);
 
 static inline JsonKind json_kind(Json value) {
     if (!value.node)

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "json/scan.h"
 
-enum { FEW_MEMBERS = 12 };
+enum { FEW_MEMBERS = 12, FEW_NODES = 16 };
 
 typedef struct Parser {
     JsonDocument *document;
@@ -12,6 +12,7 @@ typedef struct Parser {
     size_t at;
     JsonOptions options;
     Diags *diags;
+    bool is_folding;
 } Parser;
 
 static size_t skip_comment(Str text, size_t at) {
@@ -236,10 +237,32 @@ static bool parse_container(Parser *parser, bool is_object, int depth) {
            check_duplicates(parser, (Json){document, &document->nodes.items[self]}, count);
 }
 
+// Most items hold no object, escape or comment, and then the first closing brace outside a string is their end.
+static bool skip_flat_object(Parser *parser) {
+    Str inside = str_skip(parser->text, parser->at + 1);
+    size_t size = str_find(inside, '}');
+    uint8_t quotes = 0;
+    uint8_t is_intricate = size == NOT_FOUND;
+    for (size_t i = 0, end = is_intricate ? 0 : size; i < end; i++) {
+        char c = inside.data[i];
+        quotes ^= c == '"';
+        is_intricate |= (uint8_t)((c == '{') | (c == '\\') | (c == '/'));
+    }
+    if (quotes || is_intricate)
+        return false;
+    parser->at += size + 2;
+    return true;
+}
+
 static bool parse_value(Parser *parser, JsonNode node, int depth) {
     char first = peek(parser);
     node.value = (uint32_t)parser->at;
     VEC_PUSH(parser->document->arena, &parser->document->nodes, node);
+    if (depth == 1 && parser->options.folded_lists)
+        parser->is_folding = first == '[' && str_choice(json_key((Json){parser->document, &node}),
+                                                        parser->options.folded_lists) != NOT_FOUND;
+    if (depth == 2 && parser->is_folding && first == '{' && skip_flat_object(parser))
+        return true;
     return first == '{' || first == '[' ? parse_container(parser, first == '{', depth) : parse_scalar(parser, first);
 }
 
@@ -269,6 +292,21 @@ Json json_parse(Arena *arena, Str file, Str bytes, JsonOptions options, Diags *d
         fail_expecting(&parser, "the end of the file; check that the brackets before this pair up");
         return (Json){0};
     }
+    document->nodes.items[0].is_last = true;
+    return (Json){document, document->nodes.items};
+}
+
+Json json_unfold(Arena *arena, Json item, JsonOptions options, Diags *diags) {
+    if (item.node->size > 1)
+        return item;
+    JsonDocument *document = arena_copy(arena, item.document, 1, sizeof *document);
+    document->arena = arena;
+    document->nodes.items = ARENA_RAW(arena, JsonNode, FEW_NODES);
+    document->nodes.count = 0;
+    document->nodes.capacity = FEW_NODES;
+    Parser parser = {document, document->text, item.node->value, options, .diags = diags};
+    if (!parse_value(&parser, (JsonNode){.size = 1}, 2))
+        return (Json){0};
     document->nodes.items[0].is_last = true;
     return (Json){document, document->nodes.items};
 }

@@ -1,5 +1,7 @@
 #include "os/files.h"
 
+#include "os/memory.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -54,6 +56,7 @@ static int read_open_file(int file, Arena *arena, Str *bytes) {
     size_t size = (size_t)status.st_size;
     char *data = ARENA_RAW(arena, char, size + 1);
     size_t done = 0;
+    os_expect_to_fill(data, size);
     while (done < size) {
         ssize_t got = read(file, data + done, size - done);
         if (got == 0)

@@ -7,11 +7,11 @@
 EMBEDDED_FILE(source_digest_txt);
 
 static const JobKind kinds[JOB_KIND_COUNT] = {
-    [JOB_TYPES] = {0, job_types, false},         [JOB_IMPORT] = {0, job_import, false},
-    [JOB_DATA_TYPE] = {0, job_data_type, false}, [JOB_GENERATE] = {1, job_generate, false},
-    [JOB_MESHES] = {1, job_meshes, false},       [JOB_MATERIALS] = {2, job_materials, false},
-    [JOB_PREFAB] = {2, job_prefab, false},       [JOB_DATA] = {2, job_data, false},
-    [JOB_REQUEST] = {3, job_request, true},      [JOB_QUERY] = {3, job_query, true},
+    [JOB_TYPES] = {job_types, 0, false},         [JOB_IMPORT] = {job_import, 0, false},
+    [JOB_DATA_TYPE] = {job_data_type, 0, false}, [JOB_GENERATE] = {job_generate, 1, false},
+    [JOB_MESHES] = {job_meshes, 1, false},       [JOB_MATERIALS] = {job_materials, 2, false},
+    [JOB_PREFAB] = {job_prefab, 2, false},       [JOB_DATA] = {job_data, 2, false},
+    [JOB_REQUEST] = {job_request, 3, true},      [JOB_QUERY] = {job_query, 3, true},
 };
 
 // A dry build makes no lock file, and goes on without one that it may not open.

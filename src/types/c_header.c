@@ -95,7 +95,7 @@ static void define_struct(HeaderWriter *writer, const Type *type) {
 }
 
 static Str literal_of(HeaderWriter *writer, const Type *type, uint64_t bits) {
-    return type->is_signed && (int64_t)bits < 0 ? str_format(writer->arena, "(-%lluLL - 1)", (unsigned long long)~bits)
+    return type->is_signed && (int64_t)bits < 0 ? str_format(writer->arena, "(-%lluLL - 1)", ~(unsigned long long)bits)
                                                 : str_format(writer->arena, "%lluU", (unsigned long long)bits);
 }
 

@@ -18,7 +18,8 @@ int main(void) {
     pc_world *world = pc_world_create(context);
     spawn.prefab = pc_asset_from_name("%s");
     spawn.host = pc_world_host(world);
-    if (pc_mount(context, "cooked/v1/host") || pc_acquire(context, spawn.prefab) || pc_spawn(context, &spawn, &instance)) {
+    if (pc_mount(context, "cooked/v1/host") || pc_acquire(context, spawn.prefab) ||
+        pc_spawn(context, &spawn, &instance)) {
         printf("cannot spawn: %%s\\n", pc_error_message(context));
         exit(1);
     }
@@ -37,7 +38,7 @@ def compile_and_run(project, prefab, checks, language="c", flags=(), before_runn
     source = project.write("check.c" if language == "c" else "check.cpp", SOURCE % (prefab, checks))
     compiler = ["cc", "-std=c11"] if language == "c" else ["c++", "-std=c++17"]
     sanitizers = ["-fsanitize=address,undefined"] if program.is_sanitized() else []
-    program.output_of(*compiler, "-Wall", "-Wextra", "-Wpedantic", "-Werror", *flags, *sanitizers, source, "-o", "check",
-                      f"-I{program.ROOT}/include", program.built("libprecast.a"), cwd=project.root)
+    program.output_of(*compiler, "-Wall", "-Wextra", "-Wpedantic", "-Werror", *flags, *sanitizers, source,
+                      "-o", "check", f"-I{program.ROOT}/include", program.built("libprecast.a"), cwd=project.root)
     before_running()
     program.output_of("./check", cwd=project.root)

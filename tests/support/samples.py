@@ -24,7 +24,8 @@ def add_fbx_shape(scene, mesh, full_weight=100):
     blend = scene.add("Deformer", "blend", "BlendShape")
     channel = scene.add("Deformer", "smile", "BlendShapeChannel", record("DeformPercent", 50.0),
                         record("FullWeights", doubles([full_weight])))
-    shape = scene.add("Geometry", "smile", "Shape", record("Indexes", ints([1])), record("Vertices", doubles([0, 0, 3])))
+    shape = scene.add("Geometry", "smile", "Shape", record("Indexes", ints([1])),
+                      record("Vertices", doubles([0, 0, 3])))
     for child, parent in ((blend, mesh), (channel, blend), (shape, channel)):
         scene.connect(child, parent)
 
@@ -72,13 +73,15 @@ def rich_gltf():
     attributes = {"NORMAL": scene.accessor([0, 0, 1] * 3),
                   "TEXCOORD_0": scene.accessor([0, 0, 65535, 0, 0, 0], "VEC2", "H", normalized=True),
                   "TEXCOORD_1": scene.accessor([0.5] * 6, "VEC2"), "COLOR_0": scene.accessor([1, 0, 0] * 3),
-                  "JOINTS_0": scene.accessor([0] * 12, "VEC4", "B"), "WEIGHTS_0": scene.accessor([1, 0, 0, 0] * 3, "VEC4")}
+                  "JOINTS_0": scene.accessor([0] * 12, "VEC4", "B"),
+                  "WEIGHTS_0": scene.accessor([1, 0, 0, 0] * 3, "VEC4")}
     primitive = scene.primitive(attributes=attributes, material=_gltf_material(scene),
                                 indices=scene.accessor([0, 1, 2], "SCALAR", "H"),
                                 targets=[{"POSITION": scene.accessor([0, 0, 0, 0, 0, 3, 0, 0, 0])}])
     bone = scene.node("bone", translation=[0, 1, 0], extras={"serial": 2**53 + 1})
     skin = scene.add("skins", joints=[bone], inverseBindMatrices=scene.accessor(IDENTITY[:12] + (0, -1, 0, 1), "MAT4"))
-    scene.node("floor", mesh=scene.mesh("floor", primitive, weights=[0.5], extras={"targetNames": ["smile"]}), skin=skin)
+    mesh = scene.mesh("floor", primitive, weights=[0.5], extras={"targetNames": ["smile"]})
+    scene.node("floor", mesh=mesh, skin=skin)
     scene.node("lamp", bone, extensions={"KHR_lights_punctual": {"light": 0}})
     scene.node("eye", camera=scene.add("cameras", type="perspective", perspective={"yfov": 0.5, "znear": 0.25}))
     scene.add("animations", name="slide", channels=[{"sampler": 0, "target": {"node": bone, "path": "translation"}}],

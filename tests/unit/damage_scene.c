@@ -53,14 +53,14 @@ static void change(char *bytes, size_t size, uint64_t *seed) {
 int main(int count, char **arguments) {
     Arena arena = {0};
     Str path = str_from(arguments[1]);
-    Str whole;
+    Str whole = {0};
     assert_true(count == 3 && os_disk()->read(os_disk(), &arena, path, &whole) == 0 && imports(path, whole));
     size_t shortest_read = whole.size;
     for (size_t size = 0; size < whole.size; size += 1 + whole.size / MOST_CUTS)
         if (imports(path, str_prefix(whole, size)))
             shortest_read = MIN(shortest_read, size);
     char *copy = ARENA_RAW(&arena, char, whole.size);
-    for (uint64_t round = strtoull(arguments[2], NULL, 10); round > 0; round--) {
+    for (uint64_t round = strtoull(arguments[2], NULL, 10); round > 0 && whole.size; round--) {
         uint64_t seed = round;
         change(memcpy(copy, whole.data, whole.size), whole.size, &seed);
         imports(path, (Str){copy, whole.size});

@@ -110,7 +110,7 @@ static Digest fact(void *user, uint32_t topic, Str key) {
 }
 
 static BuildCounts build_as(Fake *fake, const char *version) {
-    static const JobKind kinds[] = {{0, trim, false}, {1, pad, false}};
+    static const JobKind kinds[] = {{trim, 0, false}, {pad, 1, false}};
     Diags diags = {.arena = &fake->arena};
     BuildSetup setup = {&fake->fs,
                         .state_folder = STR("state"),

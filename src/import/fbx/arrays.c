@@ -1,5 +1,7 @@
 #include "import/fbx/arrays.h"
 
+#include "os/memory.h"
+
 #include <libdeflate.h>
 #include <math.h>
 
@@ -82,6 +84,7 @@ static void *read_packed(const FbxFile *file, Arena *arena, FbxRecord record, co
     if (array->compressed && stored_size >= size && stored_size > 16 << 10) {
         // Large arrays are narrowed where they were inflated, so that memory peaks once.
         char *items = arena_alloc(arena, (size_t)stored_size, 1);
+        os_expect_to_fill(items, (size_t)stored_size);
         inflate_array(file, record, array, items);
         convert(file, array, items, type, items);
         return arena_resize(arena, items, (size_t)stored_size, size);

@@ -126,4 +126,7 @@ void fbx_read_graph(Import *import, FbxGraph *graph) {
     add_root(graph, fbx_child(file, fbx_root(file), "Documents"));
     add_objects(graph, require_section(file, "Objects"));
     add_links(graph, require_section(file, "Connections"));
+    // Only the takes of FBX 6 name objects after this.
+    if (file->version >= 7000)
+        id_map_free(&import->working, &graph->by_id);
 }

@@ -25,6 +25,7 @@ typedef struct Gltf {
     Import *import;
     Scene *scene;
     Json root;
+    JsonOptions json_options;
     Str binary_chunk;
     GltfList accessors, views, buffers, nodes, meshes, materials, textures, images, samplers, skins, cameras, lights;
     VEC(Str) loaded; // Buffers' bytes and decompressed views, by their `made`.
@@ -44,6 +45,7 @@ Str gltf_name(Gltf *gltf, Json object);
 GltfList gltf_list(Gltf *gltf, Json owner, const char *name);
 // NO_INDEX if the value is missing.
 uint32_t gltf_index(Gltf *gltf, Json value, const GltfList *list);
+// An accessor or a view lasts only until the import's step is reset.
 Json gltf_item(const Gltf *gltf, const GltfList *list, uint32_t index);
 void gltf_read_extras(Gltf *gltf, Json object, Properties *properties);
 

@@ -43,7 +43,7 @@ static void run_draco(Gltf *gltf, Json draco, DracoRequest *request) {
 
 static void read_draco(Gltf *gltf, Json draco, Json attributes, GltfPrimitive *primitive) {
     DracoAttribute wanted[GLTF_MAX_ATTRIBUTES];
-    float scales[GLTF_MAX_ATTRIBUTES];
+    float scales[GLTF_MAX_ATTRIBUTES] = {0};
     DracoRequest request = {.attributes = wanted};
     Json ids = gltf_require(gltf, draco, "attributes", JSON_OBJECT);
     JSON_EACH (attribute, attributes) {

@@ -196,9 +196,10 @@ static void read_scene(Gltf *gltf) {
 }
 
 void gltf_read(Import *import) {
-    Gltf gltf = {.import = import, .scene = import->scene};
+    static const char *const vast[] = {"accessors", "bufferViews", NULL};
     Str bytes = import->request->bytes;
-    JsonOptions options = {.allow_duplicates = true, .allow_non_finite = true};
+    JsonOptions options = {.allow_duplicates = true, .allow_non_finite = true, .folded_lists = vast};
+    Gltf gltf = {.import = import, .scene = import->scene, .json_options = options};
     gltf.root = json_parse(&import->working, import->request->file,
                            str_starts_with(bytes, "glTF") ? open_glb(&gltf, bytes) : bytes, options, import->diags);
     if (!json_exists(gltf.root))

@@ -95,7 +95,14 @@ uint32_t gltf_index(Gltf *gltf, Json value, const GltfList *list) {
 }
 
 Json gltf_item(const Gltf *gltf, const GltfList *list, uint32_t index) {
-    return index == NO_INDEX ? (Json){0} : (Json){gltf->root.document, list->items[index]};
+    if (index == NO_INDEX)
+        return (Json){0};
+    Json item = {gltf->root.document, list->items[index]};
+    if (list == &gltf->accessors || list == &gltf->views)
+        item = json_unfold(&gltf->import->step, item, gltf->json_options, gltf->import->diags);
+    if (!json_exists(item))
+        import_stop(gltf->import);
+    return item;
 }
 
 void gltf_read_extras(Gltf *gltf, Json object, Properties *properties) {

@@ -9,7 +9,7 @@ enum { OLDEST_VERSION = 14, NEWEST_VERSION = 30 };
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define CHECK_SIGNATURE(result, name, parameters)                                                                 \
     _Static_assert(_Generic(&clang_##name, result(*) parameters : 1, default : 0), "clang_" #name " has another " \
-                                                                                                  "type");
+                                                                                   "type");
 #define LOAD_FUNCTION(result, name, parameters) \
     clang->name = (result(*) parameters)require(library, "clang_" #name, &missing);
 // NOLINTEND(bugprone-macro-parentheses)
