@@ -26,7 +26,16 @@ function(precast_cook target)
     set(generated "${CMAKE_CURRENT_BINARY_DIR}/${target}_precast")
     set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
     set(defines "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
-    set(options -C "${project}" --platform "${cook_PLATFORM}"
+    # NDEBUG and the like come with the compiler's flags.
+    foreach(config IN ITEMS "" ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+        string(TOUPPER "_${config}" suffix)
+        string(REGEX REPLACE "^_$" "" suffix "${suffix}")
+        separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS${suffix}} ${CMAKE_CXX_FLAGS${suffix}}")
+        list(FILTER flags INCLUDE REGEX "^[-/]D.")
+        list(TRANSFORM flags REPLACE "^[-/]D(.*)" "$<$<OR:$<STREQUAL:${config},>,$<CONFIG:${config}>>:--define=\\1>")
+        list(APPEND flag_defines ${flags})
+    endforeach()
+    set(options ${flag_defines} -C "${project}" --platform "${cook_PLATFORM}"
                 "--include=$<JOIN:${includes},$<SEMICOLON>--include=>" "--define=$<JOIN:${defines},$<SEMICOLON>--define=>")
     add_custom_target(${target}_cook
                       COMMAND ${program} build ${options} -- ${cook_ASSETS}

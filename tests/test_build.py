@@ -299,3 +299,12 @@ def test_any_history_ends_like_a_clean_build(project, seed):
         for _ in range(rng.randint(1, 3)):
             random_change(project, rng)
         assert_like_a_clean_build(project)
+
+
+def test_a_header_that_was_only_asked_about_is_an_input(bare):
+    bare.header('#if __has_include("n.h")\n#define N 4\n#else\n#define N 2\n#endif\n'
+                "/// @component\nstruct S { int a[N]; };")
+    prefab = bare.prefab("a", components={"S": {}})
+    assert len(bare.component(prefab, ".", "S")["a"]) == 2
+    bare.write("n.h", "")
+    assert len(bare.component(prefab, ".", "S")["a"]) == 4

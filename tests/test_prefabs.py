@@ -201,6 +201,7 @@ def test_a_wrong_component_is_an_error_at_its_place(project, guard, components, 
 @pytest.mark.parametrize("document, code", [
     ({}, "missing-key"),
     ({"precast": 2}, "unsupported-version"),
+    ({"precast": "1"}, "wrong-type"),
     ({"precast": 1, "entites": {}}, "unknown-key"),
     ({"precast": 1, "entities": {"a/b": {}}}, "bad-key"),
     ({"precast": 1, "entities": {".": {}}}, "bad-key"),
@@ -337,3 +338,29 @@ def test_files_as_people_save_them_cook_like_clean_ones(town, encode):
         path.write_bytes(encode(json.dumps(json.loads(path.read_text()), indent=1)))
     assert town.build()["built"] > 0
     assert town.cooked() == clean
+
+
+def test_work_below_a_removed_entity_is_an_orphan_in_the_same_file_too(project):
+    overrides = {"carBody": {"remove": True}, "carBody/spoiler": health(max=20),
+                 "carBody/headlight_left": {"remove": True}}
+    project.prefab("level", entities={"car": place(project.car(), **overrides), "kid": {"parent": "car/carBody"}})
+    result = project.run("build")
+    assert sorted(each["address"] for each in result.errors) == ["car/carBody", "carBody/spoiler"]
+    assert all('restore "car/carBody"' in each["notes"][-1] for each in result.errors)
+
+
+@pytest.mark.parametrize("kind, value", [("int", 1), ("double", 1.0), ("KString", "1"), ("KString", '{"team": 0}')])
+def test_a_bare_dcc_property_adds_the_component(project, kind, value):
+    scene = Fbx()
+    scene.model("a", user("Health", kind, value))
+    project.write("assets/s.fbx", scene.binary())
+    assert project.component("s.fbx", "a", "Health")["max"] == 100
+    scene.model("b", user("Health", "KString", '{"max": 20'))
+    project.write("assets/s.fbx", scene.binary())
+    project.run("build").error("wrong-type", "Health")
+
+
+def test_many_dotted_keys_find_their_items(project):
+    changes = {f"Bag.items.k{i}.count": i for i in range(100)}
+    assert project.root_with(**changes)["entities"][0]["components"]["Bag"]["items"][99] == {"name": "k99", "count": 99}
+    project.root_with(**changes, Bag={"items": {"k50": {"count": 1}}}).error("set-twice", "k50")

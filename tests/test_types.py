@@ -296,3 +296,60 @@ def test_an_unchanged_header_is_not_written_again(town):
 def test_the_built_in_types_match_their_header():
     fresh = program.output_of(program.ROOT / "tools/builtin_types.sh", program.built("bin/precast"))
     assert fresh == (program.ROOT / "src/types/builtin.types.json").read_text()
+
+
+@pytest.mark.parametrize("before, member, expected", [
+    ("", "/// @default 6\nalignas(16) float v;", 6),
+    ("", "/// @default 6\n[[maybe_unused]]\nfloat v;", 6),
+    ("", "/// @default 6\n#ifdef __cplusplus\nfloat v;\n#endif", 6),
+    ("", "/** @default 6\n * From sounds/*.wav */\nfloat v;", 6),
+    ("", "float v; ///< Metres (@default 6).", 6),
+    ("", "float v; ///< @default 6 - or more", 6),
+    ("", "Z() : v(6) {}\nfloat v;", 6),
+    ("#define FIELD(t, n, x) t n = x", "FIELD(float, v, 6.f);", 6),
+    ("#define ROW(n) int n[2]", "ROW(v);", [0, 0]),
+    ("template <class T> struct R { T lo = 6; };", "R<float> v;", {"lo": 6}),
+    ("struct C { C(float r = 6) : r(r) {} float r; };", "C v{};", {"r": 6}),
+    ("struct V { float x, y, z; V(float x = 0, float y = 0, float z = 1) : x(x), y(y), z(z) {} };", "V v{6};",
+     {"x": 6, "y": 0, "z": 1}),
+])
+def test_a_default_is_found_wherever_cxx_puts_it(bare, before, member, expected):
+    bare.header(f"{before}\n#define API\n/// @component\n#pragma pack(push, 16)\nAPI struct Z {{\n{member}\n}};",
+                "c.hpp")
+    result = bare.root_with(Z={})
+    assert root_components(result)["Z"]["v"] == expected and not result.warnings
+
+
+@pytest.mark.parametrize("text, code", [
+    ("struct Z { Z() { v = 6; } float v; };", "default-unknown"),
+    ("struct Z { pc_asset v = 6; };", "bad-annotation"),
+    ("struct Z { int v; /**< @default 10 * 60 */ };", "wrong-type"),
+    ("struct Z { pc_asset v; /**< @kind prefb */ };", "annotation-misspelt"),
+])
+def test_what_cannot_be_understood_is_never_taken_for_zero(bare, text, code):
+    bare.header(f"/// @component\n{text}", "c.hpp")
+    assert [each["code"] for each in bare.run("types").diagnostics] == [code]
+
+
+def test_an_alias_of_a_template_can_be_a_component(bare):
+    bare.header("template <class T> struct R { T lo = 1; };\n/// @component\nusing Z = R<float>;", "c.hpp")
+    assert root_components(bare.root_with(Z={}))["Z"] == {"lo": 1}
+
+
+def test_a_stand_ins_field_under_another_name_warns_until_it_has_was(bare):
+    bare.header("/// @builtin Transform\nstruct Xf { float pos[3]; };")
+    assert bare.run("types").warnings[0]["code"] == "field-never-filled"
+    bare.edit("components.h", "pos[3];", "pos[3]; /**< @was position */")
+    result = bare.root_with(Transform={"position": [4, 5, 6]})
+    assert root_components(result)["Transform"] == {"pos": [4, 5, 6]} and result["entities"][0]["world"][3] == 4
+
+
+@needs_glm
+def test_a_matrix_of_foreign_vectors_is_plain_data(bare):
+    bare.header("#include <glm/glm.hpp>\n/// @component\nstruct Z { glm::mat4 m; };", "c.hpp")
+    assert described(bare, "Z")["size"] == 64
+
+
+def test_a_header_with_cr_alone_names_the_cause(town):
+    town.edit("components.h", "\n", "\r")
+    town.run("types").error("header-error", "CR")

@@ -26,6 +26,8 @@
     X(HEADER, ERROR, "header-error")                  \
     X(BAD_ANNOTATION, ERROR, "bad-annotation")        \
     X(ODD_ANNOTATION, WARNING, "annotation-misspelt") \
+    X(DEFAULT_UNKNOWN, WARNING, "default-unknown")    \
+    X(FIELD_UNFILLED, WARNING, "field-never-filled")  \
     X(BAD_MEMBER, ERROR, "member-not-plain")          \
     X(BAD_TYPE, ERROR, "bad-type")                    \
     X(SCENE_DAMAGED, ERROR, "scene-damaged")          \

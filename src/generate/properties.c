@@ -98,8 +98,16 @@ static void warn_if_misspelt(PropertyReader *reader, const Property *property, S
 
 // A component's bare name adds it, but artists also have plain properties called "Light" or "Team".
 static Json bare_component(PropertyReader *reader, const Property *property, const Type *type) {
-    bool is_on = (property->type == PROPERTY_BOOL || property->type == PROPERTY_INT) && property->integer == 1;
+    Property typed = property->type == PROPERTY_STRING
+                         ? property_from_text(reader->values.arena, property->name, property->text)
+                         : *property;
+    bool is_on = typed.type == PROPERTY_NUMBER
+                     ? typed.numbers[0] == 1
+                     : (typed.type == PROPERTY_BOOL || typed.type == PROPERTY_INT) && typed.integer == 1;
     Json value = is_on && type->origin == ORIGIN_GAME ? parse(reader, STR("{}")) : as_json(reader, property, type);
+    // Text that starts like an object and is none goes on, to be refused.
+    if (str_starts_with(str_trim(json_string(value)), "{"))
+        return value;
     return json_kind(value) == JSON_OBJECT ? value : (Json){0};
 }
 

@@ -85,6 +85,8 @@ bool json_expect_version(Json root, bool required, Diags *diags) {
                         DOCUMENT_VERSION);
         return !required;
     }
+    if (!json_expect(version, JSON_NUMBER, diags))
+        return false;
     if (json_number(version).real == DOCUMENT_VERSION)
         return true;
     Str written = json_source(version);

@@ -1,7 +1,7 @@
 // Settling parents, then removals, then the order of rows.
 //
-// A removal takes the subtree, and with it whatever the same or an inner file put there: the remover could see that.
-// What a file further out put there, or changed there, is someone else's work, and becomes an orphan.
+// A removal takes the subtree, and with it whatever an inner file put there. What the same file or one further out
+// put there, or changed there, would be work that is silently undone, so it becomes an orphan.
 #include "prefab/references.h"
 #include "prefab/resolve.h"
 
@@ -18,7 +18,9 @@ void prefab_report_removed(Prefab *prefab, Place place, Str address, Json kept, 
     Str where = line ? str_format(prefab->library.arena, "%.*s:%u", STR_ARG(removal.file), line) : removal.file;
     report_orphan(&prefab->library, place, address, kept, "\"%.*s\" is removed by %.*s", STR_ARG(address),
                   STR_ARG(where));
-    diag_note(prefab->library.diags, "fix: restore it with \"remove\": false, or change or delete this");
+    const Applied *removing = &prefab->applied.items[prefab->entities[entity].removed_by];
+    diag_note(prefab->library.diags, "fix: restore \"%.*s\" with \"remove\": false, or change or delete this",
+              STR_ARG(prefab_entity_address(prefab->library.arena, prefab, removing->offset + remover->target)));
 }
 
 // Layers were applied innermost first and in the order of each file, which is the order that siblings keep.
@@ -88,7 +90,7 @@ static IndexVec spread_removals(Prefab *prefab) {
         uint32_t above = prefab->entities[entity->parent].removed_by;
         if (above == NO_INDEX || depth_of(prefab, entity->removed_by) <= depth_of(prefab, above))
             continue;
-        if (depth_of(prefab, entity->placed_by) < depth_of(prefab, above))
+        if (depth_of(prefab, entity->placed_by) <= depth_of(prefab, above))
             VEC_PUSH(prefab->library.arena, &stranded, index);
         else
             entity->removed_by = above;
@@ -111,7 +113,8 @@ static void report_lost_overrides(Prefab *prefab, uint32_t index) {
     const Entity *entity = &prefab->entities[index];
     for (uint32_t i = entity->first_applied; i != NO_INDEX; i = prefab->applied.items[i].next) {
         const Layer *layer = prefab->applied.items[i].layer;
-        if (layer->is_override && depth_of(prefab, i) < depth_of(prefab, entity->removed_by) &&
+        bool removes = json_bool(layer_value(layer, layer->remove));
+        if (layer->is_override && !removes && depth_of(prefab, i) <= depth_of(prefab, entity->removed_by) &&
             prefab_is_first_report(prefab, layer->json.node))
             prefab_report_removed(prefab, json_key_place(layer->json), json_key(layer->json), layer->json, index);
     }

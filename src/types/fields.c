@@ -152,6 +152,19 @@ static bool read_field(StructLoader *owner, Json json, const Type *builtin) {
     return true;
 }
 
+// It most likely means the same thing under another name.
+static void warn_of_stray_field(Loader *loader, const Type *builtin, const Type *type, Str lacking) {
+    for (const Field *field = type->fields.items; field && field < type->fields.items + type->fields.count; field++) {
+        if (counterpart(builtin, field))
+            continue;
+        diag_report(loader->diags, DIAG_FIELD_UNFILLED, loader_place(loader, field->declared, field->declared),
+                    "the built-in %.*s has no field %.*s, so scenes never fill it, and its %.*s is not cooked",
+                    STR_ARG(type->name), STR_ARG(field->name), STR_ARG(lacking));
+        diag_note(loader->diags, "fix: if they are the same, write \"@was %.*s\" beside it", STR_ARG(lacking));
+        return;
+    }
+}
+
 void loader_read_fields(Loader *loader, Json entry, const Type *builtin, Type *type) {
     StructLoader owner = {loader, entry, type, 0};
     bool whole = true;
@@ -163,8 +176,10 @@ void loader_read_fields(Loader *loader, Json entry, const Type *builtin, Type *t
     for (size_t i = 0; builtin && i < builtin->fields.count; i++) {
         Field unused = builtin->fields.items[i];
         unused.is_cooked = false;
-        if (!type_find_field(type, unused.name))
-            VEC_PUSH(loader->arena, &type->fields, unused);
+        if (type_find_field(type, unused.name))
+            continue;
+        warn_of_stray_field(loader, builtin, type, unused.name);
+        VEC_PUSH(loader->arena, &type->fields, unused);
     }
     type->align = loader_size(loader, entry, json_get(entry, "align"), type->align);
     uint64_t natural = (MAX(owner.end, 1) + MAX(type->align, 1) - 1) / MAX(type->align, 1) * type->align;

@@ -327,6 +327,29 @@ static void add_former_names(const Loader *game, TypeSet *set) {
     }
 }
 
+static void warn_of_misspelt_kind(Loader *loader, const TypeSet *set, const Field *field) {
+    static const char *const kinds[] = {"prefab", "mesh", "clip", NULL};
+    Suggestions suggestions = {.wrong = field->asset_kind};
+    suggest_offer_all(&suggestions, kinds);
+    for (size_t i = 0; i < set->table.count; i++)
+        if (set->table.items[i]->role == ROLE_ASSET)
+            suggest_offer(&suggestions, set->table.items[i]->name);
+    if (suggest_is_close(&suggestions) && !str_equal_folded(suggestions.names[0], field->asset_kind) &&
+        !types_find(set, field->asset_kind))
+        diag_report(loader->diags, DIAG_ODD_ANNOTATION, loader_place(loader, field->declared, field->declared),
+                    "no asset is a \"%.*s\"%.*s", STR_ARG(field->asset_kind),
+                    STR_ARG(suggest_text(loader->arena, &suggestions)));
+}
+
+static void check_asset_kinds(Loader *loader, const TypeSet *set) {
+    for (size_t i = 0; i < loader->entries.count; i++) {
+        const Type *type = loader->entries.items[i].type;
+        for (size_t k = 0; type && k < type->fields.count; k++)
+            if (type->fields.items[k].asset_kind.size && type->fields.items[k].is_cooked)
+                warn_of_misspelt_kind(loader, set, &type->fields.items[k]);
+    }
+}
+
 bool types_load(Arena *arena, const Json *documents, size_t count, Reader *reader, Diags *diags, TypeSet *set) {
     size_t errors = diags->error_count;
     Json builtin_document =
@@ -338,5 +361,6 @@ bool types_load(Arena *arena, const Json *documents, size_t count, Reader *reade
     load_entries(&game, documents, count);
     fill_table(&game, set);
     add_former_names(&game, set);
+    check_asset_kinds(&game, set);
     return diags->error_count == errors;
 }

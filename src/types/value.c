@@ -62,7 +62,7 @@ static Value merge_by_key(Arena *arena, const Type *list, const Value *base, con
 }
 
 Value value_merge(Arena *arena, const Type *type, const Value *base, const Value *patch, const EntityMap *map) {
-    static const Value unset = {VALUE_UNSET};
+    static const Value unset = {.state = VALUE_UNSET};
     if (patch->state == VALUE_UNSET)
         return *base;
     if (patch->state == VALUE_BY_KEY)

@@ -1,6 +1,7 @@
 // Values of component types, whole or partial. An override is a partial value, and merging is all that applies it.
 #pragma once
 
+#include "base/map.h"
 #include "json/writer.h"
 
 typedef struct Type Type;
@@ -47,6 +48,7 @@ struct ValueReader {
     uint32_t (*find_entity)(ValueReader *reader, Json written, Str address);
     Str (*find_asset)(ValueReader *reader, Json written, Str name, const Field *field);
     void *user;
+    IdMap keyed_items;
 };
 
 // What a piece of JSON sets: `path` is the rest of a dotted key, and `label` names the value in errors.

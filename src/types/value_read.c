@@ -168,11 +168,18 @@ static void read_whole_list(ValueReader *reader, ValueTarget target, Json json, 
     }
 }
 
-// Only dotted keys can name an item twice.
+// Only dotted keys can name an item twice. Past the first few, items are found through the reader's table.
 static Value *item_for_key(ValueReader *reader, const Type *list, Value item, bool may_repeat, Value *value) {
-    for (size_t i = 0; may_repeat && i < value->count; i++)
-        if (value_key_hash(list, &value->items[i]) == value_key_hash(list, &item))
+    enum { FEW = 16 };
+    uint64_t key = value_key_hash(list, &item);
+    for (size_t i = 0; may_repeat && i < MIN(value->count, FEW); i++)
+        if (value_key_hash(list, &value->items[i]) == key)
             return &value->items[i];
+    Digest place = digest_join((Digest){key, (uintptr_t)value->source}, (Digest){0});
+    uint32_t index =
+        value->count < FEW ? value->count : id_map_add(reader->arena, &reader->keyed_items, place.low, value->count);
+    if (index < value->count)
+        return &value->items[index];
     // The room doubles whenever the count is a power of two.
     if ((value->count & (value->count - 1)) == 0)
         value->items = arena_resize(reader->arena, value->items, value->count * sizeof(Value),

@@ -44,7 +44,8 @@ static bool points_back(Str comment) {
 static size_t comment_ending_at(Str text, size_t end) {
     if (str_ends_with(str_prefix(text, end), "*/")) {
         size_t start = end - MIN(end, 4);
-        while (start > 0 && !str_starts_with(str_skip(text, start), "/*"))
+        // One that follows a word, as in "sounds/*.wav", is inside the comment.
+        while (start > 0 && (!str_starts_with(str_skip(text, start), "/*") || char_is_word(text.data[start - 1])))
             start--;
         return start;
     }
@@ -52,8 +53,20 @@ static size_t comment_ending_at(Str text, size_t end) {
     return str_starts_with(line, "//") ? end - line.size : NOT_FOUND;
 }
 
+// Attributes, macros, "typedef" and a few directives may stand between a comment and what clang calls the declaration.
+static bool leads_into_declaration(Str code) {
+    if (str_starts_with(code, "#"))
+        return str_starts_with(code, "#if") || str_find_text(code, STR("pack")) != NOT_FOUND;
+    for (size_t i = 0; i < code.size; i++)
+        if (str_find(STR(";{}/"), code.data[i]) != NOT_FOUND)
+            return false;
+    return code.size > 0 && !str_ends_with(code, ",") && !str_ends_with(code, ":");
+}
+
 static Str comments_above(Str text, size_t declaration) {
     size_t end = back_over_space(text, declaration);
+    while (leads_into_declaration(str_trim(between(text, line_start(text, end), end))))
+        end = back_over_space(text, declaration = line_start(text, end));
     if (str_ends_with(str_prefix(text, end), "typedef"))
         end = back_over_space(text, declaration = end - strlen("typedef"));
     size_t first = end;
@@ -104,6 +117,15 @@ static Str take_word(Str *rest) {
     return word;
 }
 
+// Arithmetic is not worked out, but it is kept whole, so that it is refused and not cut to its first number.
+static bool starts_with_arithmetic(Str text) {
+    size_t marks = 0;
+    while (marks < text.size && str_find(STR("*/+-<>"), text.data[marks]) != NOT_FOUND)
+        marks++;
+    Str operand = str_trim(str_skip(text, marks));
+    return marks > 0 && operand.size > 0 && char_is_digit(operand.data[0]);
+}
+
 // A string, something in brackets, or words that commas or bars join.
 static Str take_value(Str *rest) {
     Str text = str_trim(*rest);
@@ -113,8 +135,9 @@ static Str take_value(Str *rest) {
         char c = text.data[size];
         Str after = str_trim(str_skip(text, size));
         bool joined = size > 0 && (str_ends_with(str_trim(str_prefix(text, size)), ",") ||
-                                   str_ends_with(str_trim(str_prefix(text, size)), "|") || str_starts_with(after, "|"));
-        if (!quoted && depth == 0 && (c == '@' || (char_is_space(c) && !joined)))
+                                   str_ends_with(str_trim(str_prefix(text, size)), "|") ||
+                                   str_starts_with(after, "|") || starts_with_arithmetic(after));
+        if (!quoted && depth == 0 && (c == '@' || c == ')' || (char_is_space(c) && !joined)))
             break;
         size += quoted && c == '\\';
         quoted ^= c == '"';
@@ -175,6 +198,7 @@ static void read_line(CommentReader *reader, Str line) {
     while (line.size && str_find(STR("/*!<"), line.data[0]) != NOT_FOUND)
         line = str_skip(line, 1);
     while ((line = str_trim(line)).size) {
+        line = str_skip(line, str_starts_with(line, "(@"));
         if (line.data[0] == '@' && read_annotation(reader, &line))
             continue;
         Str word = str_prefix(line, MIN(str_find(line, ' '), str_find(line, '\t')));

@@ -127,7 +127,7 @@ static bool write_fields(const Initializer *init, Cursors parts, CXType record) 
     return sound;
 }
 
-// Arguments go by their parameters' names, since some quaternions take w first. One argument fills the vector.
+// Arguments go by their parameters' names, since some quaternions take w first. A lone parameter fills the vector.
 static bool write_vector(const Initializer *init, CXCursor call, Cursors parts, CXType record) {
     const Unit *unit = init->unit;
     CXCursor constructor = unit->clang->getCursorReferenced(call);
@@ -136,6 +136,10 @@ static bool write_vector(const Initializer *init, CXCursor call, Cursors parts, 
     while (count < 4 && unit->clang->Type_getOffsetOf(record, (char[]){"xyzw"[count], 0}) >= 0)
         count++;
     count = count ? count : parts.count;
+    for (int i = (int)parts.count; i < unit->clang->Cursor_getNumArguments(constructor); i++) {
+        CXCursor fallback = last_expression(unit->clang, unit->clang->Cursor_getArgument(constructor, (unsigned)i));
+        VEC_PUSH(unit->arena, &parts, fallback);
+    }
     for (size_t i = 0; i < count && count <= 4 && (parts.count == 1 || parts.count == count); i++) {
         Str name = unit_cursor_name(unit, unit->clang->Cursor_getArgument(constructor, (unsigned)i));
         size_t axis = name.size && name.size <= 2 && parts.count > 1
@@ -192,6 +196,12 @@ static bool is_empty(const Initializer *init, CXCursor value) {
             parts_of(init->unit, value).count == 0);
 }
 
+static bool is_zero(const Initializer *init, CXCursor expression) {
+    Buffer text = {.arena = init->unit->arena};
+    return write_number(&(Initializer){init->unit, &(JsonWriter){.out = &text}, init->use}, expression, false) &&
+           str_is(buffer_text(&text), "0");
+}
+
 static bool write_value(const Initializer *init, CXCursor expression, CXType sugared) {
     Unit *unit = init->unit;
     CXType type = unit->clang->getCanonicalType(sugared);
@@ -199,6 +209,8 @@ static bool write_value(const Initializer *init, CXCursor expression, CXType sug
     Str spelling = unit_spell(unit, sugared, init->use).spelling;
     if (value.kind == CXCursor_StringLiteral)
         write_literal(init, value);
+    else if (str_is(spelling, "asset") && !is_empty(init, value) && !is_zero(init, expression))
+        return false;
     else if (str_is(spelling, "entity") || str_is(spelling, "asset"))
         json_write_null(init->writer);
     else if (is_empty(init, value) && (str_is(spelling, "string") || str_starts_with(spelling, "char[")))
@@ -209,23 +221,72 @@ static bool write_value(const Initializer *init, CXCursor expression, CXType sug
         json_write_int(init->writer, 0);
     else
         return write_number(init, expression, type.kind == CXType_Float) ||
+               write_number(init, value, type.kind == CXType_Float) ||
                (value.kind == CXCursor_InitListExpr && write_value(init, parts_of(unit, value).items[0], sugared));
     return true;
 }
 
-bool unit_write_initializer(Unit *unit, JsonWriter *writer, CXCursor field, TypeUse use) {
+// A template's instance has its members, but only the template has their initialisers.
+static Cursors members_beside(const Unit *unit, CXCursor field) {
+    CXCursor owner = unit->clang->getCursorSemanticParent(field);
+    Cursors members = clang_children(unit->clang, owner);
+    return members.count ? members : clang_children(unit->clang, unit->clang->getSpecializedCursorTemplate(owner));
+}
+
+static CXCursor own_initializer(const Unit *unit, CXCursor field) {
     const Clang *clang = unit->clang;
     CXCursor expression = last_expression(clang, field);
     if (expression.kind == NO_CURSOR.kind)
-        return true;
-    // An array's length is an expression too, but only an initialiser ends the declaration.
-    Place end = unit_place(unit, clang->getRangeEnd(clang->getCursorExtent(expression)));
-    Place field_end = unit_place(unit, clang->getRangeEnd(clang->getCursorExtent(field)));
+        return expression;
+    // An array's length is an expression too, but only an initialiser ends the declaration. In a macro nothing has a
+    // place of its own, and there the type tells them apart.
+    size_t start = unit_place(unit, clang->getRangeStart(clang->getCursorExtent(expression))).offset;
+    size_t end = unit_place(unit, clang->getRangeEnd(clang->getCursorExtent(expression))).offset;
+    size_t name = unit_name_place(unit, field).offset;
+    bool ends_it = end > name && end == unit_place(unit, clang->getRangeEnd(clang->getCursorExtent(field))).offset;
+    return (start == name ? same_type(unit, expression, field) : ends_it) ? expression : NO_CURSOR;
+}
+
+// What the default constructor's list gives the field. `runs_code` says whether its body may set it as well.
+static CXCursor constructed_value(const Unit *unit, CXCursor constructor, Str field, bool *runs_code) {
+    const Clang *clang = unit->clang;
+    Cursors parts = clang_children(clang, clang->getCursorDefinition(constructor));
+    *runs_code = !clang->CXXMethod_isDefaulted(constructor) &&
+                 (parts.count == 0 || clang_children(clang, *VEC_LAST(&parts)).count > 0);
+    for (size_t i = 0; i + 1 < parts.count; i++)
+        if (parts.items[i].kind == CXCursor_MemberRef && str_equal(unit_cursor_name(unit, parts.items[i]), field))
+            return parts.items[i + 1];
+    return NO_CURSOR;
+}
+
+static CXCursor initializer_of(Unit *unit, CXCursor field) {
+    Str name = unit_cursor_name(unit, field);
+    Cursors members = members_beside(unit, field);
+    CXCursor own = NO_CURSOR;
+    CXCursor constructed = NO_CURSOR;
+    bool runs_code = false;
+    for (size_t i = 0; i < members.count; i++) {
+        CXCursor member = members.items[i];
+        if (member.kind == CXCursor_FieldDecl && str_equal(unit_cursor_name(unit, member), name))
+            own = own_initializer(unit, member);
+        else if (member.kind == CXCursor_Constructor && unit->clang->CXXConstructor_isDefaultConstructor(member))
+            constructed = constructed_value(unit, member, name, &runs_code);
+    }
+    CXCursor found = constructed.kind == NO_CURSOR.kind ? own : constructed;
+    if (runs_code && found.kind == NO_CURSOR.kind) {
+        diag_report(unit->diags, DIAG_DEFAULT_UNKNOWN, unit_name_place(unit, field),
+                    "the constructor may set %.*s, but its code is not run, so the default is zero", STR_ARG(name));
+        diag_note(unit->diags, "fix: give the member an initialiser, or add \"@default VALUE\" beside it");
+    }
+    return found;
+}
+
+bool unit_write_initializer(Unit *unit, JsonWriter *writer, CXCursor field, TypeUse use) {
+    CXCursor expression = initializer_of(unit, field);
     Initializer init = {unit, &(JsonWriter){.out = &(Buffer){.arena = unit->arena}}, use};
-    if (end.offset != field_end.offset || end.offset <= unit_name_place(unit, field).offset ||
-        is_empty(&init, unwrap(unit, expression)))
+    if (expression.kind == NO_CURSOR.kind || is_empty(&init, unwrap(unit, expression)))
         return true;
-    if (!write_value(&init, expression, clang->getCursorType(field)))
+    if (!write_value(&init, expression, unit->clang->getCursorType(field)))
         return false;
     json_write_raw(json_member(writer, "default"), buffer_text(init.writer->out));
     return true;

@@ -41,6 +41,8 @@
     X(unsigned, isVirtualBase, (CXCursor)) \
     X(enum CX_CXXAccessSpecifier, getCXXAccessSpecifier, (CXCursor)) \
     X(unsigned, CXXMethod_isVirtual, (CXCursor)) \
+    X(unsigned, CXXMethod_isDefaulted, (CXCursor)) \
+    X(unsigned, CXXConstructor_isDefaultConstructor, (CXCursor)) \
     X(unsigned, EnumDecl_isScoped, (CXCursor)) \
     X(unsigned, Cursor_isBitField, (CXCursor)) \
     X(long long, Cursor_getOffsetOfField, (CXCursor)) \

@@ -33,6 +33,11 @@ static bool open_headers(Parser *parser) {
         Found found = request->reader->read_file(request->reader, path);
         Str text = text_decode(parser->arena, found.bytes);
         whole &= found_file_or_report(&found, path, place_of_file(STR("precast.json")), request->diags);
+        if (str_find(text, '\n') == NOT_FOUND && str_find(text, '\r') != NOT_FOUND) {
+            diag_report(request->diags, DIAG_HEADER, place_of_file(path),
+                        "the lines end in CR alone; save the file with LF or CRLF");
+            whole = false;
+        }
         VEC_PUSH(parser->arena, &parser->files,
                  (struct CXUnsavedFile){absolute(parser, path), str_chars(text), text.size});
         buffer_format(&parser->main, "#include \"%.*s\"\n", STR_ARG(path));
@@ -95,10 +100,9 @@ static Unit parse(Parser *parser, bool is_cxx) {
     unit.diags->arena = parser->arena;
     parser->files.items[0].Contents = buffer_text(&parser->main).data;
     parser->files.items[0].Length = parser->main.size;
-    parser->clang->parseTranslationUnit2(
-        parser->index, parser->files.items[0].Filename, arguments.items, (int)arguments.count, parser->files.items,
-        (unsigned)parser->files.count,
-        CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_DetailedPreprocessingRecord, &unit.parsed);
+    parser->clang->parseTranslationUnit2(parser->index, parser->files.items[0].Filename, arguments.items,
+                                         (int)arguments.count, parser->files.items, (unsigned)parser->files.count,
+                                         CXTranslationUnit_DetailedPreprocessingRecord, &unit.parsed);
     if (!unit.parsed)
         diag_report(unit.diags, DIAG_HEADER, place_of_file(parser->request->headers.items[0]),
                     "libclang could not start on the headers; check the platform's target and the defines");
@@ -139,6 +143,26 @@ static Unit parse_in_right_language(Parser *parser) {
     return is_cxx ? second : first;
 }
 
+// A header that appears later, in a folder that is searched earlier, takes another's place.
+static void note_places_searched(const Unit *unit, Str includer, Str name) {
+    Reader *reader = unit->request->reader;
+    reader->read_file(reader, path_join(unit->arena, path_folder(includer), name));
+    for (size_t i = 0; i < unit->request->include_folders.count; i++)
+        reader->read_file(reader, path_join(unit->arena, unit->request->include_folders.items[i], name));
+}
+
+// Clang keeps no trace of these.
+static void note_has_includes(const Unit *unit, Str path, Str text) {
+    for (size_t at; (at = str_find_text(text, STR("__has_include"))) != NOT_FOUND;) {
+        text = str_skip(text, at);
+        str_cut(&text, '(');
+        text = str_trim(text);
+        Str rest = str_skip(text, 1);
+        if (str_starts_with(text, "\"") || str_starts_with(text, "<"))
+            note_places_searched(unit, path, str_cut(&rest, text.data[0] == '<' ? '>' : '"'));
+    }
+}
+
 static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData user) {
     Unit *unit = user;
     Reader *reader = unit->request->reader;
@@ -150,6 +174,7 @@ static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
     seen.data = unit->clang->getFileContents(unit->parsed, file, &seen.size);
     unit->clang->getExpansionLocation(stack[depth - 1], NULL, &line, NULL, NULL);
     str_map_add(unit->arena, &unit->top_headers, path, (uint32_t)MIN(line - 1, unit->request->headers.count - 1));
+    note_has_includes(unit, path, seen);
     // Clang opened it by itself, and ".." after a link may lead elsewhere than the tidied path.
     Found found = reader->read_file(reader, path);
     if (found.outcome == OUTCOME_MISSING)
@@ -158,16 +183,6 @@ static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
     if (found_file_or_report(&found, path, place_of_file(path), unit->diags) && !str_equal(found.bytes, seen) &&
         !str_equal(text_decode(unit->arena, found.bytes), seen))
         diag_report(unit->diags, DIAG_HEADER, place_of_file(path), "the file changed while it was read; build again");
-}
-
-// A header that appears later, in a folder that is searched earlier, takes another's place.
-static void note_places_searched(const Unit *unit, CXCursor directive) {
-    Reader *reader = unit->request->reader;
-    Str name = clang_text(unit->clang, unit->clang->getCursorSpelling(directive));
-    Str includer = unit_name_place(unit, directive).file;
-    reader->read_file(reader, path_join(unit->arena, path_folder(includer), name));
-    for (size_t i = 0; i < unit->request->include_folders.count; i++)
-        reader->read_file(reader, path_join(unit->arena, unit->request->include_folders.items[i], name));
 }
 
 static bool is_builtin_header(const Unit *unit, Str file) {
@@ -210,7 +225,10 @@ static enum CXChildVisitResult visit_declaration(CXCursor cursor, CXCursor paren
         unit->clang->Location_isInSystemHeader(unit->clang->getCursorLocation(cursor)))
         return CXChildVisit_Continue;
     switch (cursor.kind) {
-    case CXCursor_InclusionDirective: note_places_searched(unit, cursor); return CXChildVisit_Continue;
+    case CXCursor_InclusionDirective:
+        note_places_searched(unit, unit_name_place(unit, cursor).file,
+                             clang_text(unit->clang, unit->clang->getCursorSpelling(cursor)));
+        return CXChildVisit_Continue;
     case CXCursor_EnumDecl:
         VEC_PUSH(unit->arena, &unit->enums, cursor);
         return str_is(unit_cursor_name(unit, cursor), "precast_probes") ? CXChildVisit_Recurse : CXChildVisit_Continue;

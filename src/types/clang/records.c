@@ -31,14 +31,18 @@ static bool is_hidden(const Unit *unit, CXCursor cursor) {
     return access == CX_CXXPrivate || access == CX_CXXProtected;
 }
 
-static long long probe_offset(RecordReader *reader, Str member) {
-    Unit *unit = reader->unit;
-    Str probe = str_format(unit->arena, "__builtin_offsetof(%.*s, %.*s)", STR_ARG(unit_type_text(unit, reader->type)),
-                           STR_ARG(member));
+// The value of a constant expression, or -1 until the second parse.
+static long long ask_compiler(Unit *unit, Str probe) {
     size_t index = str_index(&unit->probes, probe);
     if (index == NOT_FOUND)
         VEC_PUSH(unit->arena, &unit->probes, probe);
     return index < unit->probe_results.count ? unit->probe_results.items[index] : -1;
+}
+
+static long long probe_offset(RecordReader *reader, Str member) {
+    Unit *unit = reader->unit;
+    return ask_compiler(unit, str_format(unit->arena, "__builtin_offsetof(%.*s, %.*s)",
+                                         STR_ARG(unit_type_text(unit, reader->type)), STR_ARG(member)));
 }
 
 static void add_members(RecordReader *reader, CXType record, Origin origin);
@@ -188,6 +192,11 @@ static void report_member(const RecordReader *reader, const Member *member) {
 
 Spelled unit_read_record(Unit *unit, CXType type, Str name, const Marked *marked) {
     RecordReader reader = {unit, type, name, .stands_in = marked && marked->annotations.has[AT_BUILTIN]};
+    // A template that nothing has used has no layout until something asks for its size.
+    if (unit->clang->Type_getSizeOf(type) < 0 &&
+        unit->clang->Type_getTemplateArgumentAsType(type, 0).kind != CXType_Invalid &&
+        ask_compiler(unit, str_format(unit->arena, "sizeof(%.*s)", STR_ARG(unit_type_text(unit, type)))) < 0)
+        return (Spelled){.spelling = name};
     if (unit->clang->Type_getSizeOf(type) < 0)
         reader.problem = STR("is declared but not defined");
     else

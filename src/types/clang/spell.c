@@ -61,11 +61,12 @@ const ForeignType *unit_foreign(const Unit *unit, CXType type, bool guess) {
     Str text = unit_type_text(unit, canonical);
     if (str_is(text, "entt::entity"))
         return &entity;
+    if (canonical.kind != CXType_Record)
+        return NULL;
     if (str_starts_with(text, "glm::qua<"))
         return &quaternion;
     long long offsets[4];
-    bool has_axes =
-        guess && canonical.kind == CXType_Record && find_members(unit, canonical, &vector.members, offsets) >= 2;
+    bool has_axes = guess && find_members(unit, canonical, &vector.members, offsets) >= 2;
     return has_axes || str_starts_with(text, "glm::vec<") ? &vector : NULL;
 }
 
