@@ -63,9 +63,12 @@ Str json_key(Json member) {
 Json json_find(Json object, Str key) {
     if (json_kind(object) != JSON_OBJECT)
         return (Json){0};
+    char first = *(key.size ? key.data : "\"");
     JSON_EACH (member, object) {
         const JsonNode *node = member.node;
         const char *written = object.document->text.data + node->key + 1;
+        if (written[0] != first && written[0] != '\\')
+            continue;
         if (node->key_has_escapes ? str_equal(json_key(member), key)
                                   : key.size < node->value - node->key && written[key.size] == '"' &&
                                         str_equal((Str){written, key.size}, key))
@@ -80,6 +83,17 @@ Str json_string(Json value) {
 
 bool json_bool(Json value) {
     return value.node && value.document->text.data[value.node->value] == 't';
+}
+
+uint32_t json_small_integer(Json value) {
+    enum { MOST_DIGITS = 9 };
+    Str text = value.node ? str_skip(value.document->text, value.node->value) : (Str){0};
+    uint32_t integer = 0;
+    size_t size = 0;
+    for (; size < MIN(text.size, MOST_DIGITS) && char_is_digit(text.data[size]); size++)
+        integer = integer * 10 + (uint32_t)(text.data[size] - '0');
+    return size > 0 && size < text.size && !char_is_word(text.data[size]) && text.data[size] != '.' ? integer
+                                                                                                    : NO_INDEX;
 }
 
 Number json_number(Json value) {

@@ -99,6 +99,8 @@ Str json_key(Json member);
 Str json_string(Json value);
 bool json_bool(Json value);
 Number json_number(Json value);
+// A quick way to read a few plain digits. NO_INDEX for anything else.
+uint32_t json_small_integer(Json value);
 // The value as it is written.
 Str json_source(Json value);
 

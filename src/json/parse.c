@@ -100,8 +100,7 @@ static bool parse_string(Parser *parser, bool *has_escapes) {
     const unsigned char *text = (const unsigned char *)parser->text.data;
     size_t start = parser->at;
     for (size_t at = start + 1;;) {
-        while (at < parser->text.size && text[at] != '"' && text[at] != '\\' && text[at] - 0x20U < 0x60)
-            at++;
+        at += json_plain_run(str_skip(parser->text, at));
         parser->at = at;
         if (at == parser->text.size || text[at] == '\n' || text[at] == '\r') {
             parser->at = start;

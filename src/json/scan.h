@@ -5,3 +5,21 @@
 
 // Past white space and comments. It stops at a block comment that never ends.
 size_t json_skip_blank(Str text, size_t at);
+
+// How many bytes at the start are printable ASCII other than quotes and backslashes. It looks at eight at a time.
+static inline size_t json_plain_run(Str text) {
+    const uint64_t ones = 0x0101010101010101ULL;
+    size_t at = 0;
+    for (; at + sizeof ones <= text.size; at += sizeof ones) {
+        uint64_t bytes;
+        memcpy(&bytes, text.data + at, sizeof bytes);
+        uint64_t stops = ((bytes ^ ones * '"') - ones) | ((bytes ^ ones * '\\') - ones) | (bytes - ones * ' ') |
+                         (bytes + ones) | bytes;
+        if (stops & ones * 0x80)
+            return at + (size_t)__builtin_ctzll(stops & ones * 0x80) / 8;
+    }
+    while (at < text.size && (unsigned char)text.data[at] - 0x20U < 0x5f && text.data[at] != '"' &&
+           text.data[at] != '\\')
+        at++;
+    return at;
+}

@@ -1,6 +1,7 @@
 #include "json/writer.h"
 
 #include "base/text.h"
+#include "json/scan.h"
 
 #include <float.h>
 #include <math.h>
@@ -55,7 +56,7 @@ void json_end_array(JsonWriter *writer) {
 
 JsonWriter *json_write_key(JsonWriter *writer, Str key) {
     json_write_string(writer, key);
-    buffer_add_text(writer->out, ": ");
+    buffer_add_bytes(writer->out, ": ", 2);
     writer->after_key = true;
     return writer;
 }
@@ -122,10 +123,7 @@ void json_write_string(JsonWriter *writer, Str text) {
     Buffer *out = begin_value(writer);
     buffer_add_char(out, '"');
     while (text.size) {
-        size_t plain = 0;
-        while (plain < text.size && (unsigned char)text.data[plain] - 0x20U < 0x5f && text.data[plain] != '"' &&
-               text.data[plain] != '\\')
-            plain++;
+        size_t plain = json_plain_run(text);
         buffer_add(out, str_prefix(text, plain));
         text = str_skip(text, plain);
         if (text.size)

@@ -182,5 +182,6 @@ void fbx_read_blend_shapes(Fbx *fbx, FbxMesh *building, const FbxObject *model) 
             if (str_is(fbx_source(&fbx->graph, inner)->subclass, "BlendShapeChannel"))
                 read_channel(fbx, building, fbx_source(&fbx->graph, inner));
     }
-    read_inline_shapes(fbx, building, model);
+    if (fbx_mesh_record(building, STR("Shape")).start)
+        read_inline_shapes(fbx, building, model);
 }

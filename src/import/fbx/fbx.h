@@ -95,6 +95,11 @@ void fbx_read_materials(Fbx *fbx, uint32_t node);
 // mesh.c
 void fbx_read_mesh(Fbx *fbx, uint32_t node);
 
+typedef struct FbxNamedRecord {
+    Str name;
+    FbxRecord record;
+} FbxNamedRecord;
+
 // A mesh as it is read. `bake` takes the file's vertices to the scene's.
 typedef struct FbxMesh {
     const FbxObject *geometry;
@@ -103,7 +108,10 @@ typedef struct FbxMesh {
     uint32_t polygon_count;
     const uint32_t *polygon_starts; // And one more.
     Arena *temporary;
+    VEC(FbxNamedRecord) records; // The geometry's children, which are asked for many times.
 } FbxMesh;
+
+FbxRecord fbx_mesh_record(const FbxMesh *building, Str name);
 
 // layers.c
 void fbx_read_layers(Fbx *fbx, FbxMesh *building);

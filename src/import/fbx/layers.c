@@ -119,9 +119,10 @@ static bool read_stream(Fbx *fbx, const FbxMesh *building, FbxRecord layer, cons
 
 static size_t read_streams(Fbx *fbx, const FbxMesh *building, const LayerKind *kind, MeshStream *streams, size_t room) {
     size_t count = 0;
-    FBX_EACH_CHILD (layer, fbx->file, building->geometry->record)
-        if (count < room && str_is(fbx_name(fbx->file, layer), kind->record))
-            count += read_stream(fbx, building, layer, kind, &streams[count]);
+    Str name = str_from(kind->record);
+    for (size_t i = 0; i < building->records.count && count < room; i++)
+        if (str_equal(building->records.items[i].name, name))
+            count += read_stream(fbx, building, building->records.items[i].record, kind, &streams[count]);
     return count;
 }
 
@@ -173,8 +174,8 @@ static void read_hard_edges(Fbx *fbx, FbxMesh *building, FbxRecord layer) {
     uint32_t edge_count;
     const uint32_t *smooth =
         fbx_indices(fbx->file, building->temporary, fbx_child(fbx->file, layer, "Smoothing"), &count);
-    const uint32_t *edges = fbx_indices(fbx->file, building->temporary,
-                                        fbx_child(fbx->file, building->geometry->record, "Edges"), &edge_count);
+    const uint32_t *edges =
+        fbx_indices(fbx->file, building->temporary, fbx_mesh_record(building, STR("Edges")), &edge_count);
     uint32_t *following = ARENA_RAW(building->temporary, uint32_t, mesh->corner_count);
     for (uint32_t polygon = 0; polygon < building->polygon_count; polygon++)
         for (uint32_t i = building->polygon_starts[polygon]; i < building->polygon_starts[polygon + 1]; i++)
@@ -192,7 +193,7 @@ static void read_hard_edges(Fbx *fbx, FbxMesh *building, FbxRecord layer) {
 }
 
 static void read_smoothing(Fbx *fbx, FbxMesh *building) {
-    FbxRecord layer = fbx_child(fbx->file, building->geometry->record, "LayerElementSmoothing");
+    FbxRecord layer = fbx_mesh_record(building, STR("LayerElementSmoothing"));
     if (!layer.start)
         return;
     if (mapping_of(fbx, layer) == BY_EDGE)
@@ -212,7 +213,7 @@ void fbx_read_layers(Fbx *fbx, FbxMesh *building) {
     count += read_streams(fbx, building, &COLORS, streams + count, MAX_STREAMS);
     mesh->streams = arena_copy(fbx->import->arena, streams, count, sizeof(MeshStream));
     mesh->stream_count = count;
-    FbxRecord materials = fbx_child(fbx->file, building->geometry->record, "LayerElementMaterial");
+    FbxRecord materials = fbx_mesh_record(building, STR("LayerElementMaterial"));
     mesh->triangle_slots = spread_to_triangles(fbx, building, materials, "Materials");
     read_smoothing(fbx, building);
 }

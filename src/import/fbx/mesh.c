@@ -4,9 +4,16 @@
 #include "import/fbx/fbx.h"
 #include "scene/triangulate.h"
 
+FbxRecord fbx_mesh_record(const FbxMesh *building, Str name) {
+    for (size_t i = 0; i < building->records.count; i++)
+        if (str_equal(building->records.items[i].name, name))
+            return building->records.items[i].record;
+    return (FbxRecord){0};
+}
+
 // Positions are baked as doubles, since a geometric transform may bring far-off vertices back near the origin.
 static void read_positions(Fbx *fbx, FbxMesh *building, Str node_name) {
-    FbxRecord record = fbx_child(fbx->file, building->geometry->record, "Vertices");
+    FbxRecord record = fbx_mesh_record(building, STR("Vertices"));
     uint32_t count;
     double *stored = fbx_doubles(fbx->file, building->temporary, record, &count);
     if (count % 3 != 0)
@@ -27,7 +34,7 @@ static void read_positions(Fbx *fbx, FbxMesh *building, Str node_name) {
 // A polygon's last corner is stored with its bits inverted.
 static void read_polygons(Fbx *fbx, FbxMesh *building, Str node_name) {
     Mesh *mesh = &building->mesh;
-    FbxRecord record = fbx_child(fbx->file, building->geometry->record, "PolygonVertexIndex");
+    FbxRecord record = fbx_mesh_record(building, STR("PolygonVertexIndex"));
     uint32_t *corners = fbx_indices(fbx->file, fbx->import->arena, record, &mesh->corner_count);
     uint32_t most = 1;
     for (uint32_t i = 0; i < mesh->corner_count; i++)
@@ -84,6 +91,8 @@ static void add_mesh(Fbx *fbx, uint32_t node, Matrix bake) {
         fbx_read_properties(&fbx->graph, source->attribute->record, FBX_GEOMETRY, NULL, &fbx->properties);
         fbx_user_properties(&fbx->properties, &building.mesh.properties);
     }
+    FBX_EACH_CHILD (record, fbx->file, source->attribute->record)
+        VEC_PUSH(building.temporary, &building.records, (FbxNamedRecord){fbx_name(fbx->file, record), record});
     read_positions(fbx, &building, node_name);
     read_polygons(fbx, &building, node_name);
     fbx_read_layers(fbx, &building);

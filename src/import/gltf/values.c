@@ -14,14 +14,16 @@ void gltf_fail(Gltf *gltf, Json at, const char *format, ...) {
     import_fail(gltf->import, DIAG_SCENE_DAMAGED, json_place(at), "%.*s", STR_ARG(message));
 }
 
-static Json checked(Gltf *gltf, Json value, JsonKind kind) {
-    if (json_kind(value) == kind)
-        return value;
+static Json absent_or_wrong(Gltf *gltf, Json value, JsonKind kind) {
     // Some exporters write null for what they leave out.
-    if (json_kind(value) == JSON_MISSING || (json_kind(value) == JSON_NULL && json_key(value).size))
+    if (json_kind(value) == JSON_NULL && json_key(value).size)
         return (Json){0};
     json_expect(value, kind, gltf->import->diags);
     import_stop(gltf->import);
+}
+
+static inline Json checked(Gltf *gltf, Json value, JsonKind kind) {
+    return !json_exists(value) || json_kind(value) == kind ? value : absent_or_wrong(gltf, value, kind);
 }
 
 Json gltf_member(Gltf *gltf, Json object, const char *key, JsonKind kind) {
@@ -52,6 +54,9 @@ double gltf_real(Gltf *gltf, Json object, const char *key, double fallback) {
 }
 
 uint32_t gltf_size(Gltf *gltf, Json value, uint32_t fallback) {
+    uint32_t small = json_small_integer(value);
+    if (small != NO_INDEX)
+        return small;
     if (!json_exists(checked(gltf, value, JSON_NUMBER)))
         return fallback;
     double real = json_number(value).real;
