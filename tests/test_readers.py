@@ -238,7 +238,7 @@ def test_a_draco_file_reads_like_the_plain_one():
 @needs_assimp_models
 @pytest.mark.parametrize("path", files(ASSIMP_MODELS, "glTF2/**/*.gltf", "glTF2/**/*.glb", "FBX/*.fbx"))
 def test_assimps_models_cook_unless_they_are_meant_to_be_wrong(path, bare):
-    bare.settings(assets=[str(path.parent)])
+    bare.settings(assets=[str(path.parent)], rules=[{"match": "**", "identity": False}])
     result = bare.run("dump", path.name)
     if re.search(WRONG_MODELS, str(path)):
         assert result.errors[0]["file"] == str(path)

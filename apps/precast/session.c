@@ -42,23 +42,33 @@ static size_t thread_count(Call *call) {
     return count;
 }
 
-Session *session_open(Call *call, SessionMode mode) {
+Session *session_prepare(Call *call, SessionMode mode) {
     Session *session = ARENA_NEW(call->arena, Session);
     session->call = call;
     ProjectOptions project = {call_option(call, OPTION_PLATFORM), call->options[OPTION_INCLUDE],
                               call->options[OPTION_DEFINE]};
-    PipelineOptions options = {thread_count(call), mode == SESSION_DRY, .on_wait = say_waiting};
-    if (call->diags->error_count || !project_open(call->arena, &project, call->diags, &session->project))
-        return NULL;
+    session->options = (PipelineOptions){thread_count(call), mode == SESSION_DRY, call_has(call, OPTION_LOCKED),
+                                         .on_wait = say_waiting};
     if (!call->json && os_terminal_width(stderr) > 0)
-        options.progress = (BuildProgress){paint_bar, session};
-    session->pipeline = pipeline_open(call->arena, &session->project, &options, call->diags);
-    return session->pipeline ? session : NULL;
+        session->options.progress = (BuildProgress){paint_bar, session};
+    return !call->diags->error_count && project_open(call->arena, &project, call->diags, &session->project) ? session
+                                                                                                            : NULL;
+}
+
+Session *session_open(Call *call, SessionMode mode) {
+    Session *session = session_prepare(call, mode);
+    if (session)
+        session->pipeline = pipeline_open(call->arena, &session->project, &session->options, call->diags);
+    return session && session->pipeline ? session : NULL;
+}
+
+void session_clear_bar(Session *session) {
+    if (session->has_bar)
+        fputs("\r\033[K", stderr);
 }
 
 BuildCounts session_finish(Session *session) {
     BuildCounts counts = pipeline_finish(session->pipeline);
-    if (session->has_bar)
-        fputs("\r\033[K", stderr);
+    session_clear_bar(session);
     return counts;
 }

@@ -56,7 +56,7 @@ Place place_at_line(Str file, Str text, size_t line, size_t column) {
     return (Place){file, text, offset, end - offset};
 }
 
-static uint32_t line_of(Diags *diags, Place place) {
+uint32_t diag_line(Diags *diags, Place place) {
     if (diags->counted.text.data != place.text.data || diags->counted.text.size != place.text.size) {
         diags->counted.offset = 0;
         diags->counted_lines = 0;
@@ -81,7 +81,7 @@ static void locate(Diags *diags, Diagnostic *diagnostic, Place place) {
     while (end < place.text.size && !ends_line(text[end]) &&
            (end < offset + EXCERPT_AFTER || (!starts_character(text[end]) && end < offset + EXCERPT_AFTER + 3)))
         end++;
-    diagnostic->line = line_of(diags, place);
+    diagnostic->line = diag_line(diags, place);
     diagnostic->column = count_characters(text + line_start, offset - line_start) + 1;
     diagnostic->excerpt = str_replace(diags->arena, (Str){text + start, end - start}, '\t', ' ');
     diagnostic->caret = count_characters(text + start, offset - start);

@@ -42,6 +42,11 @@ typedef struct Diags {
     uint32_t counted_lines;
 } Diags;
 
+// For problems that may never be shown.
+static inline Diags *diags_create(Arena *arena) {
+    return arena_copy(arena, &(Diags){.arena = arena}, 1, sizeof(Diags));
+}
+
 static inline Place place_of_file(Str file) {
     return (Place){.file = file};
 }
@@ -49,6 +54,8 @@ static inline Place place_of_file(Str file) {
 // Lines and columns count from one, and a column counts bytes here, as compilers do.
 Place place_at_line(Str file, Str text, size_t line, size_t column);
 uint32_t place_line(Place place);
+// The same, but quick for many places in one file.
+uint32_t diag_line(Diags *diags, Place place);
 
 // The result is valid until the next report.
 Diagnostic *diag_report(Diags *diags, DiagCode code, Place place, const char *format, ...) PRINTF_LIKE(4);

@@ -117,3 +117,25 @@ Str path_relative(Arena *arena, Str folder, Str path) {
     }
     return path_join(arena, buffer_text(&way), rest);
 }
+
+Str uri_decode(Arena *arena, Str uri) {
+    Buffer text = {.arena = arena};
+    for (size_t i = 0; i < uri.size; i++) {
+        int high = uri.data[i] == '%' && i + 2 < uri.size ? char_hex_digit(uri.data[i + 1]) : -1;
+        int low = high >= 0 ? char_hex_digit(uri.data[i + 2]) : -1;
+        buffer_add_char(&text, (char)(low >= 0 ? high * 16 + low : uri.data[i]));
+        i += low >= 0 ? 2 : 0;
+    }
+    return buffer_text(&text);
+}
+
+Str uri_encode(Arena *arena, Str path) {
+    Buffer uri = {.arena = arena};
+    for (size_t i = 0; i < path.size; i++) {
+        if (char_is_word(path.data[i]) || str_find(STR("/.-~"), path.data[i]) != NOT_FOUND)
+            buffer_add_char(&uri, path.data[i]);
+        else
+            buffer_format(&uri, "%%%02X", (unsigned char)path.data[i]);
+    }
+    return buffer_text(&uri);
+}

@@ -22,3 +22,7 @@ Str path_relative(Arena *arena, Str folder, Str path);
 
 // "*" and "?" stop at a slash, "**" does not, and "**/" also matches no folder at all.
 bool glob_matches(Str pattern, Str path);
+
+// Percent escapes.
+Str uri_decode(Arena *arena, Str uri);
+Str uri_encode(Arena *arena, Str path);

@@ -7,6 +7,7 @@
 #include "base/diag.h"
 #include "base/suggest.h"
 
+struct KnownPath;
 struct Type;
 
 typedef enum Outcome {
@@ -23,10 +24,13 @@ typedef struct Found {
     Str file; // For diagnostics.
     Str bytes;
     Str reason;
-    Str kind;       // "prefab", "mesh", "file", or a data asset's type.
-    StrVec slots;   // A mesh's material slots.
-    bool generated; // The bytes were made from `file`, and have no lines in it.
-    bool is_part;   // The name asks for something in a file that exists. If that is missing, `name` is the nearest.
+    Str owner;                    // The asset's name without its part, if there is such an asset.
+    Str part;                     // What follows the "#", as it is written.
+    const struct KnownPath *past; // Of a part that has one.
+    Str kind;                     // "prefab", "mesh", "file", or a data asset's type.
+    StrVec slots;                 // A mesh's material slots.
+    bool generated;               // The bytes were made from `file`, and have no lines in it.
+    bool is_part; // The name asks for something in a file that exists. If that is missing, `name` is the nearest.
 } Found;
 
 typedef struct Reader Reader;
@@ -41,6 +45,9 @@ struct Reader {
     void (*offer_assets)(Reader *reader, Suggestions *suggestions);
     // Says that read_document will follow, so that an idle core can start on it.
     void (*expect_document)(Reader *reader, Str name);
+    // What a scene's record says of a path, for a ThingKind; null if it has no past. If the caller knows the path to be
+    // a key, the record's past counts as an input only if something is renamed.
+    const struct KnownPath *(*find_path)(Reader *reader, Str scene, int kind, Str path, bool is_key);
     // A component or data type by its present or former name, or null.
     const struct Type *(*find_type)(Reader *reader, Str name);
     // Each of those in turn, then null. The caller may rely on their names and their fields' names only.

@@ -150,3 +150,9 @@ Str buffer_text(Buffer *buffer) {
     *buffer_extend(buffer, 0) = 0;
     return (Str){buffer->data, buffer->size};
 }
+
+Str str_skip_spaces(Str text) {
+    while (text.size && (text.data[0] == ' ' || text.data[0] == '\t'))
+        text = str_skip(text, 1);
+    return text;
+}

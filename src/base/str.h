@@ -89,6 +89,8 @@ size_t str_find(Str text, char c);
 size_t str_find_last(Str text, char c);
 size_t str_find_text(Str text, Str part);
 Str str_trim(Str text);
+// Past the spaces and tabs at its start.
+Str str_skip_spaces(Str text);
 // Returns what precedes the separator, and leaves what follows it in `rest`.
 Str str_cut(Str *rest, char separator);
 size_t str_index(const StrVec *list, Str text);

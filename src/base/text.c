@@ -51,18 +51,69 @@ static Str decode_wide(Arena *arena, Str bytes, size_t width, bool big_endian) {
     return buffer_text(&text);
 }
 
-Str text_decode(Arena *arena, Str bytes) {
-    if (str_starts_with(bytes, "\xef\xbb\xbf"))
-        return str_skip(bytes, 3);
+typedef struct Encoding {
+    size_t width;
+    bool big_endian;
+    bool has_bom;
+} Encoding;
+
+static Encoding encoding_of(Str bytes) {
     // Without a BOM, the first character of any format read here is ASCII, which gives the encoding away.
     for (size_t width = 4; width >= 2; width /= 2) {
         for (int big_endian = 0; big_endian < 2 && bytes.size >= width; big_endian++) {
             uint32_t first = wide_unit(bytes.data, width, big_endian);
             if (first == 0xfeff || (first >= '\t' && first < 0x7f))
-                return decode_wide(arena, bytes, width, big_endian);
+                return (Encoding){width, big_endian, first == 0xfeff};
         }
     }
-    return bytes;
+    return (Encoding){1, false, str_starts_with(bytes, "\xef\xbb\xbf")};
+}
+
+Str text_decode(Arena *arena, Str bytes) {
+    Encoding encoding = encoding_of(bytes);
+    if (encoding.width > 1)
+        return decode_wide(arena, bytes, encoding.width, encoding.big_endian);
+    return encoding.has_bom ? str_skip(bytes, 3) : bytes;
+}
+
+static void add_unit(Buffer *out, uint32_t unit, Encoding encoding) {
+    for (size_t i = 0; i < encoding.width; i++)
+        buffer_add_char(out, (char)(unit >> 8 * (encoding.big_endian ? encoding.width - 1 - i : i)));
+}
+
+Str text_encode_like(Arena *arena, Str text, Str original) {
+    Encoding encoding = encoding_of(original);
+    Buffer out = {.arena = arena};
+    if (encoding.width == 1) {
+        buffer_add_text(&out, encoding.has_bom ? "\xef\xbb\xbf" : "");
+        buffer_add(&out, text);
+        return buffer_text(&out);
+    }
+    if (encoding.has_bom)
+        add_unit(&out, 0xfeff, encoding);
+    for (size_t size; text.size; text = str_skip(text, size)) {
+        size = MAX(utf8_char_size(text), 1);
+        uint32_t code = (unsigned char)text.data[0] & (size == 1 ? 0xffU : 0xffU >> (size + 1));
+        for (size_t i = 1; i < size; i++)
+            code = code << 6 | ((unsigned char)text.data[i] & 0x3fU);
+        bool is_pair = code > 0xffff && encoding.width == 2;
+        if (is_pair)
+            add_unit(&out, 0xd800 + ((code - 0x10000) >> 10), encoding);
+        add_unit(&out, is_pair ? 0xdc00 + (code & 0x3ff) : code, encoding);
+    }
+    return buffer_text(&out);
+}
+
+Str shell_word(Arena *arena, Str text) {
+    bool is_plain = text.size > 0 && text.data[0] != '~' && text.data[0] != '#';
+    Buffer word = {.arena = arena};
+    buffer_add_char(&word, '\'');
+    for (size_t i = 0; i < text.size; i++) {
+        is_plain &= char_is_word(text.data[i]) || str_find(STR("./-+:@~#"), text.data[i]) != NOT_FOUND;
+        buffer_add(&word, text.data[i] == '\'' ? STR("'\\''") : (Str){text.data + i, 1});
+    }
+    buffer_add_char(&word, '\'');
+    return is_plain ? text : buffer_text(&word);
 }
 
 Str text_repair(Arena *arena, Str text) {

@@ -16,6 +16,12 @@ Str text_repair(Arena *arena, Str text);
 // Control characters become escapes, so that a name cannot steer the terminal.
 void buffer_add_printable(Buffer *buffer, Str text);
 
+// Quoted if it needs to be, so that a shell takes it for one word and nothing more.
+Str shell_word(Arena *arena, Str text);
+
+// Text in the encoding that `original` has, with its BOM.
+Str text_encode_like(Arena *arena, Str text, Str original);
+
 // Skips white space. Fails on any other character outside the alphabet.
 bool base64_decode(Buffer *buffer, Str text);
 

@@ -44,6 +44,7 @@ static void reach(Report *report, Job *job) {
     if (job->is_reached)
         return;
     job->is_reached = true;
+    VEC_PUSH(&report->build->arena, &report->build->reached, job);
     const Record *record = job->record;
     for (size_t i = 0; i < record->inputs.count; i++)
         if (record->inputs.items[i].source == INPUT_PRODUCT)
@@ -54,7 +55,8 @@ static void reach(Report *report, Job *job) {
         Job *follow_up = job_named(report->build, record->follow_ups.items[i]);
         VEC_PUSH(&report->build->arena, &report->pending, follow_up);
     }
-    if (job_is_transient(report->build, job))
+    const JobKind *kind = &report->build->setup.kinds[job->name.kind];
+    if (kind->is_transient || (kind->is_minor && job->status != JOB_FAILED))
         return;
     report->counts.built += job->status == JOB_BUILT;
     report->counts.cached += job->status == JOB_CACHED;
@@ -62,10 +64,25 @@ static void reach(Report *report, Job *job) {
     report->counts.failed += job->status == JOB_FAILED;
 }
 
-BuildCounts build_close(Build *build, bool everything, Diags *diags) {
+BuildCounts build_report(Build *build, Diags *diags) {
     Report report = {build, diags, .pending = build->requested};
     for (size_t i = 0; i < report.pending.count; i++)
         reach(&report, report.pending.items[i]);
+    return report.counts;
+}
+
+const Job *build_next_reached(const Build *build, uint32_t kind, size_t *cursor) {
+    while (*cursor < build->reached.count)
+        if (build->reached.items[(*cursor)++]->name.kind == kind)
+            return build->reached.items[*cursor - 1];
+    return NULL;
+}
+
+Str build_subject(const Job *job) {
+    return job->name.subject;
+}
+
+void build_close(Build *build, bool everything, Diags *diags) {
     if (!build->setup.dry && everything)
         outputs_sweep(build, &build->arena, diags);
     if (!build->setup.dry)
@@ -75,5 +92,4 @@ BuildCounts build_close(Build *build, bool everything, Diags *diags) {
     stamps_close(&build->stamps);
     monitor_destroy(build->lock);
     arena_free(&build->arena);
-    return report.counts;
 }

@@ -19,6 +19,7 @@ typedef struct JobKind {
     void (*run)(Run *run);
     uint32_t rank;     // A job may read the products of lower ranks only, so waiting can never go round in a circle.
     bool is_transient; // A question from the caller: it always runs, and is neither recorded nor counted.
+    bool is_minor;     // Bookkeeping between other jobs: it is counted only if it fails.
 } JobKind;
 
 typedef struct JobName {
@@ -64,6 +65,12 @@ void build_run(Build *build);
 // False if the job failed, or made no such product.
 bool build_product(Build *build, const Job *job, Str name, Arena *arena, Str *bytes);
 
-// Reports for all that the requests led to, in an order that timing cannot change, then saves and frees the build.
-// If they were `everything`, all other outputs are stale, and are removed.
-BuildCounts build_close(Build *build, bool everything, Diags *diags);
+// Reports for all that the requests led to, in an order that timing cannot change.
+BuildCounts build_report(Build *build, Diags *diags);
+
+// After that, each of those jobs of one kind in turn, then null. `cursor` starts at zero.
+const Job *build_next_reached(const Build *build, uint32_t kind, size_t *cursor);
+Str build_subject(const Job *job);
+
+// Saves and frees the build. If the requests were `everything`, all other outputs are stale, and are removed.
+void build_close(Build *build, bool everything, Diags *diags);

@@ -51,6 +51,7 @@ struct Build {
     StrMap *by_subject; // By kind, into `jobs`.
     Jobs jobs;
     Jobs requested;
+    Jobs reached;
     Queue queues[BUILD_MAX_RANK + 1];
     size_t known_count;
     size_t done_count;

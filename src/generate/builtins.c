@@ -33,13 +33,13 @@ static void write_mesh(const Source *source, JsonWriter *writer) {
     const Node *node = source->node;
     const StrVec *slots = &request->keys.slots[node->mesh];
     json_write_string(json_member(writer, "asset"),
-                      scene_part_name(scratch, request->name, "mesh", request->keys.meshes[node->mesh]));
+                      scene_part_name(scratch, request->name, "mesh", request->keys.meshes.items[node->mesh]));
     json_begin_object(json_member(writer, "materials"));
     for (uint32_t slot = 0; slot < slots->count && builtin_type(request->reader, "Material"); slot++)
         if (node_material(node, slot) != NO_INDEX)
-            json_write_string(
-                json_write_key(writer, slots->items[slot]),
-                scene_part_name(scratch, request->name, "material", request->keys.materials[node->materials[slot]]));
+            json_write_string(json_write_key(writer, slots->items[slot]),
+                              scene_part_name(scratch, request->name, "material",
+                                              request->keys.materials.items[node->materials[slot]]));
     json_end_object(writer);
 }
 

@@ -16,24 +16,6 @@ bool generate_can_use(const GenerateRequest *request, const char *builtin) {
     return false;
 }
 
-static Scene with_instances_as_nodes(Arena *arena, const Scene *source) {
-    Scene scene = *source;
-    scene.nodes.items = arena_copy(arena, source->nodes.items, source->nodes.count, sizeof(Node));
-    scene.nodes.capacity = scene.nodes.count;
-    for (uint32_t i = 0; i < source->nodes.count; i++) {
-        const Node *node = &source->nodes.items[i];
-        for (uint32_t k = 0; k < node->instance_count; k++) {
-            Node copy = scene_node(str_format(arena, "%.*s_%u", STR_ARG(scene_node_name(source, node)), k), i);
-            copy.local = node->instances[k];
-            copy.mesh = node->mesh;
-            copy.materials = node->materials;
-            copy.material_count = node->material_count;
-            VEC_PUSH(arena, &scene.nodes, copy);
-        }
-    }
-    return scene;
-}
-
 static IndexVec *children_of_lod_groups(Arena *arena, const Scene *scene) {
     IndexVec *children = ARENA_ARRAY(arena, IndexVec, scene->lod_groups.count ? scene->nodes.count : 0);
     for (uint32_t i = 0; i < scene->nodes.count; i++) {
@@ -52,9 +34,9 @@ static void write_components(Generator *generator, const Node *node, JsonWriter 
 }
 
 Str generate_prefab(Arena *arena, const GenerateRequest *request) {
-    Generator generator = {request, arena, .scene = with_instances_as_nodes(arena, request->scene)};
+    Generator generator = {request, arena, .scene = *request->scene};
     const Scene *scene = &generator.scene;
-    generator.keys = scene_node_keys(arena, scene);
+    generator.keys = request->keys.nodes.items;
     generator.children = children_of_lod_groups(arena, scene);
     Buffer text = {.arena = arena};
     JsonWriter writer = {.out = &text, .spread_depth = 2};

@@ -7,8 +7,8 @@
 typedef struct GenerateRequest {
     Str name; // The scene's, as an asset.
     Str file;
-    const Scene *scene; // Its outline is enough.
-    PartKeys keys;
+    const Scene *scene; // Its outline is enough. Its instances must be expanded.
+    SceneKeys keys;
     Reader *reader;
     Diags *diags;
 } GenerateRequest;

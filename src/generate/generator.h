@@ -7,11 +7,11 @@
 typedef struct Generator {
     const GenerateRequest *request;
     Arena *arena;
-    Arena scratch;      // For one entity.
-    Scene scene;        // With a node for each GPU instance.
+    Arena scratch; // For one entity.
+    Scene scene;
     Str *keys;          // By node.
     IndexVec *children; // By node, for those that are LOD groups.
-    StrMap addresses;   // Keys, and names that only one node has. Filled when a property first refers to a node.
+    StrMap addresses;   // Paths, and names that only one node has. Filled when a property first refers to a node.
     StrMap warned;
 } Generator;
 

@@ -16,13 +16,14 @@ typedef struct PropertyReader {
 
 static void index_addresses(Generator *generator) {
     const Scene *scene = &generator->scene;
+    const Str *paths = scene_node_paths(generator->arena, scene);
     StrMap firsts = {0};
     bool *is_shared = ARENA_ARRAY(generator->arena, bool, scene->nodes.count);
     str_map_add(generator->arena, &generator->addresses, STR("."), ROOT_NUMBER);
     for (uint32_t i = 0; i < scene->nodes.count; i++) {
         uint32_t first = str_map_add(generator->arena, &firsts, scene_node_name(scene, &scene->nodes.items[i]), i);
         is_shared[first] = first != i;
-        str_map_add(generator->arena, &generator->addresses, generator->keys[i], FIRST_NODE_NUMBER + i);
+        str_map_add(generator->arena, &generator->addresses, paths[i], FIRST_NODE_NUMBER + i);
     }
     for (uint32_t i = 0; i < scene->nodes.count; i++)
         str_map_add(generator->arena, &generator->addresses, scene_node_name(scene, &scene->nodes.items[i]),

@@ -65,8 +65,6 @@ static bool fail(Parser *parser, const char *message) {
 // Names the usual slips before it falls back on what was expected.
 static bool fail_expecting(Parser *parser, const char *expected) {
     static const char *const slips[][2] = {
-        {"<<<<<<<", "this is a git conflict marker; finish the merge"},
-        {"=======", "this is a git conflict marker; finish the merge"},
         {"/*", "this comment never ends; close it with */"},
         {"'", "strings need double quotes"},
         {"\xe2\x80\x9c", "this is a curly quote; strings need straight double quotes"},
@@ -75,6 +73,9 @@ static bool fail_expecting(Parser *parser, const char *expected) {
         {"#", "comments start with //"},
     };
     Str rest = str_skip(parser->text, parser->at);
+    if (str_starts_with(rest, "<<<<<<<") || str_starts_with(rest, "======="))
+        return fail_as(parser, DIAG_MERGE_CONFLICT,
+                       "this is a git conflict marker; keep the side that you want, and delete the markers");
     for (size_t i = 0; i < COUNT_OF(slips); i++)
         if (str_starts_with(rest, slips[i][0]))
             return fail(parser, slips[i][1]);

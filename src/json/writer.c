@@ -171,3 +171,9 @@ Str json_compact(Arena *arena, Json value) {
     json_write_copy(&(JsonWriter){.out = &text}, value);
     return buffer_text(&text);
 }
+
+Str json_quoted(Arena *arena, Str text) {
+    Buffer out = {.arena = arena};
+    json_write_string(&(JsonWriter){.out = &out}, text);
+    return buffer_text(&out);
+}

@@ -41,3 +41,5 @@ void json_write_raw(JsonWriter *writer, Str json);
 void json_write_copy(JsonWriter *writer, Json value);
 // The same, as one line of text.
 Str json_compact(Arena *arena, Json value);
+// A string as JSON.
+Str json_quoted(Arena *arena, Str text);

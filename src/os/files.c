@@ -40,7 +40,8 @@ static int disk_stat(FileSystem *fs, Str path, FileInfo *info) {
         return error ? error : errno;
     *info =
         (FileInfo){{(uint64_t)status.st_size, nanoseconds(status.st_mtim), nanoseconds(status.st_ctim), status.st_ino},
-                   S_ISDIR(status.st_mode)};
+                   S_ISDIR(status.st_mode),
+                   !(status.st_mode & 0222)};
     return 0;
 }
 
@@ -83,18 +84,34 @@ static int disk_read(FileSystem *fs, Arena *arena, Str path, Str *bytes) {
     return error;
 }
 
-static int open_making_folders(char *path, int flags) {
-    int file = open(path, flags | O_CREAT | O_CLOEXEC, 0666);
-    if (file >= 0 || errno != ENOENT)
-        return file;
+static bool make_folders_for(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = 0;
         bool made = mkdir(path, 0777) == 0 || errno == EEXIST;
         *slash = '/';
         if (!made)
-            return -1;
+            return false;
     }
-    return open(path, flags | O_CREAT | O_CLOEXEC, 0666);
+    return true;
+}
+
+static int open_making_folders(char *path, int flags) {
+    int file = open(path, flags | O_CREAT | O_CLOEXEC, 0666);
+    if (file >= 0 || errno != ENOENT)
+        return file;
+    return make_folders_for(path) ? open(path, flags | O_CREAT | O_CLOEXEC, 0666) : -1;
+}
+
+// A rename is only as durable as its folder.
+static void sync_folder_of(SystemPath path) {
+    char *slash = strrchr(path.text, '/');
+    if (slash)
+        slash[1] = 0;
+    int folder = open(slash ? path.text : ".", O_RDONLY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
 }
 
 static int write_open_file(int file, Str bytes, Durability durability) {
@@ -114,12 +131,20 @@ static int disk_write(FileSystem *fs, Str path, Str bytes, Durability durability
     int error = system_path(path, &name);
     if (error)
         return error;
+    SystemPath real;
+    struct stat former;
+    bool replaces = durability == WRITE_DURABLY && realpath(name.text, real.text) && stat(real.text, &former) == 0;
+    name = replaces ? real : name;
+    if (replaces && !S_ISREG(former.st_mode))
+        return S_ISDIR(former.st_mode) ? EISDIR : ENODEV;
     // The address of a local tells threads apart.
     snprintf(temporary, sizeof temporary, "%s.%ld-%lx.tmp", name.text, (long)getpid(),
              (unsigned long)((uintptr_t)&error >> 12));
     int file = open_making_folders(temporary, O_WRONLY | O_TRUNC);
     if (file < 0)
         return errno;
+    if (replaces)
+        fchmod(file, former.st_mode & 0777);
     error = write_open_file(file, bytes, durability);
     if (close(file) != 0 && !error)
         error = errno;
@@ -127,6 +152,8 @@ static int disk_write(FileSystem *fs, Str path, Str bytes, Durability durability
         error = errno;
     if (error)
         unlink(temporary);
+    else if (durability == WRITE_DURABLY)
+        sync_folder_of(name);
     return error;
 }
 
@@ -198,6 +225,18 @@ int os_change_folder(Str folder) {
     SystemPath name;
     int error = system_path(folder, &name);
     return error || chdir(name.text) == 0 ? error : errno;
+}
+
+int os_move(Str from, Str to) {
+    SystemPath source;
+    SystemPath target;
+    int error = system_path(from, &source);
+    error = error ? error : system_path(to, &target);
+    if (error || !make_folders_for(target.text) || rename(source.text, target.text) != 0)
+        return error ? error : errno;
+    sync_folder_of(target);
+    sync_folder_of(source);
+    return 0;
 }
 
 int os_lock(Str path, bool wait, FileLock *lock) {

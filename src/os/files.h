@@ -17,6 +17,7 @@ typedef struct FileStamp {
 typedef struct FileInfo {
     FileStamp stamp;
     bool is_folder;
+    bool is_read_only; // By its mode, as version control leaves it, even for a user who could write anyway.
 } FileInfo;
 
 typedef struct FolderEntry {
@@ -29,7 +30,7 @@ typedef VEC(FolderEntry) FolderListing;
 
 typedef enum Durability {
     WRITE_QUICKLY, // For what a build can make again.
-    WRITE_DURABLY  // On the disk before it takes the old file's place.
+    WRITE_DURABLY  // For sources: on the disk before it takes the old file's place, whose mode and links it keeps.
 } Durability;
 
 typedef struct FileSystem FileSystem;
@@ -56,6 +57,9 @@ const char *os_error_text(int error);
 // Absolute, with links followed. Empty if there is no such path.
 Str os_real_path(Arena *arena, Str path);
 int os_change_folder(Str folder);
+
+// Durably, making missing folders, and replacing what is there.
+int os_move(Str from, Str to);
 
 typedef struct FileLock {
     intptr_t handle;

@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+Str os_program_path(Arena *arena);
+
 // A path below the folder that holds bin/, so that an installation can move.
 Str os_installed_path(Arena *arena, const char *path);
 
@@ -20,3 +22,9 @@ AnyFunction os_library_function(Library *library, const char *name);
 
 // A function of one of Precast's own optional modules.
 AnyFunction os_module_function(Arena *arena, const char *module, const char *name, Str *reason);
+
+// Different in every process and on every call.
+uint64_t os_random(void);
+
+// Runs a program from the PATH in a folder, without a shell. False unless it succeeds; `output` is all that it said.
+bool os_run(Arena *arena, const StrVec *words, Str folder, Str *output);

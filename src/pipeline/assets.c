@@ -14,7 +14,7 @@ typedef struct Scan {
     StrVec link_holders; // The real paths of the folders whose links led here.
 } Scan;
 
-static AssetKind kind_of(Str name) {
+AssetKind asset_kind_of(Str name) {
     if (str_ends_with_folded(name, ".prefab.json"))
         return ASSET_PREFAB;
     if (str_ends_with_folded(name, ".asset.json"))
@@ -69,7 +69,7 @@ static void scan_folder(Scan *scan, Str folder, Str prefix, uint32_t depth, Plac
         if (str_starts_with(entry->name, ".") || (folder.size == 0 && str_is(entry->name, OUTPUT_FOLDER)))
             continue;
         Asset asset = {child_of(scan->arena, prefix, entry->name), child_of(scan->arena, folder, entry->name),
-                       kind_of(entry->name), false};
+                       asset_kind_of(entry->name), false};
         if (!entry->is_folder)
             VEC_PUSH(scan->arena, &scan->table->list, asset);
         else if (entry->is_link)
@@ -112,15 +112,16 @@ void assets_scan(Arena *arena, FileSystem *fs, Str root, const Settings *setting
     Scan scan = {arena, fs, root, diags, .table = table};
     FileInfo info;
     *table = (AssetTable){0};
-    for (size_t i = 0; i < settings->asset_folders.count; i++) {
-        const AssetFolder *folder = &settings->asset_folders.items[i];
-        scan_folder(&scan, folder->path, folder->prefix, 0, folder->place);
-    }
+    for (size_t i = 0; i < settings->asset_folders.count; i++)
+        VEC_PUSH(arena, &table->folders, settings->asset_folders.items[i]);
     if (!settings->lists_assets) {
         bool has_own_folder = fs->stat(fs, path_join(arena, root, STR("assets")), &info) == 0 && info.is_folder;
         Str folder = has_own_folder ? STR("assets") : (Str){0};
-        scan_folder(&scan, folder, (Str){0}, 0, place_of_file(folder));
+        VEC_PUSH(arena, &table->folders, (AssetFolder){folder, .place = place_of_file(folder)});
     }
+    for (size_t i = 0; i < table->folders.count; i++)
+        scan_folder(&scan, table->folders.items[i].path, table->folders.items[i].prefix, 0,
+                    table->folders.items[i].place);
     index_names(&scan);
 }
 
@@ -129,4 +130,21 @@ const Asset *assets_find(const AssetTable *table, Str name) {
     uint32_t index =
         name.size <= sizeof folded ? str_map_get(&table->by_folded_name, fold_case(name, folded)) : NO_INDEX;
     return index == NO_INDEX ? NULL : &table->list.items[index];
+}
+
+Str assets_file_for(Arena *arena, const AssetTable *table, Str name, const Asset *neighbour) {
+    Str file = {0};
+    size_t best = 0;
+    if (str_starts_with(name, ".") || str_find_text(name, STR("/.")) != NOT_FOUND)
+        return file;
+    for (size_t i = 0; i < table->folders.count; i++) {
+        const AssetFolder *folder = &table->folders.items[i];
+        Str rest;
+        size_t rank = 1 + 2 * folder->prefix.size + path_is_below(neighbour->file, folder->path, &rest);
+        if (rank > best && path_is_below(name, folder->prefix, &rest) && rest.size) {
+            best = rank;
+            file = path_join(arena, folder->path, rest);
+        }
+    }
+    return str_starts_with(file, OUTPUT_FOLDER "/") ? (Str){0} : file;
 }

@@ -20,6 +20,7 @@ typedef struct Asset {
 typedef struct AssetTable {
     VEC(Asset) list; // By name.
     StrMap by_folded_name;
+    VEC(AssetFolder) folders;
 } AssetTable;
 
 // Reports folders that cannot be read and names that clash, and lists all else.
@@ -27,6 +28,11 @@ void assets_scan(Arena *arena, FileSystem *fs, Str root, const Settings *setting
 
 // Whatever its case. Null if there is none.
 const Asset *assets_find(const AssetTable *table, Str name);
+
+AssetKind asset_kind_of(Str name);
+
+// Where an asset of this name would be: in the folder of `neighbour` if it can. Empty if the scan would not find it.
+Str assets_file_for(Arena *arena, const AssetTable *table, Str name, const Asset *neighbour);
 
 static inline bool asset_is_cooked(const Asset *asset) {
     return asset->kind != ASSET_FILE && !asset->is_ambiguous;

@@ -106,7 +106,7 @@ void job_request(Run *run) {
 }
 
 void job_query(Run *run) {
-    const Query *query = pipeline_of(run)->query;
+    Query *query = pipeline_of(run)->query;
     if (job_has_types(run))
         query->ask(query, run->arena, &job_reader(run)->reader, run->diags);
 }

@@ -63,6 +63,10 @@ Digest facts_digest(void *user, uint32_t topic, Str key) {
     }
     case FACT_ASSET: return asset_fact(pipeline->project, key);
     case FACT_IMPORT_OPTIONS: return (Digest){settings_import_options(&pipeline->project->settings, key).folding, 0};
+    case FACT_IDENTITY:
+        return str_equal(pipeline->project->trial.scene, key)
+                   ? digest_of(pipeline->project->trial.record)
+                   : (Digest){settings_records_identity(&pipeline->project->settings, key), 0};
     default: return pipeline->keyless_facts[topic];
     }
 }

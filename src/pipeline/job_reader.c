@@ -1,6 +1,7 @@
 #include "pipeline/job_reader.h"
 
 #include "base/path.h"
+#include "pipeline/identities.h"
 
 static JobReader *from_reader(Reader *reader) {
     return (JobReader *)reader;
@@ -67,7 +68,11 @@ static Named split_name(Run *run, Str name) {
                        : str_equal(asset->name, written) ? OUTCOME_FOUND
                                                          : OUTCOME_WRONG_CASE,
                        str_format(run->arena, "%.*s%.*s", STR_ARG(asset->name), STR_ARG(str_skip(name, end))),
-                       asset->file, .generated = asset->kind == ASSET_SCENE, .is_part = end < name.size};
+                       asset->file,
+                       .owner = asset->name,
+                       .part = str_skip(name, end + 1),
+                       .generated = asset->kind == ASSET_SCENE,
+                       .is_part = end < name.size};
         return (Named){found, asset, str_skip(name, end + 1), false};
     }
     return (Named){.found = {.outcome = OUTCOME_MISSING}};
@@ -87,6 +92,48 @@ const SceneParts *job_reader_parts(JobReader *reader, Str scene_name) {
     return scene;
 }
 
+static const KnownPath *find_path(Reader *base, Str scene, int kind, Str path, bool is_key) {
+    JobReader *reader = from_reader(base);
+    Arena *arena = reader->run->arena;
+    JobName identify = {JOB_IDENTIFY, scene};
+    Str bytes;
+    uint32_t index = str_map_get(&reader->past_indices, scene);
+    if (index == NO_INDEX) {
+        // A cooked prefab that is being patched looks generated too.
+        const Asset *asset = assets_find(&pipeline_of(reader->run)->project->assets, scene);
+        if (!asset || asset->kind != ASSET_SCENE)
+            return NULL;
+        ScenePast past = {run_read_product(reader->run, identify, PRODUCT_RENAMES, &bytes) == PRODUCT_FOUND, NULL};
+        index = str_map_add(arena, &reader->past_indices, asset->name, (uint32_t)reader->pasts.count);
+        VEC_PUSH(arena, &reader->pasts, past);
+    }
+    ScenePast *past = &reader->pasts.items[index];
+    if (is_key && !past->has_renames)
+        return NULL;
+    if (!past->lineage) {
+        Lineage *lineage = ARENA_NEW(arena, Lineage);
+        if (run_read_product(reader->run, identify, PRODUCT_LINEAGE, &bytes) == PRODUCT_FOUND)
+            *lineage = lineage_load(arena, bytes);
+        past->lineage = lineage;
+    }
+    return lineage_find(past->lineage, (ThingKind)kind, path);
+}
+
+// From here on the part goes by its key, whichever of its names was asked for.
+static void follow_part(JobReader *reader, Named *named, const Parts *parts) {
+    ThingKind kind;
+    Str path = thing_from_label(str_skip(named->found.name, named->asset->name.size), &kind);
+    bool is_key = str_map_get(&parts->by_name, named->part) != NO_INDEX;
+    const KnownPath *past = kind == THING_MESH || kind == THING_MATERIAL
+                                ? find_path(&reader->reader, named->asset->name, (int)kind, path, is_key)
+                                : NULL;
+    if (!past)
+        return;
+    named->found.past = past;
+    named->found.name = scene_part_name(reader->run->arena, named->asset->name, THING_WORDS[kind], past->key);
+    named->part = str_skip(named->found.name, named->asset->name.size + 1);
+}
+
 static Str nearest_part(const Run *run, const Named *named, const Parts *parts) {
     Suggestions suggestions = {.wrong = named->part};
     for (size_t i = 0; diag_wants_suggestions(run->diags) && i < parts->list.count; i++)
@@ -99,6 +146,7 @@ static Str nearest_part(const Run *run, const Named *named, const Parts *parts) 
 static void describe_part(JobReader *reader, Named *named) {
     static const SceneParts none = {.availability = PRODUCT_FOUND};
     const SceneParts *scene = named->asset->kind == ASSET_SCENE ? job_reader_parts(reader, named->asset->name) : &none;
+    follow_part(reader, named, &scene->parts);
     uint32_t index = str_map_get(&scene->parts.by_name, named->part);
     if (scene->availability != PRODUCT_FOUND) {
         named->found.outcome = OUTCOME_BROKEN;
@@ -193,9 +241,19 @@ JobReader *job_reader(Run *run) {
     const Pipeline *pipeline = pipeline_of(run);
     JobReader *reader = ARENA_NEW(run->arena, JobReader);
     reader->reader =
-        (Reader){read_file, find_asset, read_document, offer_assets, expect_document, find_type, list_type};
+        (Reader){read_file, find_asset, read_document, offer_assets, expect_document, find_path, find_type, list_type};
     reader->run = run;
     reader->plain = plain_reader(run->arena, pipeline->project->fs, pipeline->project->root);
     reader->types_noted = ARENA_ARRAY(run->arena, bool, pipeline->types.table.count);
     return reader;
+}
+
+const Asset *job_reader_scene(Reader *reader, Str name, Diags *diags) {
+    const Named *named = named_by(from_reader(reader), name);
+    if (!found_asset_or_report(reader, &named->found, name, (Place){0}, diags))
+        return NULL;
+    if (named->asset->kind == ASSET_SCENE && !named->found.is_part)
+        return named->asset;
+    diag_report(diags, DIAG_ASSET_KIND, (Place){0}, "this needs a scene, and \"%.*s\" is none", STR_ARG(name));
+    return NULL;
 }

@@ -4,6 +4,7 @@
 #include "pipeline/jobs.h"
 #include "pipeline/parts.h"
 #include "pipeline/plain_files.h"
+#include "prefab/identity/lineage.h"
 
 // What a name stands for.
 typedef struct Named {
@@ -18,6 +19,11 @@ typedef struct SceneParts {
     Parts parts;
 } SceneParts;
 
+typedef struct ScenePast {
+    bool has_renames;
+    const Lineage *lineage; // Null until it is needed.
+} ScenePast;
+
 typedef struct JobReader {
     Reader reader;
     Run *run;
@@ -29,6 +35,8 @@ typedef struct JobReader {
     StrMap name_indices;
     VEC(SceneParts *) scenes;
     StrMap scene_indices;
+    VEC(ScenePast) pasts;
+    StrMap past_indices;
     bool *types_noted;
     bool has_listed_types;
 } JobReader;
@@ -37,6 +45,9 @@ JobReader *job_reader(Run *run);
 
 const Named *job_reader_name(JobReader *reader, Str name);
 const SceneParts *job_reader_parts(JobReader *reader, Str scene_name);
+
+// For a query: the scene of this name, or null after an error.
+const Asset *job_reader_scene(Reader *reader, Str name, Diags *diags);
 
 // The asset that the job is about. If it is gone, the job is blocked: whoever still names it says so.
 const Asset *job_subject(Run *run);

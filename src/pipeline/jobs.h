@@ -1,7 +1,7 @@
 // The jobs that tie importers, generators and cookers to the build engine. A job's subject is an asset's name.
 //
-//   scene:  import -> generate -> prefab, materials         *.prefab.json:  prefab
-//                  -> meshes                                *.asset.json:   data type, data
+//   scene:  import -> identify -> generate -> prefab, materials       *.prefab.json:  prefab
+//                              -> meshes                              *.asset.json:   data type, data
 #pragma once
 
 #include "build/run.h"
@@ -12,6 +12,7 @@ typedef enum JobKindId {
     JOB_TYPES,
     JOB_IMPORT,
     JOB_DATA_TYPE,
+    JOB_IDENTIFY,
     JOB_GENERATE,
     JOB_MESHES,
     JOB_MATERIALS,
@@ -29,6 +30,7 @@ typedef enum FactTopic {
     FACT_TYPE_NAMES, // With their fields'.
     FACT_ASSET,      // By name: which file it is.
     FACT_IMPORT_OPTIONS,
+    FACT_IDENTITY, // By a scene's name: whether it has a record.
     FACT_PREFAB_RULES,
     FACT_TOPIC_COUNT
 } FactTopic;
@@ -40,11 +42,12 @@ struct Pipeline {
     Build *build;
     FileLock lock;
     bool dry;
+    bool locked;
     bool wants_everything;
     bool types_are_sound;
     TypeSet types;
     Digest keyless_facts[FACT_TOPIC_COUNT];
-    const Query *query;
+    Query *query;
 };
 
 static inline const Pipeline *pipeline_of(const Run *run) {
@@ -66,6 +69,9 @@ bool job_has_types(Run *run);
 void job_import(Run *run);
 void job_generate(Run *run);
 void job_meshes(Run *run);
+
+// identities.c
+void job_identify(Run *run);
 
 // document_jobs.c
 void job_data_type(Run *run);

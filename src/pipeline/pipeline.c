@@ -2,16 +2,23 @@
 
 #include "base/embedded.h"
 #include "base/path.h"
+#include "pipeline/identities.h"
 
 // A digest of Precast's own sources, so that no result of another version is ever taken for current.
 EMBEDDED_FILE(source_digest_txt);
 
 static const JobKind kinds[JOB_KIND_COUNT] = {
-    [JOB_TYPES] = {job_types, 0, false},         [JOB_IMPORT] = {job_import, 0, false},
-    [JOB_DATA_TYPE] = {job_data_type, 0, false}, [JOB_GENERATE] = {job_generate, 1, false},
-    [JOB_MESHES] = {job_meshes, 1, false},       [JOB_MATERIALS] = {job_materials, 2, false},
-    [JOB_PREFAB] = {job_prefab, 2, false},       [JOB_DATA] = {job_data, 2, false},
-    [JOB_REQUEST] = {job_request, 3, true},      [JOB_QUERY] = {job_query, 3, true},
+    [JOB_TYPES] = {job_types, .rank = 0},
+    [JOB_IMPORT] = {job_import, .rank = 0},
+    [JOB_DATA_TYPE] = {job_data_type, .rank = 0},
+    [JOB_IDENTIFY] = {job_identify, .rank = 1, .is_minor = true},
+    [JOB_GENERATE] = {job_generate, .rank = 2},
+    [JOB_MESHES] = {job_meshes, .rank = 2},
+    [JOB_MATERIALS] = {job_materials, .rank = 3},
+    [JOB_PREFAB] = {job_prefab, .rank = 3},
+    [JOB_DATA] = {job_data, .rank = 3},
+    [JOB_REQUEST] = {job_request, .rank = 4, .is_transient = true},
+    [JOB_QUERY] = {job_query, .rank = 4, .is_transient = true},
 };
 
 // A dry build makes no lock file, and goes on without one that it may not open.
@@ -37,7 +44,7 @@ static bool lock_project(Pipeline *pipeline, const PipelineOptions *options) {
 
 Pipeline *pipeline_open(Arena *arena, const Project *project, const PipelineOptions *options, Diags *diags) {
     Pipeline *pipeline = ARENA_NEW(arena, Pipeline);
-    *pipeline = (Pipeline){arena, project, diags, .dry = options->dry};
+    *pipeline = (Pipeline){arena, project, diags, .dry = options->dry, .locked = options->locked};
     if (!lock_project(pipeline, options))
         return NULL;
     facts_note_settings(pipeline);
@@ -104,14 +111,17 @@ void pipeline_request(Pipeline *pipeline, Str name) {
     build_request(pipeline->build, (JobName){JOB_REQUEST, name});
 }
 
-void pipeline_ask(Pipeline *pipeline, const Query *query) {
+void pipeline_ask(Pipeline *pipeline, Query *query) {
     pipeline->query = query;
     build_request(pipeline->build, (JobName){.kind = JOB_QUERY});
 }
 
 BuildCounts pipeline_finish(Pipeline *pipeline) {
     build_run(pipeline->build);
-    return build_close(pipeline->build, pipeline->wants_everything, pipeline->diags);
+    BuildCounts counts = build_report(pipeline->build, pipeline->diags);
+    identities_save(pipeline);
+    build_close(pipeline->build, pipeline->wants_everything, pipeline->diags);
+    return counts;
 }
 
 void pipeline_close(Pipeline *pipeline) {

@@ -8,7 +8,8 @@ typedef struct Pipeline Pipeline;
 
 typedef struct PipelineOptions {
     size_t threads;
-    bool dry; // Finds every error that it can, and writes nothing.
+    bool dry;    // Finds every error that it can, and writes nothing.
+    bool locked; // A missing or stale identity file is an error.
     BuildProgress progress;
     void (*on_wait)(void); // Another build of this project has to end first.
 } PipelineOptions;
@@ -26,10 +27,10 @@ void pipeline_request(Pipeline *pipeline, Str name);
 
 // A question that is asked as a job, so that it sees assets as cooking does. It is not asked if the types have errors.
 typedef struct Query {
-    void (*ask)(const struct Query *query, Arena *arena, Reader *reader, Diags *diags);
+    void (*ask)(struct Query *query, Arena *arena, Reader *reader, Diags *diags);
 } Query;
 
-void pipeline_ask(Pipeline *pipeline, const Query *query);
+void pipeline_ask(Pipeline *pipeline, Query *query);
 
 // Does the work and reports it.
 BuildCounts pipeline_finish(Pipeline *pipeline);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "pipeline/plain_files.h"
+#include "pipeline/sources.h"
 #include "runtime/format.h"
 
 static bool exists(Arena *arena, FileSystem *fs, Str folder, Str name) {
@@ -9,7 +10,9 @@ static bool exists(Arena *arena, FileSystem *fs, Str folder, Str name) {
     return fs->stat(fs, path_join(arena, folder, name), &info) == 0;
 }
 
-static Str find_root(Arena *arena, FileSystem *fs, Str start) {
+Str project_find_root(Arena *arena) {
+    FileSystem *fs = os_disk();
+    Str start = os_real_path(arena, STR("."));
     Str folder = start;
     while (!exists(arena, fs, folder, STR(SETTINGS_FILE))) {
         Str parent = path_folder(folder);
@@ -53,14 +56,13 @@ static void append(Arena *arena, StrVec *list, const StrVec *more) {
 }
 
 // Paths inside the project stay relative, so that moving it rebuilds nothing.
-static Str from_root(Arena *arena, const Project *project, Str current_folder, Str path) {
-    Str full = path_join(arena, current_folder, path);
+Str project_path_from_root(Arena *arena, const Project *project, Str path) {
+    Str full = path_join(arena, os_real_path(arena, STR(".")), path);
     Str below;
     return path_is_below(full, project->root, &below) ? below : full;
 }
 
-static void choose_headers(Arena *arena, Project *project, const Platform *platform, const ProjectOptions *options,
-                           Str here) {
+static void choose_headers(Arena *arena, Project *project, const Platform *platform, const ProjectOptions *options) {
     const HeaderRequest *settings = &project->settings.headers;
     HeaderRequest *headers = &project->headers;
     *headers = *settings;
@@ -72,7 +74,8 @@ static void choose_headers(Arena *arena, Project *project, const Platform *platf
     append(arena, &headers->defines, &options->defines);
     append(arena, &headers->include_folders, &settings->include_folders);
     for (size_t i = 0; i < options->include_folders.count; i++)
-        VEC_PUSH(arena, &headers->include_folders, from_root(arena, project, here, options->include_folders.items[i]));
+        VEC_PUSH(arena, &headers->include_folders,
+                 project_path_from_root(arena, project, options->include_folders.items[i]));
 }
 
 // Without a list in the settings, the types files beside them and among the assets count.
@@ -92,10 +95,8 @@ static void find_type_files(Arena *arena, Project *project) {
 }
 
 bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Project *project) {
-    Str here = os_real_path(arena, STR("."));
-    *project = (Project){.fs = os_disk()};
-    project->root = find_root(arena, project->fs, here);
-    if (!read_settings(arena, project, diags))
+    *project = (Project){os_disk(), .root = project_find_root(arena)};
+    if (!sources_recover(arena, project, diags) || !read_settings(arena, project, diags))
         return false;
     const Platform *platform =
         find_platform(&project->settings, options->platform.size ? options->platform : STR(DEFAULT_PLATFORM), diags);
@@ -103,7 +104,7 @@ bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Pro
         return false;
     project->state_folder = str_format(arena, ".precast/%.*s", STR_ARG(platform->name));
     project->output_folder = str_format(arena, OUTPUT_FOLDER "/v%d/%.*s", PCF_VERSION, STR_ARG(platform->name));
-    choose_headers(arena, project, platform, options, here);
+    choose_headers(arena, project, platform, options);
     assets_scan(arena, project->fs, project->root, &project->settings, diags, &project->assets);
     if (!project->settings.lists_types)
         find_type_files(arena, project);
@@ -138,4 +139,15 @@ Str project_asset_name(Arena *arena, const Project *project, Str argument) {
             return str_format(arena, "%.*s%.*s", STR_ARG(asset->name), STR_ARG(str_skip(argument, end)));
     }
     return argument;
+}
+
+Str project_name_of_path(Arena *arena, const Project *project, Str path) {
+    Str full = path_join(arena, os_real_path(arena, STR(".")), path);
+    for (size_t i = 0; i < project->assets.folders.count; i++) {
+        const AssetFolder *folder = &project->assets.folders.items[i];
+        Str rest;
+        if (path_is_below(full, path_join(arena, project->root, folder->path), &rest))
+            return str_copy(arena, path_join(arena, folder->prefix, rest));
+    }
+    return (Str){0};
 }

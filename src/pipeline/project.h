@@ -9,6 +9,12 @@ typedef struct ProjectOptions {
     StrVec defines;
 } ProjectOptions;
 
+// A scene whose file has been swapped for another, to see what would happen.
+typedef struct Trial {
+    Str scene;
+    Str record; // To match it against.
+} Trial;
+
 typedef struct Project {
     FileSystem *fs;
     Str root; // Absolute.
@@ -17,6 +23,7 @@ typedef struct Project {
     AssetTable assets;
     Str state_folder; // Both from the root.
     Str output_folder;
+    Trial trial;
 } Project;
 
 // Looks for the settings from the current folder upwards. False if they cannot be used; other errors leave it usable.
@@ -24,3 +31,10 @@ bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Pro
 
 // What a user typed, as an asset's name: it may be one already, or a path from the current folder.
 Str project_asset_name(Arena *arena, const Project *project, Str argument);
+
+// Both take a path from the current folder. The name is null unless that is in an asset folder; it need not exist.
+Str project_path_from_root(Arena *arena, const Project *project, Str path);
+Str project_name_of_path(Arena *arena, const Project *project, Str path);
+
+// Where the project of the current folder is, without opening it.
+Str project_find_root(Arena *arena);

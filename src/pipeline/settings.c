@@ -62,7 +62,7 @@ static void read_asset_folder(const Reading *reading, Json item) {
 }
 
 static void read_rule(const Reading *reading, Json item) {
-    static const char *const keys[] = {"match", "import", NULL};
+    static const char *const keys[] = {"match", "import", "identity", NULL};
     static const char *const import_keys[] = {"fold", NULL};
     if (!json_expect_keys(item, keys, reading->diags))
         return;
@@ -70,8 +70,10 @@ static void read_rule(const Reading *reading, Json item) {
         json_require(item, "match", JSON_STRING, reading->diags);
     json_expect_keys(json_get(item, "import"), import_keys, reading->diags);
     Json fold = json_get(json_get(item, "import"), "fold");
+    Json identity = json_get(item, "identity");
     Rule rule = {read_patterns(reading, json_get(item, "match")), json_expect(fold, JSON_BOOL, reading->diags),
-                 json_bool(fold) ? FOLD_ALWAYS : FOLD_NEVER};
+                 json_bool(fold) ? FOLD_ALWAYS : FOLD_NEVER, json_expect(identity, JSON_BOOL, reading->diags),
+                 json_bool(identity)};
     VEC_PUSH(reading->arena, &reading->settings->rules, rule);
 }
 
@@ -141,9 +143,9 @@ static void read_header_settings(const Reading *reading, Json root) {
 }
 
 bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings) {
-    static const char *const keys[] = {"precast",  "$schema",       "types",     "include", "defines",
-                                       "language", "foreign_types", "platforms", "assets",  "roots",
-                                       "rules",    "tags",          "layers",    "orphans", NULL};
+    static const char *const keys[] = {"precast",       "$schema",   "types",    "include", "defines", "language",
+                                       "foreign_types", "platforms", "assets",   "roots",   "rules",   "tags",
+                                       "layers",        "orphans",   "checkout", NULL};
     static const char *const orphan_choices[] = {"error", "warn", NULL};
     Reading reading = {arena, diags, settings};
     size_t errors = diags->error_count;
@@ -161,9 +163,11 @@ bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings) {
     read_asset_folder(&reading, item);
     settings->roots = read_patterns(&reading, json_get(root, "roots"));
     read_each(&reading, json_get(root, "rules"), JSON_ARRAY, read_rule);
-    settings->prefab_rules =
-        (PrefabRules){json_expect_choice(json_get(root, "orphans"), orphan_choices, 0, diags) == 1,
-                      read_labels(&reading, json_get(root, "tags")), read_labels(&reading, json_get(root, "layers"))};
+    if (json_expect(json_get(root, "checkout"), JSON_ARRAY, diags))
+        settings->checkout = json_expect_strings(arena, json_get(root, "checkout"), diags);
+    settings->prefab_rules = (PrefabRules){json_expect_choice(json_get(root, "orphans"), orphan_choices, 0, diags) == 1,
+                                           read_labels(&reading, json_get(root, "tags")),
+                                           .layers = read_labels(&reading, json_get(root, "layers"))};
     return diags->error_count == errors;
 }
 
@@ -182,4 +186,14 @@ ImportOptions settings_import_options(const Settings *settings, Str scene_name) 
             options.folding = rule->folding;
     }
     return options;
+}
+
+bool settings_records_identity(const Settings *settings, Str scene_name) {
+    bool has_identity = true;
+    for (size_t i = 0; i < settings->rules.count; i++) {
+        const Rule *rule = &settings->rules.items[i];
+        if (rule->sets_identity && patterns_match(&rule->match, scene_name))
+            has_identity = rule->has_identity;
+    }
+    return has_identity;
 }

@@ -26,6 +26,8 @@ typedef struct Rule {
     Patterns match;
     bool sets_folding;
     Folding folding;
+    bool sets_identity;
+    bool has_identity;
 } Rule;
 
 typedef struct Platform {
@@ -45,6 +47,7 @@ typedef struct Settings {
     VEC(Rule) rules;
     PrefabRules prefab_rules;
     VEC(Platform) platforms;
+    StrVec checkout; // A command that makes a file writable.
 } Settings;
 
 // `root` is missing for a project without the file.
@@ -52,3 +55,4 @@ bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings);
 
 bool patterns_match(const Patterns *patterns, Str name);
 ImportOptions settings_import_options(const Settings *settings, Str scene_name);
+bool settings_records_identity(const Settings *settings, Str scene_name);

@@ -51,6 +51,7 @@ void components_read(ValueReader *values, Reader *reader, Json object, Component
             report_unknown(values, reader, member, name, path);
             continue;
         }
+        value_note_name(values, member, true, name, type->name);
         if (!components_find(components, type))
             VEC_PUSH(values->arena, components, (Component){.type = type});
         Value *value = &components_find(components, type)->value;

@@ -12,6 +12,9 @@ typedef struct Chain {
 static const Type *type_of(Library *library, Json root) {
     Json name = json_require(root, "type", JSON_STRING, library->diags);
     const Type *type = json_exists(name) ? library->reader->find_type(library->reader, json_string(name)) : NULL;
+    if (type)
+        value_note_name(&(ValueReader){.note_former_name = library_note_former_name, .user = library}, name, false,
+                        json_string(name), type->name);
     if (!json_exists(name) || (type && type->role == ROLE_ASSET))
         return type;
     Suggestions suggestions = {.wrong = json_string(name)};
@@ -67,7 +70,8 @@ static Component resolve(Library *library, const Found *document, const Chain *d
         return (Component){0};
     Value base = base_of(library, root, type, &(Chain){derived, document->name, derived ? derived->length + 1 : 0});
     Value own = {0};
-    ValueReader values = {library->arena, library->diags, .find_asset = library_find_asset, .user = library};
+    ValueReader values = {library->arena, library->diags, .find_asset = library_find_asset,
+                          .note_former_name = library_note_former_name, .user = library};
     if (json_exists(json_get(root, "values")))
         value_read(&values, (ValueTarget){type, NULL, type->name, {0}}, json_get(root, "values"), &own);
     return (Component){type, value_merge(library->arena, type, &base, &own, NULL)};

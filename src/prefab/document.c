@@ -4,16 +4,25 @@
 #include "prefab/references.h"
 #include "json/expect.h"
 
+// Any of a node's paths addresses it.
+static uint32_t find_member(const Document *document, Str key) {
+    uint32_t index = str_map_get(&document->keys, key);
+    if (index != NO_INDEX || !document->generated || !document->reader->find_path)
+        return index;
+    const KnownPath *known = document->reader->find_path(document->reader, document->name, THING_NODE, key, false);
+    return known ? str_map_get(&document->keys, known->key) : NO_INDEX;
+}
+
 Lookup document_find(const Document *document, Str address) {
     Lookup lookup = {NO_INDEX, 0, document, address};
     if (str_is(address, "."))
         return (Lookup){0, 0, document, address};
     // A generated prefab's keys are paths, and the longest that fits is taken.
     Str key = document->generated ? address : str_prefix(address, str_find(address, '/'));
-    uint32_t index = str_map_get(&document->keys, key);
+    uint32_t index = find_member(document, key);
     while (index == NO_INDEX && str_find_last(key, '/') != NOT_FOUND) {
         key.size = str_find_last(key, '/');
-        index = str_map_get(&document->keys, key);
+        index = find_member(document, key);
     }
     const Member *member = index == NO_INDEX ? &document->root : &document->members.items[index];
     if (index != NO_INDEX && key.size == address.size)
@@ -66,6 +75,8 @@ static void nest(Library *library, Document *document, Member *member) {
     const Document *nested = json_expect(prefab, JSON_STRING, library->diags)
                                  ? library_load(library, json_string(prefab), json_place(prefab))
                                  : NULL;
+    if (json_kind(prefab) == JSON_STRING)
+        mention_asset(library, prefab, false, json_string(prefab));
     member->nested = nested;
     member->is_broken = !nested;
     document->has_errors |= !nested || nested->has_errors;
@@ -129,7 +140,8 @@ static bool read_document(Library *library, Document *document, const Found *fou
 
 static const Document *load_new(Library *library, const Found *found) {
     Document *document = ARENA_NEW(library->arena, Document);
-    *document = (Document){found->name, found->file, .generated = found->generated, .is_open = true};
+    *document =
+        (Document){found->name, found->file, .reader = library->reader, .generated = found->generated, .is_open = true};
     VEC_PUSH(library->arena, &library->documents, document);
     VEC_PUSH(library->arena, &library->open, document);
     if (!read_document(library, document, found))
@@ -141,6 +153,8 @@ static const Document *load_new(Library *library, const Found *found) {
 
 const Document *library_load(Library *library, Str name, Place place) {
     Found found = library->reader->read_document(library->reader, name);
+    if (library->rules.draft && str_equal(library->rules.draft->name, found.name))
+        found = *library->rules.draft;
     if (!found_asset_or_report(library->reader, &found, name, place, library->diags) ||
         !asset_has_kind(library->diags, &found, STR("prefab"), place))
         return NULL;

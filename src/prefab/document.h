@@ -5,6 +5,7 @@
 // prefab is known before anything is expanded.
 #pragma once
 
+#include "prefab/mention.h"
 #include "types/types.h"
 
 enum { PREFAB_MAX_ENTITIES = 2000000, PREFAB_MAX_LAYERS = 16000000, PREFAB_MAX_NESTING = 1000, PREFAB_MAX_TAGS = 255 };
@@ -14,6 +15,8 @@ typedef struct PrefabRules {
     bool orphans_warn;
     const StrVec *tags; // Null if any name will do.
     const StrVec *layers;
+    Listener *listener; // May be null.
+    const Found *draft; // Stands in for the document of its name. May be null.
 } PrefabRules;
 
 // Its entities are the document's numbers, plus one.
@@ -49,6 +52,7 @@ struct Document {
     Str name;
     Str file;
     Json json;
+    Reader *reader; // For a generated prefab's former paths.
     bool generated;
     bool is_open; // Still being read; meeting it again is a loop.
     bool has_errors;

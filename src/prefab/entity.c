@@ -54,31 +54,46 @@ static const Value *mesh_part(Arena *scratch, const Component *mesh, const char 
     return part && part->state != VALUE_REMOVED && (*type)->kind == kind ? part : NULL;
 }
 
-static void report_lost_slot(Prefab *prefab, Json written, Str slot, const Found *mesh) {
-    Suggestions suggestions = {.wrong = slot};
-    for (size_t i = 0; i < mesh->slots.count; i++)
-        suggest_offer(&suggestions, mesh->slots.items[i]);
-    report_orphan(&prefab->library, json_key_place(written), slot, written, "%.*s has no material slot \"%.*s\"%.*s",
-                  STR_ARG(mesh->name), STR_ARG(slot), STR_ARG(suggest_text(prefab->library.arena, &suggestions)));
+static Str mesh_asset(Arena *scratch, const Component *mesh) {
+    const Type *type;
+    const Value *asset = mesh ? mesh_part(scratch, mesh, "asset", TYPE_ASSET, &type) : NULL;
+    return asset ? asset->text : (Str){0};
 }
 
-// A material for a slot that the mesh lacks would never be seen.
-static void check_slots(Prefab *prefab, const Layer *layer, const Component *patch, const Component *merged,
-                        Arena *scratch) {
+// A file may call a slot by any name that it has had. One that the mesh lacks would never be seen, and is left out.
+static Component with_slot_keys(Prefab *prefab, const Layer *layer, Component patch, const Component *below,
+                                Arena *scratch) {
     const Type *list;
-    const Type *unused;
-    const Value *changes = mesh_part(scratch, patch, "materials", TYPE_LIST, &list);
-    const Value *asset = changes && list->key ? mesh_part(scratch, merged, "asset", TYPE_ASSET, &unused) : NULL;
-    if (!asset || !asset->text.size || list->key->type->kind == TYPE_INTEGER || list->key->type->kind == TYPE_ENUM)
-        return;
-    Found mesh = prefab->library.reader->find_asset(prefab->library.reader, asset->text);
-    for (size_t i = 0; mesh.outcome == OUTCOME_FOUND && i < changes->count; i++) {
-        const Value *change = &changes->items[i];
-        Str slot = value_key(list, change)->text;
-        if (change->state != VALUE_REMOVED && str_index(&mesh.slots, slot) == NOT_FOUND &&
-            prefab_is_first_report(prefab, change->source))
-            report_lost_slot(prefab, layer_value(layer, change->source), slot, &mesh);
+    const Value *written = mesh_part(scratch, &patch, "materials", TYPE_LIST, &list);
+    Str asset = mesh_asset(scratch, &patch).size ? mesh_asset(scratch, &patch) : mesh_asset(scratch, below);
+    if (!written || !list->key || !asset.size || list->key->type->kind == TYPE_INTEGER ||
+        list->key->type->kind == TYPE_ENUM)
+        return patch;
+    Found mesh = prefab->library.reader->find_asset(prefab->library.reader, asset);
+    if (mesh.outcome != OUTCOME_FOUND || !mesh.is_part)
+        return patch;
+    size_t field = (size_t)(written - patch.value.items);
+    patch.value.items = arena_copy(scratch, patch.value.items, patch.value.count, sizeof(Value));
+    Value *changes = &patch.value.items[field];
+    changes->items = ARENA_RAW(scratch, Value, written->count);
+    changes->count = 0;
+    StrMap seen = {0};
+    for (size_t i = 0; i < written->count; i++) {
+        Value change = written->items[i];
+        change.items = arena_copy(scratch, change.items, change.count, sizeof(Value));
+        Value *slot = &change.items[list->key - list->item->fields.items];
+        Json member = layer_value(layer, written->state == VALUE_BY_KEY ? change.source : slot->source);
+        bool is_first = member.node && prefab_is_first_report(prefab, member.node);
+        // A slot may be emptied precisely because a new mesh lacks it.
+        Str key = follow_slot(&prefab->library, &mesh, member, slot->text, !is_first || change.state == VALUE_REMOVED);
+        slot->text = key.size || change.state != VALUE_REMOVED ? key : slot->text;
+        if (is_first && key.size && str_map_add(scratch, &seen, key, (uint32_t)i) != i)
+            diag_report(prefab->library.diags, DIAG_SET_TWICE, json_key_place(member),
+                        "this slot is set under another of its names too; remove one");
+        if (slot->text.size)
+            changes->items[changes->count++] = change;
     }
+    return patch;
 }
 
 Components prefab_entity_components(Prefab *prefab, uint32_t index, Arena *scratch) {
@@ -89,10 +104,10 @@ Components prefab_entity_components(Prefab *prefab, uint32_t index, Arena *scrat
         const Layer *layer = prefab->applied.items[i].layer;
         OffsetMap map = {{add_offset}, prefab->applied.items[i].offset};
         for (size_t k = 0; k < layer->components.count; k++) {
-            const Component *patch = &layer->components.items[k];
-            components_apply(scratch, &components, patch, &map.map);
-            if (patch->type == prefab->mesh_type && !layer->document->generated && patch->value.state == VALUE_SET)
-                check_slots(prefab, layer, patch, components_find(&components, patch->type), scratch);
+            Component patch = layer->components.items[k];
+            if (patch.type == prefab->mesh_type && !layer->document->generated && patch.value.state == VALUE_SET)
+                patch = with_slot_keys(prefab, layer, patch, components_find(&components, patch.type), scratch);
+            components_apply(scratch, &components, &patch, &map.map);
         }
     }
     for (size_t i = 0; i < components.count && prefab->entities[index].row != NO_INDEX; i++)

@@ -18,10 +18,7 @@ typedef struct LayerReader {
 
 static uint32_t find_entity(ValueReader *values, Json written, Str address) {
     LayerReader *reader = (LayerReader *)values;
-    Lookup lookup = document_find(reader->document, address);
-    if (lookup.number == NO_INDEX)
-        report_lost_address(reader->library, json_place(written), address, written, &lookup);
-    return lookup.number + 1;
+    return follow_address(reader->library, reader->document, written, MENTION_VALUE, address, NULL).number + 1;
 }
 
 static void check_label(Diags *diags, Json label, const StrVec *valid, const char *what) {
@@ -60,9 +57,8 @@ static Json take_field(Diags *diags, Json json, const char *key, JsonKind kind, 
 }
 
 static void read_parent(LayerReader *reader, Layer *layer, Json parent) {
-    Lookup lookup = document_find(reader->document, json_string(parent));
-    if (lookup.number == NO_INDEX)
-        report_lost_address(reader->library, json_place(parent), json_string(parent), parent, &lookup);
+    Lookup lookup =
+        follow_address(reader->library, reader->document, parent, MENTION_PARENT, json_string(parent), NULL);
     layer->parent_at_need = lookup.instance;
     layer->parent = lookup.number == NO_INDEX ? lookup.instance : lookup.number;
 }
@@ -103,6 +99,25 @@ static void read_layer(LayerReader *reader, Json json, uint32_t target, bool is_
     reader->document->byte_estimate += components.node ? 4 * (uint64_t)components.node->size : 0;
 }
 
+// A local transform is relative to the parent, so under a new one the same numbers mean another place.
+static void warn_if_placed(Library *library, Json override, const Lookup *lookup, const KnownPath *past) {
+    const Type *transform = builtin_type(library->reader, "Transform");
+    bool is_placed = false;
+    JSON_EACH (member, json_get(override, "components")) {
+        Str key = json_key(member);
+        is_placed |= transform && library->reader->find_type(library->reader, str_cut(&key, '.')) == transform;
+    }
+    if (!is_placed || json_exists(json_get(override, "parent")))
+        return;
+    Str address = json_key(override);
+    Diagnostic *warning = diag_report(library->diags, DIAG_REPARENTED, json_key_place(override),
+                                      "\"%.*s\" has a new parent in %.*s, so this Transform now counts from that one",
+                                      STR_ARG(lookup->rest), STR_ARG(lookup->searched->name));
+    warning->address = str_copy(library->diags->arena, address);
+    diag_note(library->diags, "fix: check its place, then write \"%.*s%.*s\" here, or run: precast migrate",
+              STR_ARG(str_prefix(address, address.size - lookup->rest.size)), STR_ARG(past->today));
+}
+
 static void read_overrides(LayerReader *reader, const Member *member, Json overrides) {
     Library *library = reader->library;
     if (!json_expect(overrides, JSON_OBJECT, library->diags) || member->is_broken)
@@ -113,13 +128,15 @@ static void read_overrides(LayerReader *reader, const Member *member, Json overr
         return;
     }
     JSON_EACH (override, overrides) {
-        Lookup lookup = document_find(member->nested, json_key(override));
         if (!json_expect_keys(override, OVERRIDE_KEYS, library->diags) && json_kind(override) != JSON_OBJECT)
             continue;
+        const KnownPath *past = NULL;
+        Lookup lookup = follow_address(library, member->nested, override, MENTION_OVERRIDE, json_key(override), &past);
         if (lookup.number == NO_INDEX)
-            report_lost_address(library, json_key_place(override), json_key(override), override, &lookup);
-        else
-            read_layer(reader, override, member->number + lookup.number, true);
+            continue;
+        read_layer(reader, override, member->number + lookup.number, true);
+        if (past && past->plain.has_moved)
+            warn_if_placed(library, override, &lookup, past);
     }
 }
 
@@ -131,11 +148,11 @@ static void read_member(LayerReader *reader, const Member *member, const char *c
 }
 
 void document_read_layers(Library *library, Document *document) {
-    LayerReader reader = {
-        {library->arena, library->diags, .find_entity = find_entity, .find_asset = library_find_asset, .user = library},
-        library,
-        document,
-        {0}};
+    LayerReader reader = {{library->arena, library->diags, .find_entity = find_entity, .find_asset = library_find_asset,
+                           .note_former_name = library_note_former_name, .user = library},
+                          library,
+                          document,
+                          {0}};
     read_member(&reader, &document->root, ROOT_KEYS);
     for (size_t i = 0; i < document->members.count; i++)
         read_member(&reader, &document->members.items[i], ENTITY_KEYS);

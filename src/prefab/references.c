@@ -1,6 +1,7 @@
 #include "prefab/references.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
 static void list_values(Buffer *out, Str path, Json value) {
     if (json_kind(value) != JSON_OBJECT || !json_exists(json_first(value))) {
@@ -17,6 +18,13 @@ static void list_values(Buffer *out, Str path, Json value) {
     }
 }
 
+Str values_text(Arena *arena, Json json) {
+    Buffer values = {.arena = arena};
+    if (json_kind(json) == JSON_OBJECT ? json_exists(json_first(json)) : json_exists(json))
+        list_values(&values, json_kind(json) == JSON_OBJECT ? (Str){0} : json_key(json), json);
+    return buffer_text(&values);
+}
+
 void report_orphan(Library *library, Place place, Str address, Json kept, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -26,11 +34,9 @@ void report_orphan(Library *library, Place place, Str address, Json kept, const 
     diagnostic->address = str_copy(library->diags->arena, address);
     if (library->rules.orphans_warn)
         diag_lower_to_warning(library->diags, diagnostic);
-    if (json_kind(kept) == JSON_OBJECT ? json_exists(json_first(kept)) : json_exists(kept)) {
-        Buffer values = {.arena = library->arena};
-        list_values(&values, json_kind(kept) == JSON_OBJECT ? (Str){0} : json_key(kept), kept);
-        diag_note(library->diags, "kept, but not applied: %s", buffer_text(&values).data);
-    }
+    Str values = values_text(library->arena, kept);
+    if (values.size)
+        diag_note(library->diags, "kept, but not applied: %.*s", STR_ARG(values));
 }
 
 // A slip in the spelling comes first, and then a node of the same name somewhere else.
@@ -47,18 +53,151 @@ Str document_closest_key(const Document *document, Str wrong) {
     return moved.size && !suggest_is_close(&suggestions) ? moved : suggestions.names[0];
 }
 
-void report_lost_address(Library *library, Place place, Str address, Json kept, const Lookup *lookup) {
-    // What is inside a prefab that could not be read is unknown, and that has its own error.
-    if (!lookup->searched)
-        return;
+static void tell(const Library *library, Mention mention) {
+    if (library->rules.listener && mention.json.document->has_lines)
+        library->rules.listener->hear(library->rules.listener, &mention);
+}
+
+static Place place_of_mention(const Mention *mention) {
+    return mention->is_key ? json_key_place(mention->json) : json_place(mention->json);
+}
+
+// The mention as it would read with another path in the scene.
+static Str respelt(Arena *arena, const Mention *mention, Str path) {
+    if (mention->thing == THING_SLOT)
+        return path_file_name(path);
+    return str_format(arena, "%.*s%.*s",
+                      STR_ARG(str_prefix(mention->written, mention->written.size - mention->path.size)), STR_ARG(path));
+}
+
+static void note_relink(Library *library, const Mention *mention, Str candidate) {
+    Arena *arena = library->arena;
+    Str old = thing_label(arena, mention->thing, mention->path);
+    Str new = candidate.size ? shell_word(arena, thing_label(arena, mention->thing, candidate)) : STR("--drop");
+    bool looks_like_option =
+        str_starts_with(mention->asset, "-") || str_starts_with(old, "-") || str_starts_with(candidate, "-");
+    Str words = str_format(arena, "%s%.*s %.*s", looks_like_option ? "-- " : "",
+                           STR_ARG(shell_word(arena, mention->asset)), STR_ARG(shell_word(arena, old)));
+    if (candidate.size || !looks_like_option)
+        diag_note(library->diags, "fix: precast relink %.*s %.*s", STR_ARG(words), STR_ARG(new));
+    else
+        diag_note(library->diags, "fix: precast relink --drop %.*s", STR_ARG(words));
+}
+
+static void report_gone(Library *library, const Mention *mention, const KnownPath *past) {
+    report_orphan(
+        library, place_of_mention(mention), mention->written, mention->json,
+        past->plain.is_in_doubt ? "%s\"%.*s\" is in doubt in %.*s: it has changed, and more than one thing fits"
+                                : "%s\"%.*s\" is no longer in %.*s",
+        mention->thing == THING_NODE ? "" : str_format(library->arena, "the %s ", THING_WORDS[mention->thing]).data,
+        STR_ARG(mention->path), STR_ARG(mention->asset));
+    for (size_t i = 0; i < past->closest.count; i += 2)
+        diag_note(library->diags, "closest: \"%.*s\" (%.*s)", STR_ARG(past->closest.items[i]),
+                  STR_ARG(past->closest.items[i + 1]));
+    if (past->closest.count == 0)
+        diag_note(library->diags,
+                  "it applies again if that comes back; if it is now something else, give that in place of --drop");
+    note_relink(library, mention, past->closest.count ? past->closest.items[0] : (Str){0});
+}
+
+// For a mention of something in a scene. Returns whether that is gone, which it reports.
+static bool follow_past(Library *library, Mention mention, const KnownPath *past) {
+    mention.key = past ? past->key : mention.path;
+    mention.today = past && !past->plain.is_gone ? respelt(library->arena, &mention, past->today) : mention.written;
+    tell(library, mention);
+    if (!past || !mention.json.document->has_lines)
+        return false;
+    if (past->plain.is_gone) {
+        report_gone(library, &mention, past);
+    } else if (past->bearer.size) {
+        diag_report(
+            library->diags, DIAG_PATH_REUSED, place_of_mention(&mention),
+            "\"%.*s\" still means what is now \"%.*s\" in %.*s, although something else there now has that name",
+            STR_ARG(mention.path), STR_ARG(past->today), STR_ARG(mention.asset));
+        diag_note(library->diags, "fix: write \"%.*s\" or run precast migrate; to mean the other, write \"%.*s\"",
+                  STR_ARG(mention.today), STR_ARG(respelt(library->arena, &mention, past->bearer)));
+    }
+    return past->plain.is_gone;
+}
+
+static void report_unknown_address(Library *library, const Mention *mention, const Lookup *lookup) {
     Str closest =
         diag_wants_suggestions(library->diags) ? document_closest_key(lookup->searched, lookup->rest) : (Str){0};
-    report_orphan(library, place, address, kept, "\"%.*s\" is not in %.*s", STR_ARG(lookup->rest),
-                  STR_ARG(lookup->searched->name));
+    const KnownPath *past = closest.size && mention->asset.size
+                                ? library->reader->find_path(library->reader, mention->asset, THING_NODE, closest, true)
+                                : NULL;
+    report_orphan(library, place_of_mention(mention), mention->written, mention->json, "\"%.*s\" is not in %.*s",
+                  STR_ARG(lookup->rest), STR_ARG(lookup->searched->name));
     if (closest.size)
-        diag_note(library->diags, "closest: \"%.*s%.*s\"",
-                  STR_ARG(str_prefix(address, address.size - lookup->rest.size)), STR_ARG(closest));
+        diag_note(library->diags, "closest: \"%.*s\"",
+                  STR_ARG(respelt(library->arena, mention, past ? past->today : closest)));
     diag_note(library->diags, "fix: correct the address, bring the entity back, or delete this");
+}
+
+Lookup follow_address(Library *library, const Document *document, Json written, MentionRole role, Str address,
+                      const KnownPath **past) {
+    Lookup lookup = document_find(document, address);
+    // What is inside a prefab that could not be read is unknown, and that has its own error.
+    if (!lookup.searched || (lookup.number != NO_INDEX && !written.document->has_lines))
+        return lookup;
+    const Document *scene = lookup.searched;
+    while (lookup.number == NO_INDEX && !scene->generated && scene->root.nested)
+        scene = scene->root.nested;
+    bool is_in_scene = scene->generated && library->reader->find_path && !str_is(lookup.rest, ".");
+    Mention mention = {role,
+                       written,
+                       role == MENTION_OVERRIDE,
+                       address,
+                       address,
+                       is_in_scene ? scene->name : (Str){0},
+                       THING_NODE,
+                       .path = lookup.rest};
+    bool is_key = str_map_get(&scene->keys, lookup.rest) != NO_INDEX;
+    const KnownPath *known =
+        is_in_scene ? library->reader->find_path(library->reader, scene->name, THING_NODE, lookup.rest, is_key) : NULL;
+    if (past)
+        *past = known;
+    if (!(is_in_scene && follow_past(library, mention, known)) && lookup.number == NO_INDEX)
+        report_unknown_address(library, &mention, &lookup);
+    return lookup;
+}
+
+Str follow_slot(Library *library, const Found *mesh, Json written, Str slot, bool is_quiet) {
+    Str mesh_key = path_file_name(mesh->name);
+    Str path = str_format(library->arena, "%.*s/%.*s", STR_ARG(mesh_key), STR_ARG(slot));
+    bool is_key = str_index(&mesh->slots, slot) != NOT_FOUND;
+    const KnownPath *past = library->reader->find_path(library->reader, mesh->owner, THING_SLOT, path, is_key);
+    bool is_in_key = !str_equal(json_string(written), slot);
+    Mention mention = {MENTION_SLOT, written, is_in_key, slot, slot, mesh->owner, THING_SLOT, .path = path};
+    if (!is_quiet && !follow_past(library, mention, past) && !is_key && !past) {
+        Suggestions suggestions = {.wrong = slot};
+        for (size_t i = 0; i < mesh->slots.count; i++)
+            suggest_offer(&suggestions, mesh->slots.items[i]);
+        report_orphan(library, json_key_place(written), slot, written, "%.*s has no material slot \"%.*s\"%.*s",
+                      STR_ARG(mesh->name), STR_ARG(slot), STR_ARG(suggest_text(library->arena, &suggestions)));
+    }
+    return past && !past->plain.is_gone ? path_file_name(past->key) : is_key ? slot : (Str){0};
+}
+
+// Returns whether it is a part that is gone, which it reports.
+static bool follow_asset(Library *library, Json written, bool is_key, Str name, const Found *found) {
+    Mention mention = {MENTION_VALUE, written, is_key, name, name, found->owner, THING_KIND_COUNT, .path = {0}};
+    if (!found->is_part) {
+        tell(library, mention);
+        return false;
+    }
+    mention.path = thing_from_label(str_skip(name, name.size - found->part.size - 1), &mention.thing);
+    return follow_past(library, mention, found->past);
+}
+
+void mention_asset(Library *library, Json written, bool is_key, Str name) {
+    Found found = library->rules.listener ? library->reader->find_asset(library->reader, name) : (Found){0};
+    if (found.owner.size && !found.is_part)
+        follow_asset(library, written, is_key, name, &found);
+}
+
+void library_note_former_name(ValueReader *reader, Json written, bool is_key, Str former, Str present) {
+    tell(reader->user, (Mention){MENTION_NAME, written, is_key, former, present, .thing = THING_KIND_COUNT});
 }
 
 bool asset_has_kind(Diags *diags, const Found *found, Str kind, Place place) {
@@ -77,6 +216,8 @@ bool asset_has_kind(Diags *diags, const Found *found, Str kind, Place place) {
 Str library_find_asset(ValueReader *reader, Json written, Str name, const Field *field) {
     Library *library = reader->user;
     Found found = library->reader->find_asset(library->reader, name);
+    if (found.owner.size && follow_asset(library, written, reader->is_in_key, name, &found))
+        return (Str){0};
     if (found.outcome == OUTCOME_MISSING && found.is_part) {
         report_orphan(library, json_place(written), name, written, "\"%.*s\" has no such part", STR_ARG(name));
         if (found.name.size)

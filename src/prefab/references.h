@@ -5,11 +5,21 @@
 
 #include "prefab/document.h"
 
+// Such as "Health.max = 20, active = false".
+Str values_text(Arena *arena, Json json);
+
 // Reports the address as written at `place`, and what is not applied because of it. `kept` may be missing.
 void report_orphan(Library *library, Place place, Str address, Json kept, const char *format, ...) PRINTF_LIKE(5);
 
-// For an address that names no entity.
-void report_lost_address(Library *library, Place place, Str address, Json kept, const Lookup *lookup);
+// Looks up what a file wrote, and reports it if it is lost or misleading. `past` may be null.
+Lookup follow_address(Library *library, const Document *document, Json written, MentionRole role, Str address,
+                      const KnownPath **past);
+
+// The key of the mesh's slot that a file calls `slot`. Reports it if it is lost, unless `is_quiet`.
+Str follow_slot(Library *library, const Found *mesh, Json written, Str slot, bool is_quiet);
+
+// Tells the listener, if there is one.
+void mention_asset(Library *library, Json written, bool is_key, Str name);
 
 // Empty if the document has no entities.
 Str document_closest_key(const Document *document, Str wrong);
@@ -19,3 +29,5 @@ bool asset_has_kind(Diags *diags, const Found *found, Str kind, Place place);
 
 // A ValueReader's find_asset, with a Library as its user.
 Str library_find_asset(ValueReader *reader, Json written, Str name, const Field *field);
+// And its note_former_name.
+void library_note_former_name(ValueReader *reader, Json written, bool is_key, Str former, Str present);

@@ -2,38 +2,17 @@
 
 #include "base/map.h"
 
-typedef struct KeyMaker {
-    Arena *arena;
-    Arena scratch;
-    StrMap taken;
-    IndexVec uses;
-} KeyMaker;
-
-static Str make_key(KeyMaker *maker, Str parent, Str name) {
-    Buffer key = {.arena = maker->arena};
-    buffer_reserve(&key, parent.size + name.size + 1);
-    if (parent.size) {
-        buffer_add(&key, parent);
-        buffer_add_char(&key, '/');
-    }
+Str key_step(Arena *arena, Str name) {
+    if (str_find(name, '~') == NOT_FOUND && str_find(name, '/') == NOT_FOUND)
+        return name;
+    Buffer step = {.arena = arena};
     for (size_t i = 0; i < name.size; i++) {
         if (name.data[i] == '~' || name.data[i] == '/')
-            buffer_add_text(&key, name.data[i] == '~' ? "~0" : "~1");
+            buffer_add_text(&step, name.data[i] == '~' ? "~0" : "~1");
         else
-            buffer_add_char(&key, name.data[i]);
+            buffer_add_char(&step, name.data[i]);
     }
-    Str plain = buffer_text(&key);
-    uint32_t index = str_map_add(&maker->scratch, &maker->taken, plain, (uint32_t)maker->uses.count);
-    if (index == maker->uses.count)
-        VEC_PUSH(&maker->scratch, &maker->uses, 0);
-    uint32_t use = ++maker->uses.items[index];
-    return use == 1 ? plain : str_format(maker->arena, "%.*s~~%u", STR_ARG(plain), use);
-}
-
-static void forget_keys(KeyMaker *maker) {
-    arena_reset(&maker->scratch);
-    maker->taken = (StrMap){0};
-    maker->uses = (IndexVec){0};
+    return buffer_text(&step);
 }
 
 static Str name_or(Str name, const char *fallback) {
@@ -45,55 +24,43 @@ Str scene_node_name(const Scene *scene, const Node *node) {
     return name_or(name, node->kind == NODE_EMPTY ? "node" : node_kind_text(node->kind));
 }
 
-Str *scene_node_keys(Arena *arena, const Scene *scene) {
-    KeyMaker maker = {.arena = arena};
-    Str *keys = ARENA_RAW(arena, Str, scene->nodes.count);
-    make_key(&maker, (Str){0}, STR(".")); // That is the root's address.
-    for (size_t i = 0; i < scene->nodes.count; i++) {
+Str *scene_node_paths(Arena *arena, const Scene *scene) {
+    Str *paths = ARENA_RAW(arena, Str, scene->nodes.count);
+    uint32_t *uses = ARENA_ARRAY(arena, uint32_t, scene->nodes.count);
+    StrMap firsts = {0};
+    for (uint32_t i = 0; i < scene->nodes.count; i++) {
         const Node *node = &scene->nodes.items[i];
-        keys[i] =
-            make_key(&maker, node->parent == NO_INDEX ? (Str){0} : keys[node->parent], scene_node_name(scene, node));
+        Str step = key_step(arena, scene_node_name(scene, node));
+        paths[i] = node->parent == NO_INDEX
+                       ? step
+                       : str_format(arena, "%.*s/%.*s", STR_ARG(paths[node->parent]), STR_ARG(step));
+        uint32_t use = ++uses[str_map_add(arena, &firsts, paths[i], i)];
+        if (use > 1)
+            paths[i] = str_format(arena, "%.*s~~%u", STR_ARG(paths[i]), use);
     }
-    arena_free(&maker.scratch);
-    return keys;
+    return paths;
 }
 
-// Leaves names, not keys.
-static void name_from_nodes(const Scene *scene, PartKeys *keys) {
-    for (size_t i = scene->nodes.count; i-- > 0;) {
-        const Node *node = &scene->nodes.items[i];
-        if (node->mesh == NO_INDEX)
-            continue;
-        keys->meshes[node->mesh] = node->name;
-        StrVec *slots = &keys->slots[node->mesh];
-        for (uint32_t slot = 0; slot < slots->count; slot++)
-            if (node_material(node, slot) != NO_INDEX)
-                slots->items[slot] = name_or(scene->materials.items[node->materials[slot]].name, "material");
-    }
+static void transfer(Wire *wire, SceneKeys *keys) {
+    wire_strs(wire, &keys->nodes);
+    wire_strs(wire, &keys->meshes);
+    wire_strs(wire, &keys->materials);
+    keys->slots = wire->loading ? ARENA_ARRAY(wire->arena, StrVec, keys->meshes.count) : keys->slots;
+    for (size_t i = 0; i < keys->meshes.count; i++)
+        wire_strs(wire, &keys->slots[i]);
 }
 
-PartKeys scene_part_keys(Arena *arena, const Scene *scene) {
-    KeyMaker maker = {.arena = arena};
-    PartKeys keys = {ARENA_ARRAY(arena, Str, scene->meshes.count), ARENA_ARRAY(arena, Str, scene->materials.count),
-                     ARENA_ARRAY(arena, StrVec, scene->meshes.count)};
-    for (size_t i = 0; i < scene->meshes.count; i++) {
-        size_t count = scene->meshes.items[i].slot_count;
-        keys.slots[i] = (StrVec){ARENA_ARRAY(arena, Str, count), count, count};
-    }
-    name_from_nodes(scene, &keys);
-    for (size_t i = 0; i < scene->meshes.count; i++) {
-        Str own = scene->meshes.items[i].name;
-        keys.meshes[i] = make_key(&maker, (Str){0}, own.size ? own : name_or(keys.meshes[i], "mesh"));
-    }
-    forget_keys(&maker);
-    for (size_t i = 0; i < scene->materials.count; i++)
-        keys.materials[i] = make_key(&maker, (Str){0}, name_or(scene->materials.items[i].name, "material"));
-    for (size_t i = 0; i < scene->meshes.count; i++) {
-        forget_keys(&maker);
-        for (size_t slot = 0; slot < keys.slots[i].count; slot++)
-            keys.slots[i].items[slot] = make_key(&maker, (Str){0}, name_or(keys.slots[i].items[slot], "default"));
-    }
-    arena_free(&maker.scratch);
+Str scene_keys_save(Arena *arena, const SceneKeys *keys) {
+    Wire wire = wire_saver(arena);
+    SceneKeys copy = *keys;
+    transfer(&wire, &copy);
+    return buffer_text(&wire.output);
+}
+
+SceneKeys scene_keys_load(Arena *arena, Str bytes) {
+    Wire wire = wire_loader(arena, bytes);
+    SceneKeys keys = {0};
+    transfer(&wire, &keys);
     return keys;
 }
 

@@ -8,16 +8,22 @@
 // A node's name; for one that has none, its mesh's name or its kind.
 Str scene_node_name(const Scene *scene, const Node *node);
 
-// By node: its name path, such as "carBody/spoiler".
-Str *scene_node_keys(Arena *arena, const Scene *scene);
+// A name as one step of a path.
+Str key_step(Arena *arena, Str name);
 
-typedef struct PartKeys {
-    Str *meshes;
-    Str *materials;
-    StrVec *slots; // By mesh. A slot is named after the first material that a node puts in it.
-} PartKeys;
+// By node: its name path in this export alone, such as "carBody/spoiler".
+Str *scene_node_paths(Arena *arena, const Scene *scene);
 
-PartKeys scene_part_keys(Arena *arena, const Scene *scene);
+// Each is the path that the thing had when it was first recorded.
+typedef struct SceneKeys {
+    StrVec nodes;
+    StrVec meshes;
+    StrVec materials;
+    StrVec *slots; // By mesh.
+} SceneKeys;
+
+Str scene_keys_save(Arena *arena, const SceneKeys *keys);
+SceneKeys scene_keys_load(Arena *arena, Str bytes);
 
 // Such as "cars/a.fbx#mesh/tire".
 Str scene_part_name(Arena *arena, Str scene_name, const char *kind, Str key);

@@ -1,5 +1,7 @@
 #include "scene/scene.h"
 
+#include "scene/keys.h"
+
 Node scene_node(Str name, uint32_t parent) {
     return (Node){.name = name,
                   .local = TRS_IDENTITY,
@@ -38,4 +40,18 @@ Matrix *scene_world_matrices(Arena *arena, const Scene *scene) {
         worlds[i] = node->parent == NO_INDEX ? local : matrix_multiply(worlds[node->parent], local);
     }
     return worlds;
+}
+
+void scene_expand_instances(Arena *arena, Scene *scene) {
+    for (uint32_t i = 0, count = (uint32_t)scene->nodes.count; i < count; i++) {
+        const Node node = scene->nodes.items[i];
+        for (uint32_t k = 0; k < node.instance_count; k++) {
+            Node copy = scene_node(str_format(arena, "%.*s_%u", STR_ARG(scene_node_name(scene, &node)), k), i);
+            copy.local = node.instances[k];
+            copy.mesh = node.mesh;
+            copy.materials = node.materials;
+            copy.material_count = node.material_count;
+            VEC_PUSH(arena, &scene->nodes, copy);
+        }
+    }
 }

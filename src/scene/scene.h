@@ -216,5 +216,8 @@ TextureUse scene_texture_use(Str input, TextureRole role, uint32_t texture);
 MeshExtras *mesh_extras(Arena *arena, Mesh *mesh);
 const char *node_kind_text(NodeKind kind);
 
+// Gives each GPU instance a node of its own, after all the others.
+void scene_expand_instances(Arena *arena, Scene *scene);
+
 // By node.
 Matrix *scene_world_matrices(Arena *arena, const Scene *scene);

@@ -143,7 +143,7 @@ static void read_bool(const Leaf *leaf, Value *value) {
         wrong_type(leaf, "true or false");
 }
 
-static uint64_t enumerator_bits(const Leaf *leaf, Str name, Place place) {
+static uint64_t enumerator_bits(const Leaf *leaf, Json written, Str name, Place place) {
     const Type *type = leaf->target.type;
     size_t scope = str_find_last(name, ':');
     const Enumerator *found =
@@ -157,6 +157,7 @@ static uint64_t enumerator_bits(const Leaf *leaf, Str name, Place place) {
     if (!found)
         value_report(leaf->reader, DIAG_UNKNOWN_NAME, place, "%.*s cannot be \"%.*s\"%.*s", STR_ARG(leaf->target.label),
                      STR_ARG(name), STR_ARG(suggest_text(leaf->reader->arena, &suggestions)));
+    value_note_name(leaf->reader, written, leaf->reader->is_in_key, name, found ? found->name : name);
     return found ? found->bits : 0;
 }
 
@@ -181,7 +182,8 @@ static void read_enum(const Leaf *leaf, Value *value) {
     if (read_enum_number(leaf, value))
         return;
     if (leaf->kind == JSON_STRING)
-        value->bits = enumerator_bits(leaf, leaf->lenient ? str_trim(leaf->text) : leaf->text, place_of(leaf));
+        value->bits =
+            enumerator_bits(leaf, leaf->json, leaf->lenient ? str_trim(leaf->text) : leaf->text, place_of(leaf));
     else
         wrong_type(
             leaf,
@@ -195,10 +197,10 @@ static void read_flags(const Leaf *leaf, Value *value) {
     if (leaf->kind != JSON_STRING && leaf->kind != JSON_ARRAY)
         wrong_type(leaf, "a list of names");
     for (Str rest = str_replace(leaf->reader->arena, leaf->text, ',', '|'); rest.size;)
-        value->bits |= enumerator_bits(leaf, str_trim(str_cut(&rest, '|')), place_of(leaf));
+        value->bits |= enumerator_bits(leaf, leaf->json, str_trim(str_cut(&rest, '|')), place_of(leaf));
     JSON_EACH (item, leaf->kind == JSON_ARRAY ? leaf->json : (Json){0}) {
         if (json_kind(item) == JSON_STRING)
-            value->bits |= enumerator_bits(leaf, json_string(item), json_place(item));
+            value->bits |= enumerator_bits(leaf, item, json_string(item), json_place(item));
         else
             value_report_wrong_type(leaf->reader, leaf->target, item, "a list of names");
     }
@@ -258,6 +260,8 @@ void value_read_leaf(ValueReader *reader, ValueTarget target, Json json, Value *
 bool value_read_key(ValueReader *reader, ValueTarget target, Json member, Str text, Value *value) {
     size_t errors = reader->diags->error_count;
     bool lenient = reader->lenient || target.type->kind == TYPE_INTEGER;
+    reader->is_in_key = true;
     read_leaf(&(Leaf){reader, target, member, json_key_place(member), JSON_STRING, text, lenient}, value);
+    reader->is_in_key = false;
     return reader->diags->error_count == errors;
 }

@@ -47,7 +47,10 @@ struct ValueReader {
     // Each reports its own errors. A null callback refuses entities, and takes asset names as they are.
     uint32_t (*find_entity)(ValueReader *reader, Json written, Str address);
     Str (*find_asset)(ValueReader *reader, Json written, Str name, const Field *field);
+    // Is told of each component, field or enumerator that is written with a former name. May be null.
+    void (*note_former_name)(ValueReader *reader, Json written, bool is_key, Str former, Str present);
     void *user;
+    bool is_in_key; // For the callbacks: what is being read is a member's key, and not its value.
     IdMap keyed_items;
 };
 
@@ -61,6 +64,11 @@ typedef struct ValueTarget {
 
 // Adds to what `value` has so far, and reports whatever is wrong or is set twice.
 void value_read(ValueReader *reader, ValueTarget target, Json json, Value *value);
+
+static inline void value_note_name(ValueReader *reader, Json written, bool is_key, Str name, Str present) {
+    if (reader->note_former_name && !str_equal(name, present))
+        reader->note_former_name(reader, written, is_key, name, present);
+}
 
 void value_report(ValueReader *reader, DiagCode code, Place place, const char *format, ...) PRINTF_LIKE(4);
 

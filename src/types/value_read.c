@@ -50,6 +50,7 @@ static void read_part(ValueReader *reader, ValueTarget target, Json json, Value 
         report_unknown_field(reader, target, json, step);
         return;
     }
+    value_note_name(reader, json, true, step, field ? field->name : step);
     ValueTarget part = {field ? field->type : type->item, field ? field : target.field,
                         label_below(reader, target.label, field ? field->name : step), target.path};
     value_read(reader, part, json, &value->items[index]);

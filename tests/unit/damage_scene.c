@@ -5,8 +5,8 @@
 #include "cook/cook.h"
 #include "import/formats.h"
 #include "pipeline/plain_files.h"
+#include "prefab/identity/identify.h"
 #include "scene/bounds.h"
-#include "scene/keys.h"
 #include "scene/store.h"
 
 #include <stdio.h>
@@ -15,8 +15,10 @@
 enum { MOST_CUTS = 3000 };
 
 static void use(Arena *arena, Diags *diags, const Scene *scene) {
-    PartKeys keys = scene_part_keys(arena, scene);
-    scene_node_keys(arena, scene);
+    Things things = things_of_scene(arena, scene);
+    Identified identified = identify(arena, (Identities){0}, &things);
+    SceneKeys keys = identified_keys(arena, &identified);
+    identities_write(arena, &identified.identities);
     scene_mesh_bounds(arena, scene, scene_world_matrices(arena, scene));
     scene_save_outline(arena, scene);
     scene_save_content(arena, scene);

@@ -110,7 +110,7 @@ static Digest fact(void *user, uint32_t topic, Str key) {
 }
 
 static BuildCounts build_as(Fake *fake, const char *version) {
-    static const JobKind kinds[] = {{trim, 0, false}, {pad, 1, false}};
+    static const JobKind kinds[] = {{trim, .rank = 0}, {pad, .rank = 1}};
     Diags diags = {.arena = &fake->arena};
     BuildSetup setup = {&fake->fs,
                         .state_folder = STR("state"),
@@ -124,7 +124,8 @@ static BuildCounts build_as(Fake *fake, const char *version) {
     Build *build = build_open(&fake->arena, &setup);
     build_request(build, (JobName){PAD, STR("a")});
     build_run(build);
-    BuildCounts counts = build_close(build, true, &diags);
+    BuildCounts counts = build_report(build, &diags);
+    build_close(build, true, &diags);
     counts.failed = diags.error_count;
     return counts;
 }

@@ -34,7 +34,7 @@ const Command build_command = {
     .name = "build",
     .operands = "[ASSET...]",
     .most_operands = SIZE_MAX,
-    .options = PROJECT_OPTIONS,
+    .options = PROJECT_OPTIONS | OPTION_BIT(OPTION_LOCKED),
     .summary = "Cooks every asset, or these and what they need.",
     .details = "Only what changed is cooked again, and a broken asset stops no other.\n"
                "An ASSET is its name, or a path to its file.",

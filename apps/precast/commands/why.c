@@ -38,7 +38,7 @@ static void print_explanation(Call *call, Arena *arena, Str label, const Explana
     }
 }
 
-static void ask(const Query *query, Arena *arena, Reader *reader, Diags *diags) {
+static void ask(Query *query, Arena *arena, Reader *reader, Diags *diags) {
     const WhyQuery *why = (const WhyQuery *)query;
     Call *call = why->call;
     Str address = call->operands.items[1];

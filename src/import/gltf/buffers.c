@@ -5,24 +5,13 @@
 #include "import/gltf/modules.h"
 #include "json/expect.h"
 
-static Str unescape_uri(Arena *arena, Str uri) {
-    Buffer text = {.arena = arena};
-    for (size_t i = 0; i < uri.size; i++) {
-        int high = uri.data[i] == '%' && i + 2 < uri.size ? char_hex_digit(uri.data[i + 1]) : -1;
-        int low = high >= 0 ? char_hex_digit(uri.data[i + 2]) : -1;
-        buffer_add_char(&text, (char)(low >= 0 ? high * 16 + low : uri.data[i]));
-        i += low >= 0 ? 2 : 0;
-    }
-    return buffer_text(&text);
-}
-
 Str gltf_decode_data_uri(Gltf *gltf, Json uri) {
     Str data = json_string(uri);
     if (!str_equal_folded(str_prefix(data, strlen("data:")), STR("data:")))
         return (Str){0};
     Str header = str_cut(&data, ',');
     if (str_find(data, '%') != NOT_FOUND || !str_ends_with_folded(header, ";base64"))
-        data = unescape_uri(gltf->import->arena, data);
+        data = uri_decode(gltf->import->arena, data);
     if (!str_ends_with_folded(header, ";base64"))
         return data;
     Buffer bytes = {.arena = gltf->import->arena};
@@ -32,7 +21,7 @@ Str gltf_decode_data_uri(Gltf *gltf, Json uri) {
 }
 
 Str gltf_uri_path(Gltf *gltf, Json uri) {
-    return unescape_uri(gltf->import->arena, json_string(uri));
+    return uri_decode(gltf->import->arena, json_string(uri));
 }
 
 static Str read_beside(Gltf *gltf, Json uri) {

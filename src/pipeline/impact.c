@@ -1,0 +1,122 @@
+#include "pipeline/impact.h"
+
+#include "base/path.h"
+#include "pipeline/identities.h"
+#include "pipeline/job_reader.h"
+
+typedef struct Assessor {
+    Query query;
+    Plan plan;
+    Str scene;
+    Str record; // As the present export leaves it.
+    Mentions mentions;
+    Impact *impact;
+    bool is_recorded;
+    bool is_answered;
+} Assessor;
+
+static void ask_before(Query *query, Arena *arena, Reader *reader, Diags *diags) {
+    (void)arena, (void)diags;
+    Assessor *assessor = (Assessor *)query;
+    Plan *plan = &assessor->plan;
+    SceneIdentity identity;
+    plan->reader = reader;
+    const Asset *scene = job_reader_scene(reader, assessor->scene, plan->diags);
+    if (!scene || !plan_identify(plan, scene, &identity))
+        return;
+    assessor->record = identities_write(plan->arena, &identity.identified.identities);
+    assessor->is_recorded = identity.is_recorded;
+    assessor->scene = scene->name;
+    assessor->mentions = plan_mentions(plan, scene->name);
+}
+
+static ThingChange describe(Arena *arena, const Identities *identities, const Change *change) {
+    const Entry *entry = &identities->of[change->thing].items[change->entry];
+    ThingChange described = {change->thing,
+                             change->kind,
+                             str_copy(arena, change->former_path),
+                             str_copy(arena, entry->is_gone ? (Str){0} : entry->path),
+                             {0}};
+    for (size_t i = 0; i < entry->candidates.count; i++)
+        VEC_PUSH(arena, &described.closest,
+                 str_copy(arena, identities_owner(identities, change->thing, entry->candidates.items[i].key)->path));
+    return described;
+}
+
+static void ask_after(Query *query, Arena *arena, Reader *reader, Diags *diags) {
+    Assessor *assessor = (Assessor *)query;
+    Arena *keep = assessor->plan.arena;
+    SceneIdentity identity;
+    if (!scene_identify(((JobReader *)reader)->run, job_reader_scene(reader, assessor->scene, diags), diags, &identity))
+        return;
+    const Identified *identified = &identity.identified;
+    IdMap changed = {0};
+    for (uint32_t i = 0; i < identified->changes.count; i++) {
+        const Change *change = &identified->changes.items[i];
+        ThingChange described = describe(keep, &identified->identities, change);
+        VEC_PUSH(keep, &assessor->impact->changes, described);
+        id_map_add(arena, &changed, (uintptr_t)&identified->identities.of[change->thing].items[change->entry], i);
+    }
+    for (size_t i = 0; i < assessor->mentions.list.count; i++) {
+        const Heard *heard = &assessor->mentions.list.items[i];
+        const Entry *entry = heard->mention.thing == THING_KIND_COUNT
+                                 ? NULL
+                                 : identities_owner(&identified->identities, heard->mention.thing, heard->mention.path);
+        if (entry && (entry->is_gone || id_map_get(&changed, (uintptr_t)entry) != NO_INDEX))
+            VEC_PUSH(keep, &assessor->impact->affected,
+                     (Affected){heard, str_copy(keep, entry->is_gone ? (Str){0} : entry->path)});
+    }
+    assessor->is_answered = true;
+}
+
+static Diags *dry_build(Assessor *assessor, const PipelineOptions *options,
+                        void (*ask)(Query *, Arena *, Reader *, Diags *)) {
+    Arena *arena = assessor->plan.arena;
+    Diags *diags = diags_create(arena);
+    Pipeline *pipeline = pipeline_open(arena, assessor->plan.project, options, diags);
+    assessor->query.ask = ask;
+    pipeline_request_everything(pipeline);
+    pipeline_ask(pipeline, &assessor->query);
+    pipeline_finish(pipeline);
+    pipeline_close(pipeline);
+    return diags;
+}
+
+static Str key_of(Arena *arena, const Diagnostic *diagnostic) {
+    return str_format(arena, "%d %u %u %.*s", (int)diagnostic->code, diagnostic->line, diagnostic->column,
+                      STR_ARG(diagnostic->file));
+}
+
+// Other faults of the project are not this export's doing, but an orphan of this scene that it fails to cure is.
+static void report_news(Arena *arena, const Diags *before, const Diags *after, Str scene, Diags *diags) {
+    StrMap known = {0};
+    for (size_t i = 0; i < before->list.count; i++)
+        str_map_add(arena, &known, key_of(arena, &before->list.items[i]), 0);
+    for (size_t i = 0; i < after->list.count; i++) {
+        const Diagnostic *diagnostic = &after->list.items[i];
+        bool is_uncured = diagnostic->code == DIAG_ORPHAN && str_find_text(diagnostic->message, scene) != NOT_FOUND;
+        if (diagnostic->severity != SEVERITY_NOTE &&
+            (is_uncured || str_map_get(&known, key_of(arena, diagnostic)) == NO_INDEX))
+            diag_add_copy(diags, diagnostic);
+    }
+}
+
+bool impact_assess(Arena *arena, Project *project, const PipelineOptions *options, Str scene, Str file, Diags *diags,
+                   Impact *impact) {
+    Assessor assessor = {.plan = {arena, diags, .project = project}, .scene = scene, .impact = impact};
+    size_t errors = diags->error_count;
+    *impact = (Impact){0};
+    project->settings.prefab_rules.orphans_warn = false;
+    Diags *before = dry_build(&assessor, options, ask_before);
+    if (!assessor.record.size) {
+        report_news(arena, diags_create(arena), diags->error_count == errors ? before : diags_create(arena), scene,
+                    diags);
+        return false;
+    }
+    // Without a record, a scene is known by its names alone.
+    project->trial = (Trial){
+        assessor.scene, assessor.is_recorded ? assessor.record : identities_write(arena, ARENA_NEW(arena, Identities))};
+    ((Asset *)assets_find(&project->assets, assessor.scene))->file = project_path_from_root(arena, project, file);
+    report_news(arena, before, dry_build(&assessor, options, ask_after), assessor.scene, diags);
+    return assessor.is_answered;
+}

@@ -1,0 +1,238 @@
+// The plan for moving assets: the files, their side files, and all that names them.
+#include "pipeline/move.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "os/program.h"
+#include "pipeline/identities.h"
+#include "prefab/edit/transaction.h"
+
+static const char *const SIDE_SUFFIXES[] = {IDENTITY_SUFFIX, ".manifest.json"};
+
+static void refuse(Mover *mover, Str file, const char *why) {
+    diag_report(mover->plan->diags, DIAG_EDIT_REFUSED, place_of_file(file), "nothing was moved: %s", why);
+}
+
+void mover_move_file(Mover *mover, Str from, Str to) {
+    Plan *plan = mover->plan;
+    if (str_map_add(plan->arena, &mover->steps_by_file, from, (uint32_t)plan->steps.count) == plan->steps.count)
+        VEC_PUSH(plan->arena, &plan->steps, (SourceStep){to, .moved_from = from});
+}
+
+Str mover_destination(const Mover *mover, Str file) {
+    uint32_t step = str_map_get(&mover->steps_by_file, file);
+    return step == NO_INDEX ? file : mover->plan->steps.items[step].path;
+}
+
+// Nothing of an artist's is deleted.
+static Str set_aside(Mover *mover, Str file) {
+    Plan *plan = mover->plan;
+    Str place =
+        str_format(plan->arena, ".precast/replaced/%08x/%.*s", (unsigned)os_random(), STR_ARG(path_file_name(file)));
+    VEC_PUSH(plan->arena, &plan->steps, (SourceStep){place, .moved_from = file});
+    return place;
+}
+
+static bool has_past(const Identities *identities) {
+    for (size_t kind = 0; kind < THING_KIND_COUNT; kind++)
+        for (size_t i = 0; i < identities->of[kind].count; i++)
+            if (identities->of[kind].items[i].former.count)
+                return true;
+    return false;
+}
+
+// The new export is there already, so only the old one's record and references go to it.
+static void replace_scene(Mover *mover, const Asset *old, const Asset *new) {
+    Plan *plan = mover->plan;
+    SceneIdentity identity;
+    if (!plan_identify(plan, new, &identity))
+        return;
+    if (has_past(&identity.identified.identities))
+        refuse(mover, identity.file,
+               "the new scene has former names of its own; delete this record if nothing needs them");
+    if (identity.bytes.data)
+        str_map_add(plan->arena, &mover->freed, str_copy(plan->arena, identity.file), 0);
+    if (identity.bytes.data)
+        set_aside(mover, str_copy(plan->arena, identity.file));
+    Str place = set_aside(mover, old->file);
+    diag_report(plan->diags, DIAG_EDIT_NOTE, place_of_file(old->file), "%.*s takes its place; the old file is now %.*s",
+                STR_ARG(new->name), STR_ARG(place));
+}
+
+static bool has_same_extension(Str a, Str b) {
+    return str_equal_folded(str_skip(a, str_find_last(a, '.')), str_skip(b, str_find_last(b, '.')));
+}
+
+static void move_side_files(Mover *mover, const Asset *asset, Str file) {
+    Plan *plan = mover->plan;
+    for (size_t i = 0; i < COUNT_OF(SIDE_SUFFIXES); i++) {
+        Str from = str_format(plan->arena, "%.*s%s", STR_ARG(asset->file), SIDE_SUFFIXES[i]);
+        Str to = str_format(plan->arena, "%.*s%s", STR_ARG(file), SIDE_SUFFIXES[i]);
+        if (plan_file_exists(plan, to) && str_map_get(&mover->freed, to) == NO_INDEX)
+            refuse(mover, to, "this file is in the way");
+        if (plan_file_exists(plan, from))
+            mover_move_file(mover, from, to);
+    }
+}
+
+static void move_asset(Mover *mover, const Asset *asset, Str name) {
+    Plan *plan = mover->plan;
+    Str file = assets_file_for(plan->arena, &plan->project->assets, name, asset);
+    const Asset *other = assets_find(&plan->project->assets, name);
+    bool changes_format = asset->kind == ASSET_SCENE && !has_same_extension(asset->name, name);
+    SceneIdentity identity;
+    SourceStep record;
+    if (!file.size) {
+        refuse(mover, name, "this is in no asset folder, or in a part of one that is not scanned");
+    } else if (asset_kind_of(name) != asset->kind) {
+        refuse(mover, file, "this name would make it another kind of asset");
+    } else if (other && other != asset && changes_format && str_equal(other->name, name)) {
+        replace_scene(mover, asset, other);
+    } else if ((other && other != asset) || plan_file_exists(plan, file)) {
+        refuse(mover, other ? other->file : file, "this file is in the way");
+    } else {
+        mover_move_file(mover, asset->file, file);
+        if (changes_format)
+            diag_report(plan->diags, DIAG_EDIT_NOTE, place_of_file(file),
+                        "the file is not converted; export the scene over it");
+    }
+    move_side_files(mover, asset, file);
+    // The other format will be matched against the record, so that must be of the last export.
+    if (changes_format && plan_identify(plan, asset, &identity) && scene_record_step(plan->arena, &identity, &record)) {
+        record.path = str_format(plan->arena, "%.*s" IDENTITY_SUFFIX, STR_ARG(file));
+        VEC_PUSH(plan->arena, &mover->records, record);
+    }
+    str_map_add(plan->arena, &mover->by_name, asset->name, (uint32_t)mover->names.count);
+    VEC_PUSH(plan->arena, &mover->names, (Renaming){asset->name, name});
+}
+
+static Str with_new_name(const Mention *mention, void *user) {
+    const Mover *mover = user;
+    uint32_t index = mention_names_asset(mention) ? str_map_get(&mover->by_name, mention->asset) : NO_INDEX;
+    if (index == NO_INDEX)
+        return mention->written;
+    Str name = mover->names.items[index].to;
+    return mention->thing == THING_KIND_COUNT
+               ? name
+               : scene_part_name(mover->plan->arena, name, THING_WORDS[mention->thing], mention->path);
+}
+
+static Str text_after_rewriting(const Plan *plan, size_t first_write, Str file) {
+    for (size_t i = first_write; i < plan->steps.count; i++)
+        if (str_equal(plan->steps.items[i].path, file))
+            return text_decode(plan->arena, plan->steps.items[i].bytes);
+    return text_decode(plan->arena, plan->reader->read_file(plan->reader, file).bytes);
+}
+
+// What a broken file means is unknown, so it must not even seem to name what moves.
+static void check_faulty(Mover *mover, const Mentions *mentions, size_t first_write) {
+    for (size_t i = 0; i < mentions->faulty.count; i++) {
+        Str text = text_after_rewriting(mover->plan, first_write, mentions->faulty.items[i]);
+        bool is_named = false;
+        for (size_t k = 0; k < mover->names.count && !is_named; k++) {
+            Str quoted = json_quoted(mover->plan->arena, mover->names.items[k].from);
+            is_named = str_find_text(text, str_prefix(quoted, quoted.size - 1)) != NOT_FOUND;
+        }
+        if (is_named)
+            refuse(mover, mentions->faulty.items[i],
+                   "this file names what would move, but has errors; precast check lists them");
+    }
+}
+
+static void rename_patterns(const Mover *mover, Syntax *value) {
+    uint32_t index = value ? str_map_get(&mover->by_name, json_string(value->source)) : NO_INDEX;
+    if (index != NO_INDEX)
+        syntax_set_string(value, mover->names.items[index].to);
+    SYNTAX_EACH(item, value)
+    rename_patterns(mover, item);
+}
+
+static bool is_matched_as_before(const Mover *mover, const Patterns *patterns, const Renaming *name) {
+    bool is_named = false;
+    for (size_t i = 0; i < patterns->count; i++)
+        is_named |= str_map_get(&mover->by_name, patterns->items[i].glob) != NO_INDEX;
+    return is_named || patterns_match(patterns, name->from) == patterns_match(patterns, name->to);
+}
+
+// A pattern that is just the asset's name follows it. A glob cannot.
+static void follow_in_settings(Mover *mover) {
+    Plan *plan = mover->plan;
+    const Settings *settings = &plan->project->settings;
+    for (const Renaming *name = mover->names.items; name < mover->names.items + mover->names.count; name++) {
+        bool is_same = is_matched_as_before(mover, &settings->roots, name);
+        for (size_t i = 0; i < settings->rules.count; i++)
+            is_same &= is_matched_as_before(mover, &settings->rules.items[i].match, name);
+        if (!is_same && asset_kind_of(name->to) != ASSET_FILE)
+            diag_report(plan->diags, DIAG_EDIT_PARTIAL, place_of_file(STR(SETTINGS_FILE)),
+                        "the roots or rules that match %.*s are not those that matched %.*s", STR_ARG(name->to),
+                        STR_ARG(name->from));
+    }
+    Transaction transaction;
+    Found file = plan->reader->read_file(plan->reader, STR(SETTINGS_FILE));
+    if (file.outcome != OUTCOME_FOUND ||
+        !transaction_open(&transaction, plan->arena, STR(SETTINGS_FILE), file.bytes, plan->diags))
+        return;
+    rename_patterns(mover, syntax_find(transaction.draft, STR("roots")));
+    SYNTAX_EACH(rule, syntax_find(transaction.draft, STR("rules")))
+    rename_patterns(mover, syntax_find(rule, STR("match")));
+    plan_commit(plan, &transaction);
+}
+
+static bool is_side_file(const Plan *plan, const Asset *asset) {
+    for (size_t i = 0; i < COUNT_OF(SIDE_SUFFIXES); i++)
+        if (str_ends_with(asset->name, SIDE_SUFFIXES[i]) &&
+            assets_find(&plan->project->assets, str_prefix(asset->name, asset->name.size - strlen(SIDE_SUFFIXES[i]))))
+            return true;
+    return false;
+}
+
+// The name or folder of names that the user means. A name is preferred beside a name, and a path beside a path.
+static Str name_for(const Plan *plan, Str typed, bool prefers_name) {
+    Str from_here = project_name_of_path(plan->arena, plan->project, typed);
+    bool is_inside = project_name_of_path(plan->arena, plan->project, STR(".")).data != NULL;
+    return from_here.data && !(prefers_name && is_inside) ? from_here : path_normalize(plan->arena, typed);
+}
+
+static bool holds_assets(const Plan *plan, Str name) {
+    Str rest;
+    for (size_t i = 0; i < plan->project->assets.list.count; i++)
+        if (path_is_below(plan->project->assets.list.items[i].name, name, &rest))
+            return true;
+    return false;
+}
+
+static void choose_moves(Mover *mover, Str typed_from, Str typed_to) {
+    Plan *plan = mover->plan;
+    const AssetTable *assets = &plan->project->assets;
+    bool is_name = holds_assets(plan, path_normalize(plan->arena, typed_from)) && !str_starts_with(typed_from, ".");
+    Str from = is_name ? path_normalize(plan->arena, typed_from) : name_for(plan, typed_from, false);
+    Str to = name_for(plan, typed_to, is_name);
+    if (str_ends_with(typed_to, "/") || (holds_assets(plan, to) && !assets_find(assets, to)))
+        to = path_join(plan->arena, to, path_file_name(from));
+    for (size_t i = 0; i < assets->list.count && from.size; i++) {
+        const Asset *asset = &assets->list.items[i];
+        Str rest;
+        if (path_is_below(asset->name, from, &rest) && !(rest.size && is_side_file(plan, asset)))
+            move_asset(mover, asset, path_join(plan->arena, to, rest));
+    }
+    Found found = mover->names.count ? (Found){0} : plan->reader->find_asset(plan->reader, from);
+    if (mover->names.count == 0 && found_asset_or_report(plan->reader, &found, from, (Place){0}, plan->diags))
+        refuse(mover, from, "a part of a scene cannot be moved");
+}
+
+void plan_move(Plan *plan, Str from, Str to) {
+    Mover mover = {.plan = plan};
+    choose_moves(&mover, from, to);
+    if (plan->diags->error_count)
+        return;
+    mover_take_buffers(&mover);
+    size_t first_write = plan->steps.count;
+    Mentions mentions = plan_mentions(plan, (Str){0});
+    plan_rewrite(plan, &mentions, with_new_name, &mover);
+    check_faulty(&mover, &mentions, first_write);
+    mover_mend_uris(&mover);
+    follow_in_settings(&mover);
+    for (size_t i = first_write; i < plan->steps.count; i++)
+        plan->steps.items[i].path = mover_destination(&mover, plan->steps.items[i].path);
+    for (size_t i = 0; i < mover.records.count; i++)
+        VEC_PUSH(plan->arena, &plan->steps, mover.records.items[i]);
+}

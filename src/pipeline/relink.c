@@ -1,0 +1,120 @@
+// The plans that settle orphans and bring old spellings up to date.
+#include "base/suggest.h"
+#include "pipeline/identities.h"
+#include "pipeline/job_reader.h"
+#include "pipeline/plan.h"
+
+static const Asset *identify_named(Plan *plan, Str name, SceneIdentity *identity) {
+    const Asset *scene = job_reader_scene(plan->reader, name, plan->diags);
+    return scene && plan_identify(plan, scene, identity) ? scene : NULL;
+}
+
+static void save_record(Plan *plan, const SceneIdentity *identity) {
+    SourceStep step;
+    if (scene_record_step(plan->arena, identity, &step))
+        VEC_PUSH(plan->arena, &plan->steps, step);
+}
+
+static void report_unknown(Plan *plan, const Asset *scene, const Identities *identities, ThingKind kind, Str path,
+                           bool wants_gone) {
+    Suggestions suggestions = {.wrong = path};
+    for (size_t i = 0; i < identities->of[kind].count; i++)
+        if (identities->of[kind].items[i].is_gone == wants_gone)
+            suggest_offer(&suggestions, identities->of[kind].items[i].path);
+    diag_report(plan->diags, DIAG_UNKNOWN_NAME, place_of_file(scene->file),
+                wants_gone ? "no %s was ever \"%.*s\", and no file says so%.*s"
+                           : "the scene has no one %s \"%.*s\"%.*s",
+                THING_WORDS[kind], STR_ARG(path), STR_ARG(suggest_text(plan->arena, &suggestions)));
+}
+
+typedef struct Lost {
+    ThingKind kind;
+    Str key;
+} Lost;
+
+static bool is_about(const Mention *mention, const Lost *lost) {
+    return mention->thing == lost->kind && str_equal(mention->key, lost->key);
+}
+
+// Files may use a path from before the scene had a record, but a path that nothing uses is a slip.
+static bool is_mentioned(Plan *plan, const Asset *scene, const Lost *lost) {
+    Mentions mentions = plan_mentions(plan, scene->name);
+    for (size_t i = 0; i < mentions.list.count; i++)
+        if (is_about(&mentions.list.items[i].mention, lost))
+            return true;
+    return false;
+}
+
+void plan_relink(Plan *plan, Str scene_name, Str former, Str present) {
+    SceneIdentity identity;
+    const Asset *scene = identify_named(plan, scene_name, &identity);
+    ThingKind kind;
+    ThingKind present_kind;
+    former = thing_from_label(former, &kind);
+    present = thing_from_label(present, &present_kind);
+    if (!scene)
+        return;
+    const Identities *identities = &identity.identified.identities;
+    if (!identity.is_recorded)
+        diag_report(plan->diags, DIAG_EDIT_REFUSED, place_of_file(scene->file),
+                    "a rule says \"identity\": false, so this scene has no record to hold the link");
+    else if (kind != present_kind)
+        diag_report(plan->diags, DIAG_EDIT_REFUSED, place_of_file(scene->file), "a %s cannot become a %s",
+                    THING_WORDS[kind], THING_WORDS[present_kind]);
+    else if (!identities_owner(identities, kind, former) && !is_mentioned(plan, scene, &(Lost){kind, former}))
+        report_unknown(plan, scene, identities, kind, former, true);
+    else if (!identified_relink(((JobReader *)plan->reader)->run->arena, &identity.identified, kind, former, present)
+                  .size)
+        report_unknown(plan, scene, identities, kind, present, false);
+    else
+        save_record(plan, &identity);
+}
+
+static Str without_lost(const Mention *mention, void *lost) {
+    return is_about(mention, lost) ? (Str){0} : mention->written;
+}
+
+static void note_faulty(Plan *plan, const Mentions *mentions) {
+    for (size_t i = 0; i < mentions->faulty.count; i++)
+        diag_report(plan->diags, DIAG_EDIT_PARTIAL, place_of_file(mentions->faulty.items[i]),
+                    "this file has errors, so some of it may have been left as it was; precast check lists them");
+}
+
+void plan_drop(Plan *plan, Str scene_name, Str former) {
+    SceneIdentity identity;
+    const Asset *scene = identify_named(plan, scene_name, &identity);
+    Lost lost;
+    lost.key = former = thing_from_label(former, &lost.kind);
+    const Entry *entry = scene ? identities_owner(&identity.identified.identities, lost.kind, former) : NULL;
+    if (entry && !entry->is_gone)
+        diag_report(plan->diags, DIAG_EDIT_REFUSED, place_of_file(scene->file),
+                    "\"%.*s\" is still in the scene, so it has no orphans", STR_ARG(former));
+    if (!scene || (entry && !entry->is_gone))
+        return;
+    lost.key = entry ? entry->key : former;
+    Mentions mentions = plan_mentions(plan, scene->name);
+    plan_rewrite(plan, &mentions, without_lost, &lost);
+    note_faulty(plan, &mentions);
+    if (!entry && plan->rewrites.count == 0)
+        report_unknown(plan, scene, &identity.identified.identities, lost.kind, former, true);
+}
+
+static Str as_today(const Mention *mention, void *user) {
+    (void)user;
+    return mention->today;
+}
+
+void plan_migrate(Plan *plan) {
+    Mentions mentions = plan_mentions(plan, (Str){0});
+    StrMap saved = {0};
+    plan_rewrite(plan, &mentions, as_today, NULL);
+    note_faulty(plan, &mentions);
+    // Today's paths mean something only once they are on record.
+    for (uint32_t i = 0; i < mentions.list.count; i++) {
+        const Mention *mention = &mentions.list.items[i].mention;
+        SceneIdentity identity;
+        if (mention->thing != THING_KIND_COUNT && !str_equal(mention->today, mention->written) &&
+            str_map_add(plan->arena, &saved, mention->asset, i) == i && identify_named(plan, mention->asset, &identity))
+            save_record(plan, &identity);
+    }
+}

@@ -1,0 +1,56 @@
+// The one way in which anything edits a prefab: begin, change freely, and commit to a diff that applies the changes and
+// a diff that takes them back. Nothing here touches a file.
+#pragma once
+
+#include "prefab/resolve.h"
+#include "json/edits.h"
+
+typedef struct Diff {
+    Edits document;
+    Edits cooked; // Empty until cook/patch.h adds them.
+} Diff;
+
+typedef struct Transaction {
+    Arena *arena;
+    Diags *diags;
+    Found document; // As it was at the beginning.
+    Syntax *draft;
+    // The rest is only for one that began on a prefab.
+    Reader *reader;
+    PrefabRules rules;
+    StrVec selection;
+    Prefab resolved;
+    bool is_resolved; // No entity has been added, removed or moved since.
+    size_t earlier_errors;
+    uint64_t seed; // Of the suffixes of new keys.
+} Transaction;
+
+// Each function that can fail reports why.
+
+// For tools that change `draft` themselves, and need no types.
+bool transaction_open(Transaction *transaction, Arena *arena, Str file, Str bytes, Diags *diags);
+
+// `selection` holds addresses. A generated prefab is refused, with a word on where to edit it.
+bool transaction_begin(Transaction *transaction, Arena *arena, Reader *reader, PrefabRules rules, Str name,
+                       const StrVec *selection, Diags *diags);
+
+// Refuses a draft that has errors which the file did not have. Orphans are none: they stay in the file.
+bool transaction_commit(Transaction *transaction, Diff *apply, Diff *revert);
+
+// entities.c. These change every selected entity, through an override if it belongs to a nested prefab.
+// `path` is "Health.max", "Health", "name", "active", "tags", "layer" or "parent". Null removes a component.
+bool transaction_set(Transaction *transaction, Str path, Str json);
+// So that the value below counts again.
+bool transaction_unset(Transaction *transaction, Str path);
+// With their subtrees, and all that this file says of those.
+bool transaction_remove(Transaction *transaction);
+// Adds an entity below each selected one, and selects the new ones. `prefab` may be empty.
+bool transaction_add(Transaction *transaction, Str name, Str prefab);
+
+// The prefab as the draft makes it, or as these bytes do. Orphans are warnings in it. Null if it has errors.
+Prefab *transaction_resolve(Transaction *transaction, Str bytes, Diags *diags);
+
+// diff.c. The result keeps the encoding of `bytes`.
+bool diff_apply(Arena *arena, const Edits *edits, Str file, Str bytes, Diags *diags, Str *result);
+Str diff_write(Arena *arena, const Diff *diff);
+bool diff_read(Arena *arena, Str file, Str bytes, Diags *diags, Diff *diff);
