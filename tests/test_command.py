@@ -16,6 +16,13 @@ def test_each_command_is_listed_and_its_example_works(town, command):
     assert re.search(rf"^  {command} ", program.run_text("--help").stdout, re.M)
     example = program.run_text(command, "--help").stdout.split("Example:\n")[1].split()
     assert example[:2] == ["precast", command]
+    program.output_of("git", "init", cwd=town.root)
+    town.write("exports/car_basic.fbx", (program.CARS / "v3/car_basic.fbx").read_bytes())
+    for side in ("base", "ours", "theirs"):
+        town.write(f"{side}.prefab.json", "{}")
+    if command == "relink":
+        town.build()
+        town.write("assets/cars/car_basic.fbx", (town.root / "exports/car_basic.fbx").read_bytes())
     assert town.run_text(*example[1:]).returncode == 0
 
 

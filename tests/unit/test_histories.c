@@ -1,8 +1,10 @@
 // Random scenes go through several exports each, and every node's true self is known.
 //
-// An override is taken to be written for each node after each export, at the path that tools write then. Two kinds of
-// history are left out, because each gives the same file as another in which the node lives on: a new node within a
-// nudge of where a deleted one was, and a new node that takes a path in the export that deletes its last bearer.
+// An override is taken to be written for each node after each export, at the path that tools write then. Some kinds of
+// history are left out, because each gives the same file as another with other true selves:
+// - a new node within a nudge of where a deleted one was (a rename with a nudge);
+// - a new node that takes a name in the export that deletes its last bearer (a move);
+// - empties that trade names while they are also regrouped or moved (the same edits to the others).
 #include "unit.h"
 
 #include "base/hash.h"
@@ -33,7 +35,8 @@ typedef struct History {
     int export;
     int next_name;
     VEC(Vec3) used_places;
-    Str freed_name; // By a rename in this export, or by a deletion in an earlier one.
+    bool has_other_edits; // Empties trade names only in an export that does nothing else.
+    Str freed_name;       // By a rename in this export, or by a deletion in an earlier one.
 } History;
 
 static int pick(History *history, int count) {
@@ -197,7 +200,8 @@ static void renumber_props(History *history, int first) {
     char name[sizeof history->nodes[0].name];
     for (int i = 0; i < history->count; i++) {
         Truth *other = &history->nodes[i];
-        if (!other->is_present || other->is_edited || other->shape != history->nodes[first].shape)
+        if (!other->is_present || other->is_edited || (other->shape == NO_SHAPE && history->has_other_edits) ||
+            other->shape != history->nodes[first].shape)
             continue;
         memcpy(name, other->name, sizeof name);
         memcpy(other->name, history->nodes[first].name, sizeof name);
@@ -207,6 +211,7 @@ static void renumber_props(History *history, int first) {
 }
 
 static void delete_subtree(History *history, int node) {
+    history->freed_name = (Str){0};
     for (int i = 0; i < history->count; i++) {
         if (history->nodes[i].is_present && is_below(history, i, node)) {
             history->nodes[i].is_present = false;
@@ -266,7 +271,8 @@ static void edit_scene(History *history) {
         history->nodes[i].is_edited = false;
         VEC_PUSH(&history->arena, &history->used_places, matrix_column(&world, 3));
     }
-    for (int left = whole < 2 ? pick(history, 2) : 1 + pick(history, 4); left > 0; left--) {
+    int left = whole < 2 ? pick(history, 2) : 1 + pick(history, 4);
+    for (history->has_other_edits = whole < 2 || left > 1; left > 0; left--) {
         int node = random_node(history, true);
         if (node < 0)
             break;
@@ -316,7 +322,8 @@ typedef struct Override {
 } Override;
 
 typedef struct Score {
-    size_t wrong, vanished, touched, followed, unsettled;
+    size_t wrong, vanished, unsettled;
+    size_t touched[2], followed[2]; // By any edit, and by an edit of that very node.
 } Score;
 
 typedef VEC(Override) Overrides;
@@ -342,8 +349,10 @@ static void judge(const History *history, const Identified *identified, const in
                           override->looks != looks_of(identified, thing);
         score->vanished += owner == NO_INDEX;
         score->wrong += is_wrong;
-        score->touched += is_touched;
-        score->followed += is_touched && is_right;
+        for (size_t i = 0; i < (history->nodes[override->node].is_edited ? 2 : 1); i++) {
+            score->touched[i] += is_touched;
+            score->followed[i] += is_touched && is_right;
+        }
     }
 }
 
@@ -391,10 +400,12 @@ TEST(no_override_goes_astray_and_nearly_all_follow) {
     Score score = {0};
     for (uint64_t seed = 1; seed <= count; seed++)
         run_history(seed, &score);
-    printf("%zu wrong, %zu vanished, %zu changed by a second match, %zu of %zu touched nodes followed\n", score.wrong,
-           score.vanished, score.unsettled, score.followed, score.touched);
+    printf("%zu wrong, %zu vanished, %zu changed by a second match\n", score.wrong, score.vanished, score.unsettled);
+    for (size_t i = 0; i < 2; i++)
+        printf("%zu of %zu followed\n", score.followed[i], score.touched[i]);
     assert_int_equal(score.wrong + score.vanished + score.unsettled, 0);
-    assert_true(score.touched > count && 100 * score.followed >= 99 * score.touched);
+    for (size_t i = 0; i < 2; i++)
+        assert_true(score.touched[i] > count && 100 * score.followed[i] >= 99 * score.touched[i]);
 }
 
 int main(void) {

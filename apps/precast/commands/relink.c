@@ -24,6 +24,6 @@ const Command relink_command = {
     .summary = "Records that a node is now another, or deletes its orphans.",
     .details = "OLD and NEW are paths of nodes, or parts such as #mesh/tire, #material/paint and #slot/tire/rubber.\n"
                "Only the identity file changes, unless --drop is given.",
-    .example = "precast relink cars/car_basic.fbx carBody/spoiler body_final/wing",
+    .example = "precast relink cars/car_basic.fbx carBody/spoiler body_final/antenna",
     .run = run,
 };

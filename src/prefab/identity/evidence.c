@@ -187,6 +187,21 @@ static bool is_affixed(Str part, Str whole) {
            (str_equal(part, str_prefix(whole, part.size)) || str_equal(part, str_skip(whole, whole.size - part.size)));
 }
 
+static bool is_open_twin(const Item *item, const Item *other) {
+    return other->is_stacked && is_unmatched(other) && is_same_place(&item->pose->world, &other->pose->world, 1e-3);
+}
+
+static bool is_in_open_stack(const Tree *tree, uint32_t index) {
+    const Item *item = &tree->items[index];
+    uint32_t steps = 0;
+    if (!item->is_stacked)
+        return false;
+    EACH_CHILD(child, tree, index)
+    if (++steps > CROWD || is_open_twin(item, &tree->items[child]))
+        return true;
+    return is_open_twin(item, &tree->items[item->parent]);
+}
+
 // Also decides whether the edge is anchored by its name.
 static double weigh_names(NodeMatcher *matcher, Edge *edge) {
     const Tallies *tallies = tallies_of(matcher);
@@ -200,8 +215,13 @@ static double weigh_names(NodeMatcher *matcher, Edge *edge) {
     if (old->marks->mesh_name == new->marks->mesh_name && !has_own_shape)
         weight += is_unique(&tallies[0].mesh_names, &tallies[1].mesh_names, old->marks->mesh_name, old) ? 1.5 : 0;
     if (old->name_hash != new->name_hash) {
-        edge->is_anchored &= !old->is_gone || (edge->is_exact && !has_common_place(old));
-        return weight + (is_affixed(old->name, new->name) || is_affixed(new->name, old->name) ? 1.5 : 0);
+        bool is_akin = is_affixed(old->name, new->name) || is_affixed(new->name, old->name);
+        edge->is_anchored |= is_akin && has_own_shape;
+        // Where a stack of empties has grown or shrunk, only a name can say which of them is new.
+        edge->is_anchored &= is_akin || !(is_in_open_stack(&matcher->after, edge->after) ||
+                                          is_in_open_stack(&matcher->before, edge->before));
+        edge->is_anchored &= !old->is_gone || (edge->is_exact && old->marks->shape);
+        return weight + (is_akin ? 1.5 : 0);
     }
     bool has_own_name = is_unique(&tallies[0].names, &tallies[1].names, old->name_hash, old);
     bool keeps_local = !edge->has_its_path && !is_at_zero(&old->pose->local) &&
@@ -256,6 +276,9 @@ static IndexVec candidates_for(NodeMatcher *matcher, uint32_t before, const Expe
     add_filed(matcher, family_key(BY_PATH, matcher->before.items[old->parent].partner, old->name_hash), &found);
     add_filed(matcher, family_key(BY_NAME, 0, old->name_hash), &found);
     add_filed(matcher, family_key(BY_HANDLE, 0, old->marks->handle), &found);
+    Bucket lookalikes = buckets_find(&tallies_of(matcher)[1].shapes, old->marks->shape);
+    if (lookalikes.count == 1)
+        VEC_PUSH(scratch, &found, filed_at(&matcher->tallies[1].shapes, lookalikes.first)->index);
     for (size_t i = 0; i < expected->count; i++) {
         Vec3 point = matrix_column(&expected->places[i], 3);
         grid_search(scratch, &matcher->index, shape_salt(old), cell_for(matcher, old), point, reach_of(matcher, old),

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_ROUNDS = 12 };
+enum { MOST_ROUNDS = 16 };
 
 #define CLEAR_MARGIN 1.0F
 #define DECISIVE_MARGIN 3.0F
@@ -20,32 +20,37 @@ static bool is_open(const Item *item) {
     return is_unmatched(item) && !item->is_gone;
 }
 
-static Buckets file_children(NodeMatcher *matcher, const Tree *tree, uint32_t parent, bool with_names) {
+typedef enum Sameness { SAME_WITH_NAMES, SAME_BELOW, SAME_STACK } Sameness;
+
+static Buckets file_children(NodeMatcher *matcher, const Tree *tree, uint32_t parent, Sameness sameness) {
     Buckets buckets = {0};
     EACH_CHILD(child, tree, parent) {
         const Item *item = &tree->items[child];
-        if (is_open(item))
-            buckets_add(&matcher->scratch, &buckets, with_names ? item->named_subtree : item->subtree, child);
+        const uint64_t keys[] = {item->named_subtree, item->subtree, item->stack};
+        if (is_open(item) && (sameness != SAME_STACK || item->is_stacked))
+            buckets_add(&matcher->scratch, &buckets, keys[sameness], child);
     }
     return buckets;
 }
 
-// Children that are the same all the way down.
-static void match_subtrees(NodeMatcher *matcher, uint32_t parent, bool with_names) {
-    Buckets before = file_children(matcher, &matcher->before, parent, with_names);
+// Children that are the same all the way down, or at least as far as the empties that sit on them.
+static void match_subtrees(NodeMatcher *matcher, uint32_t parent, Sameness sameness) {
+    Buckets before = file_children(matcher, &matcher->before, parent, sameness);
     Buckets after = before.filed.count
-                        ? file_children(matcher, &matcher->after, matcher->before.items[parent].partner, with_names)
+                        ? file_children(matcher, &matcher->after, matcher->before.items[parent].partner, sameness)
                         : (Buckets){0};
-    Pairs pairs = buckets_pair(&matcher->scratch, &before, &after, with_names ? TIES_IN_ORDER : TIES_REFUSED);
+    Pairs pairs =
+        buckets_pair(&matcher->scratch, &before, &after, sameness == SAME_WITH_NAMES ? TIES_IN_ORDER : TIES_REFUSED);
     for (size_t i = 0; i < pairs.count; i++)
-        pair_up(matcher, pairs.items[i].before, pairs.items[i].after);
+        if (sameness != SAME_STACK || is_believable(matcher, pairs.items[i].before, pairs.items[i].after))
+            pair_up(matcher, pairs.items[i].before, pairs.items[i].after);
     arena_reset(&matcher->scratch);
 }
 
 // This settles a whole scene that has not changed, so matching again changes nothing.
 static void match_untouched(NodeMatcher *matcher) {
     for (size_t i = 0; i < matcher->unvisited.count; i++)
-        match_subtrees(matcher, matcher->unvisited.items[i], true);
+        match_subtrees(matcher, matcher->unvisited.items[i], SAME_WITH_NAMES);
     matcher->unvisited.count = MIN(matcher->unvisited.count, 1);
 }
 
@@ -173,8 +178,8 @@ static void match_by_path(NodeMatcher *matcher, uint32_t before) {
 static void visit_families(NodeMatcher *matcher) {
     for (size_t i = 0; i < matcher->unvisited.count; i++) {
         uint32_t parent = matcher->unvisited.items[i];
-        match_subtrees(matcher, parent, true);
-        match_subtrees(matcher, parent, false);
+        for (Sameness sameness = SAME_WITH_NAMES; sameness <= SAME_STACK; sameness++)
+            match_subtrees(matcher, parent, sameness);
         EACH_CHILD(child, &matcher->before, parent)
         if (is_open(&matcher->before.items[child]))
             survey(matcher, child);
@@ -199,7 +204,7 @@ static bool wins(const Lead *lead, float score) {
     return score == lead->best && score >= lead->second + CLEAR_MARGIN;
 }
 
-static void match_by_score(NodeMatcher *matcher) {
+static void match_by_score(NodeMatcher *matcher, bool takes_distant) {
     Lead *before = ARENA_ARRAY(&matcher->scratch, Lead, matcher->before.count);
     Lead *after = ARENA_ARRAY(&matcher->scratch, Lead, matcher->after.count);
     Pairs pairs = {0};
@@ -211,8 +216,8 @@ static void match_by_score(NodeMatcher *matcher) {
         if (i < matcher->edges.count) {
             compete(&before[edge->before], edge->score);
             compete(&after[edge->after], edge->score);
-        } else if (edge->score >= FITS_WELL && !is_held && wins(&before[edge->before], edge->score) &&
-                   wins(&after[edge->after], edge->score)) {
+        } else if (edge->score >= FITS_WELL && !is_held && (takes_distant || edge->place > 0) &&
+                   wins(&before[edge->before], edge->score) && wins(&after[edge->after], edge->score)) {
             VEC_PUSH(&matcher->scratch, &pairs, (Pair){edge->before, edge->after});
         }
     }
@@ -282,7 +287,10 @@ static void match_the_rest(NodeMatcher *matcher, bool takes_gone) {
         }
         // Scores are weighed afresh if there is new evidence.
         if (matched == matcher->match_count || survey_unmatched(matcher, takes_gone) > 0)
-            match_by_score(matcher);
+            match_by_score(matcher, false);
+        // A node that seems to have gone far may be in place after all, once its parent is known.
+        if (matched == matcher->match_count)
+            match_by_score(matcher, true);
     }
     for (uint32_t i = 0; i < matcher->before.count; i++)
         if (is_unmatched(&matcher->before.items[i]) && matcher->before.items[i].is_gone == takes_gone)

@@ -18,6 +18,7 @@ typedef struct Item {
     uint64_t name_hash;
     uint64_t subtree;       // Of its own and its descendants' local signatures.
     uint64_t named_subtree; // The same, with names.
+    uint64_t stack;         // Of its own, and of the empties that sit right on it.
     uint32_t parent;
     uint32_t first_child;
     uint32_t next_sibling;
@@ -26,7 +27,8 @@ typedef struct Item {
     uint32_t first_edge; // Of a recorded node, its edges are in a row; of a new one, in a chain.
     uint32_t edge_count;
     bool is_gone;
-    bool is_held; // It is in a path match that is in doubt.
+    bool is_stacked; // An empty that is in the same place as an empty parent or child.
+    bool is_held;    // It is in a path match that is in doubt.
 } Item;
 
 // Its root is one more item, after the nodes.
@@ -103,6 +105,8 @@ bool is_same_place(const Matrix *a, const Matrix *b, double tolerance);
 uint64_t shape_salt(const Item *item);
 void find_shift(NodeMatcher *matcher);
 void match_exactly(NodeMatcher *matcher, bool takes_gone);
+
+bool is_believable(const NodeMatcher *matcher, uint32_t before, uint32_t after);
 
 // evidence.c
 #define FITS_WELL 7.0F

@@ -156,7 +156,7 @@ void find_shift(NodeMatcher *matcher) {
 }
 
 // Empties all look alike, and a new group is often put right where another node is.
-static bool is_believable(const NodeMatcher *matcher, uint32_t before, uint32_t after) {
+bool is_believable(const NodeMatcher *matcher, uint32_t before, uint32_t after) {
     const Item *old = &matcher->before.items[before];
     const Item *new = &matcher->after.items[after];
     if (old->name_hash == new->name_hash || old->is_gone || old->marks->shape)
@@ -164,7 +164,7 @@ static bool is_believable(const NodeMatcher *matcher, uint32_t before, uint32_t 
     Kinship kinship = kinship_of(matcher, before, after);
     bool has_like_children =
         old->child_count + new->child_count == 0 || kinship.matched > 0 || old->subtree == new->subtree;
-    return has_like_children && old->marks->properties == new->marks->properties;
+    return has_like_children && old->is_stacked == new->is_stacked && old->marks->properties == new->marks->properties;
 }
 
 static void match_under(NodeMatcher *matcher, bool takes_gone, const Matrix *shift) {

@@ -25,6 +25,10 @@ static void adopt(Tree *tree, uint32_t index) {
     parent->child_count += !item->is_gone;
 }
 
+static bool is_empty(const Item *item) {
+    return item->pose->kind == NODE_EMPTY;
+}
+
 static void hash_subtrees(Tree *tree) {
     for (size_t i = tree->order.count; i-- > 1;) {
         Item *item = &tree->items[tree->order.items[i]];
@@ -32,12 +36,19 @@ static void hash_subtrees(Tree *tree) {
         uint64_t own = hash_mix(hash_quick((Str){(const char *)&item->pose->local, sizeof(Matrix)}), item->pose->kind);
         own = hash_mix(hash_mix(own, marks->shape), marks->properties);
         item->subtree = hash_mix(item->subtree, own);
+        item->stack = hash_mix(item->stack, own);
         item->named_subtree =
             hash_mix(hash_mix(item->named_subtree, own), item->name_hash ^ marks->stamp ^ marks->global_id);
         if (item->is_gone)
             continue;
-        tree->items[item->parent].subtree += item->subtree;
-        tree->items[item->parent].named_subtree += item->named_subtree;
+        Item *parent = &tree->items[item->parent];
+        if (item->parent != tree->count && is_empty(item) && is_empty(parent) &&
+            is_same_place(&item->pose->world, &parent->pose->world, 1e-3)) {
+            item->is_stacked = parent->is_stacked = true;
+            parent->stack += item->stack;
+        }
+        parent->subtree += item->subtree;
+        parent->named_subtree += item->named_subtree;
     }
 }
 
