@@ -23,6 +23,7 @@ demo: all
 	cmake -S $(BUILD)/demo/town -B $(BUILD)/demo/town/build "-DCMAKE_PREFIX_PATH=$(abspath $(BUILD))/demo/prefix" >/dev/null
 	cmake --build $(BUILD)/demo/town/build
 	$(BUILD)/demo/town/build/town
+	@examples/cars/story.sh $(BUILD)/bin/precast $(BUILD)/demo/town
 
 test:
 	@tools/packages.sh build test $(if $(FULL),full)
@@ -41,7 +42,7 @@ check:
 bench:
 	@tools/packages.sh build bench
 	$(call compile,$(BUILD),-DPRECAST_BENCH=ON)
-	PYTHONPATH=tests $(PYTHON) -B bench/run.py $(BUILD)
+	PYTHONPATH=tests $(PYTHON) -B bench/run.py $(BUILD) $(ONLY)
 
 clean:
 	rm -rf $(BUILD) $(SANITIZED)

@@ -6,3 +6,7 @@ foreach(name assimp_peer measure)
     precast_set_flags(${name})
 endforeach()
 target_link_libraries(assimp_peer PRIVATE "${ASSIMP_LIBRARY}")
+
+add_executable(match match.c)
+target_link_libraries(match PRIVATE precast_core)
+precast_set_flags(match)

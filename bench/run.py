@@ -1,4 +1,4 @@
-"""Measures Precast against its targets, and fails if one is missed. Usage: run.py BUILD_FOLDER"""
+"""Measures Precast against its targets, and fails if one is missed. Usage: run.py BUILD_FOLDER [BENCHMARK...]"""
 import json
 import pathlib
 import shutil
@@ -96,12 +96,35 @@ def compare_levels(build: pathlib.Path) -> bool:
                 judge("larger", larger, "at most 12", larger <= 12)])
 
 
-def main(build: pathlib.Path) -> int:
+def matching_seconds(build: pathlib.Path, count: int) -> float:
+    paths = [build / f"bench/files/{prefix}{count}.glb" for prefix in ("old", "new")]
+    for path in paths:
+        path.write_bytes(scenes.as_glb(scenes.props(count, path.name[:3])))
+    return min(float(subprocess.check_output([build / "bench/match", *paths])) for _ in range(ROUNDS))
+
+
+def compare_matching(build: pathlib.Path) -> bool:
+    small, large = matching_seconds(build, 10000), matching_seconds(build, 100000)
+    peer, = least_costs(build, [[build / "bench/assimp_peer", build / "bench/files/new100000.glb"]])
+    print(f"Matching renamed nodes: 10,000 take {small * 1000:.0f} ms; 100,000 take {large * 1000:.0f} ms; "
+          f"Assimp reads those in {peer.seconds * 1000:.0f} ms")
+    return all([judge("faster", peer.seconds / large, "4", peer.seconds > 4 * large),
+                judge("slower", large / small, "at most 12", large <= 12 * small)])
+
+
+BENCHMARKS: dict[str, Callable[[pathlib.Path], bool]] = {
+    "reading": lambda build: all([compare_reading(build, each) for each in READINGS]),
+    "levels": compare_levels,
+    "matching": compare_matching,
+}
+
+
+def main(build: pathlib.Path, names: list[str]) -> int:
     shutil.rmtree(build / "bench/files", ignore_errors=True)
     (build / "bench/files").mkdir()
     print(f"CPU time and peak memory, the least of {ROUNDS} runs")
-    return 0 if all([*(compare_reading(build, each) for each in READINGS), compare_levels(build)]) else 1
+    return 0 if all([BENCHMARKS[name](build) for name in names or BENCHMARKS]) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(pathlib.Path(sys.argv[1]).resolve()))
+    sys.exit(main(pathlib.Path(sys.argv[1]).resolve(), sys.argv[2:]))

@@ -47,6 +47,17 @@ def many_triangles() -> Iterator[Placed]:
     yield Placed("ground", None, [0.0, 0.0, 0.0], patch(1000, 1000, 0))
 
 
+def props(count: int, prefix: str) -> Iterator[Placed]:
+    """Every second node is the same prop."""
+    same = patch(3, 2, 0.5)
+    for index in range(count):
+        leader = index - index % NODES_PER_GROUP
+        position = [index // 50 % 40 * 60.0, 0, index // 2000 * 60.0] if index == leader else [
+            index % 50 // 7 * 6.0 + 6, 0, index % 50 % 7 * 6.0]
+        yield Placed(f"{prefix}{index}", None if index == leader else leader, position,
+                     same if index % 2 else patch(3, 2, index))
+
+
 def as_fbx(nodes: Iterator[Placed]) -> bytes:
     scene = Fbx()
     material = scene.material("paint")
@@ -64,15 +75,23 @@ def as_fbx(nodes: Iterator[Placed]) -> bytes:
     return bytes(scene.binary())
 
 
+def add_gltf_mesh(scene: Gltf, name: str, shape: Patch, material: int) -> int:
+    points, normals, uvs, quads = shape
+    bounds = {"min": points.min(0).tolist(), "max": points.max(0).tolist()}
+    attributes = {"POSITION": scene.accessor(points.tobytes(), **bounds),
+                  "NORMAL": scene.accessor(normals.tobytes()), "TEXCOORD_0": scene.accessor(uvs.tobytes(), "VEC2")}
+    indices = scene.accessor(quads[:, [0, 1, 2, 0, 2, 3]].ravel().tolist(), "SCALAR",
+                             "H" if len(points) < 65535 else "I")
+    return int(scene.mesh(name, {"attributes": attributes, "indices": indices, "material": material}))
+
+
 def as_glb(nodes: Iterator[Placed]) -> bytes:
     scene = Gltf()
     material = scene.add("materials", name="paint")
-    for name, parent, position, (points, normals, uvs, quads) in nodes:
-        bounds = {"min": points.min(0).tolist(), "max": points.max(0).tolist()}
-        attributes = {"POSITION": scene.accessor(points.tobytes(), **bounds),
-                      "NORMAL": scene.accessor(normals.tobytes()), "TEXCOORD_0": scene.accessor(uvs.tobytes(), "VEC2")}
-        indices = scene.accessor(quads[:, [0, 1, 2, 0, 2, 3]].ravel().tolist(), "SCALAR",
-                                 "H" if len(points) < 65535 else "I")
-        mesh = scene.mesh(name, {"attributes": attributes, "indices": indices, "material": material})
-        scene.node(name, parent, mesh=mesh, translation=position, rotation=[0, 0.258819, 0, 0.9659258])
+    meshes: dict[bytes, int] = {}
+    for name, parent, position, shape in nodes:
+        key = shape.points.tobytes()
+        if key not in meshes:
+            meshes[key] = add_gltf_mesh(scene, name, shape, material)
+        scene.node(name, parent, mesh=meshes[key], translation=position, rotation=[0, 0.258819, 0, 0.9659258])
     return bytes(scene.glb())

@@ -151,7 +151,7 @@ Str arguments_help(const Call *call) {
             &out,
             "Usage: precast COMMAND [OPTION...]\n\nTakes what artists save to what a game spawns.\n\nCommands:\n");
         for (const Command *const *each = commands; *each; each++)
-            buffer_format(&out, "  %-9s %s\n", (*each)->name, (*each)->summary);
+            buffer_format(&out, "  %-10s %s\n", (*each)->name, (*each)->summary);
     }
     describe_options(&out, options_of(command));
     buffer_format(&out, "\nExample:\n  %s\n",

@@ -95,7 +95,7 @@ static void report_news(Arena *arena, const Diags *before, const Diags *after, S
     for (size_t i = 0; i < after->list.count; i++) {
         const Diagnostic *diagnostic = &after->list.items[i];
         bool is_uncured = diagnostic->code == DIAG_ORPHAN && str_find_text(diagnostic->message, scene) != NOT_FOUND;
-        if (diagnostic->severity != SEVERITY_NOTE &&
+        if (diagnostic->severity != SEVERITY_NOTE && diagnostic->code != DIAG_DEPENDENCY_FAILED &&
             (is_uncured || str_map_get(&known, key_of(arena, diagnostic)) == NO_INDEX))
             diag_add_copy(diags, diagnostic);
     }

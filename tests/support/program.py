@@ -5,7 +5,7 @@ import pathlib
 import subprocess
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
-CARS = ROOT / "tests/data/cars"
+CARS = ROOT / "examples/cars"
 SANITIZER_STATUS = 70
 ENVIRONMENT = {
     "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",

@@ -193,6 +193,8 @@ static void visit_families(NodeMatcher *matcher) {
 typedef struct Lead {
     float best;
     float second;
+    bool has_fit_nearby;
+    bool is_taken;
 } Lead;
 
 static void compete(Lead *lead, float score) {
@@ -205,7 +207,7 @@ static bool wins(const Lead *lead, float score) {
 }
 
 static void match_by_score(NodeMatcher *matcher, bool takes_distant) {
-    Lead *before = ARENA_ARRAY(&matcher->scratch, Lead, matcher->before.count);
+    Lead *before = ARENA_ARRAY(&matcher->scratch, Lead, matcher->before.count + 1);
     Lead *after = ARENA_ARRAY(&matcher->scratch, Lead, matcher->after.count);
     Pairs pairs = {0};
     for (size_t i = 0; i < 2 * matcher->edges.count; i++) {
@@ -216,13 +218,18 @@ static void match_by_score(NodeMatcher *matcher, bool takes_distant) {
         if (i < matcher->edges.count) {
             compete(&before[edge->before], edge->score);
             compete(&after[edge->after], edge->score);
-        } else if (edge->score >= FITS_WELL && !is_held && (takes_distant || edge->place > 0) &&
+            before[edge->before].has_fit_nearby |= edge->fits_well && edge->place > 0;
+        } else if (edge->score >= FITS_WELL && !is_held &&
+                   (edge->place > 0 || (takes_distant && !before[edge->before].has_fit_nearby)) &&
                    wins(&before[edge->before], edge->score) && wins(&after[edge->after], edge->score)) {
             VEC_PUSH(&matcher->scratch, &pairs, (Pair){edge->before, edge->after});
+            before[edge->before].is_taken = true;
         }
     }
+    // The child of a node that has gone far waits, since its parent will say where to look for it.
     for (size_t i = 0; i < pairs.count; i++)
-        pair_up(matcher, pairs.items[i].before, pairs.items[i].after);
+        if (!takes_distant || !before[matcher->before.items[pairs.items[i].before].parent].is_taken)
+            pair_up(matcher, pairs.items[i].before, pairs.items[i].after);
     arena_reset(&matcher->scratch);
 }
 

@@ -167,7 +167,7 @@ bool is_believable(const NodeMatcher *matcher, uint32_t before, uint32_t after) 
     return has_like_children && old->is_stacked == new->is_stacked && old->marks->properties == new->marks->properties;
 }
 
-static void match_under(NodeMatcher *matcher, bool takes_gone, const Matrix *shift) {
+static void match_under(NodeMatcher *matcher, bool takes_gone, const Matrix *shift, bool needs_name) {
     Pairs pairs = {0};
     ExactGrid grid = {0};
     uint32_t *claims = NULL;
@@ -182,7 +182,8 @@ static void match_under(NodeMatcher *matcher, bool takes_gone, const Matrix *shi
         find_exact(matcher, &grid, item, shift);
         for (size_t k = 0; k < grid.found.count; k++)
             claims[grid.found.items[k]]++;
-        if (grid.found.count == 1)
+        if (grid.found.count == 1 &&
+            (!needs_name || matcher->after.items[grid.found.items[0]].name_hash == item->name_hash))
             VEC_PUSH(&matcher->scratch, &pairs, (Pair){i, grid.found.items[0]});
     }
     // Meshes go first, since they vouch for their parents.
@@ -195,8 +196,11 @@ static void match_under(NodeMatcher *matcher, bool takes_gone, const Matrix *shi
     arena_reset(&matcher->scratch);
 }
 
+// What has kept its name and its place has stayed, even if the shift would take a twin there.
 void match_exactly(NodeMatcher *matcher, bool takes_gone) {
-    if (matcher->has_shift)
-        match_under(matcher, takes_gone, &matcher->shift);
-    match_under(matcher, takes_gone, NULL);
+    if (matcher->has_shift) {
+        match_under(matcher, takes_gone, NULL, true);
+        match_under(matcher, takes_gone, &matcher->shift, false);
+    }
+    match_under(matcher, takes_gone, NULL, false);
 }
