@@ -183,6 +183,12 @@ static void add_real(Buffer *buffer, double value, bool single) {
         buffer_add_uint(buffer, (uint32_t)value);
         return;
     }
+    // People and rounded signatures give short decimals.
+    uint64_t scaled = !single && value < 1e9 ? (uint64_t)(value * 1e5 + 0.5) : 0;
+    if (scaled && (double)scaled / 1e5 == value) {
+        add_decimal(buffer, scaled, -5);
+        return;
+    }
     int leading = (int)floor(log10(value));
     for (int digits = single ? FLT_DIG : DBL_DIG;; digits++) {
         int exponent;

@@ -97,28 +97,34 @@ void entry_write(Buffer *out, ThingKind kind, const Entry *entry) {
     json_end_object(&writer);
 }
 
-Str identities_write(Arena *arena, const Identities *identities) {
+typedef struct Line {
+    Str quoted_key; // Lines start with it, so it sorts as they do.
+    const Entry *entry;
+} Line;
+
+static void write_lines(Buffer *text, ThingKind kind, const Entries *entries) {
     Arena scratch = {0};
-    Buffer line = {.arena = &scratch};
-    StrVec lines = {0};
-    size_t size = 0;
-    for (size_t kind = 0; kind < THING_KIND_COUNT; kind++) {
-        for (size_t i = 0; i < identities->of[kind].count; i++) {
-            line.size = 0;
-            entry_write(&line, (ThingKind)kind, &identities->of[kind].items[i]);
-            buffer_add_char(&line, '\n');
-            VEC_PUSH(&scratch, &lines, str_copy(&scratch, buffer_text(&line)));
-            size += line.size;
-        }
+    Buffer key = {.arena = &scratch};
+    VEC(Line) lines = {0};
+    for (size_t i = 0; i < entries->count; i++) {
+        key.size = 0;
+        json_write_string(&(JsonWriter){.out = &key}, entries->items[i].key);
+        VEC_PUSH(&scratch, &lines, (Line){str_copy(&scratch, buffer_text(&key)), &entries->items[i]});
     }
     VEC_SORT(&lines, str_compare_items);
-    Buffer text = {.arena = arena};
-    buffer_reserve(&text, size + sizeof FIRST_LINE + sizeof LAST_LINE);
-    buffer_add_text(&text, FIRST_LINE "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        buffer_add(&text, lines.items[i]);
-    buffer_add_text(&text, LAST_LINE "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        entry_write(text, kind, lines.items[i].entry);
+        buffer_add_char(text, '\n');
+    }
     arena_free(&scratch);
+}
+
+Str identities_write(Arena *arena, const Identities *identities) {
+    Buffer text = {.arena = arena};
+    buffer_add_text(&text, FIRST_LINE "\n");
+    for (ThingKind kind = 0; kind < THING_KIND_COUNT; kind++)
+        write_lines(&text, kind, &identities->of[kind]);
+    buffer_add_text(&text, LAST_LINE "\n");
     return buffer_text(&text);
 }
 
@@ -226,14 +232,6 @@ bool identities_recognised(Str text) {
     return str_starts_with(text, FIRST_LINE_STEM);
 }
 
-static bool report_damage(Diags *diags, Place place, const char *problem) {
-    diag_report(diags, DIAG_IDENTITY_DAMAGED, place, "%s", problem);
-    diag_note(diags, "fix: restore the file from version control (git checkout -- %.*s)",
-              STR_ARG(shell_word(diags->arena, place.file)));
-    diag_note(diags, "it is not made again by itself: deleting it forgets every former name, and changes ids");
-    return false;
-}
-
 static bool report_conflict(Diags *diags, Place place) {
     Str word = shell_word(diags->arena, place.file);
     diag_report(diags, DIAG_IDENTITY_DAMAGED, place, "this is a git conflict marker");
@@ -244,8 +242,15 @@ static bool report_conflict(Diags *diags, Place place) {
     return false;
 }
 
-static size_t find_conflict(Str text) {
-    return str_starts_with(text, "<<<<<<<") ? 0 : str_find_text(text, STR("\n<<<<<<<"));
+static bool report_damage(Diags *diags, Place place, const char *problem) {
+    size_t marker = str_starts_with(place.text, "<<<<<<<") ? 0 : str_find_text(place.text, STR("\n<<<<<<<"));
+    if (marker != NOT_FOUND)
+        return report_conflict(diags, (Place){place.file, place.text, marker + (place.text.data[0] != '<'), 7});
+    diag_report(diags, DIAG_IDENTITY_DAMAGED, place, "%s", problem);
+    diag_note(diags, "fix: restore the file from version control (git checkout -- %.*s)",
+              STR_ARG(shell_word(diags->arena, place.file)));
+    diag_note(diags, "it is not made again by itself: deleting it forgets every former name, and changes ids");
+    return false;
 }
 
 static bool read_lines(Arena *arena, Arena *scratch, Place place, Diags *diags, Identities *identities) {
@@ -269,10 +274,8 @@ bool identities_read(Arena *arena, Str file, Str bytes, Diags *diags, Identities
     *identities = (Identities){0};
     if (diag_lfs_pointer(diags, file, bytes))
         return false;
-    if (find_conflict(text) != NOT_FOUND)
-        return report_conflict(diags, (Place){file, text, find_conflict(text) + (text.data[0] != '<'), 7});
     if (!identities_recognised(text))
-        return report_damage(diags, place_of_file(file),
+        return report_damage(diags, text.size ? place : place_of_file(file),
                              text.size ? "this is no identity file" : "the identity file is empty");
     if (!str_starts_with(text, FIRST_LINE_STEM "1.")) {
         diag_report(diags, DIAG_VERSION, place, "this Precast reads version 1 of identity files; upgrade it");
