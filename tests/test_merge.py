@@ -7,7 +7,7 @@ import pytest
 
 from support import program
 from support.editing import LAID_OUT_BY_HAND, edit, random_steps
-from support.exports import glb, prop
+from support.exports import box, glb, node, prop
 
 LEVEL = "level.prefab.json"
 FILE = f"assets/{LEVEL}"
@@ -60,11 +60,14 @@ def merge(project, ours, theirs, base=LAID_OUT_BY_HAND):
 
 def test_git_keeps_both_sides_entities_fields_and_comments(street):
     ours = ['"d": {} // Last.', '"d": {}, // Last.\n        "e": {}', '"Post",', '"Post", "active": false,']
-    theirs = ['"d": {} // Last.', '"d": {}, // Last.\n        // Mine.\n        "f": {}', '"Post"', '"Pole"', "Parked", "Left"]
+    theirs = [
+        '"d": {} // Last.', '"d": {}, // Last.\n        // Mine.\n        "f": {}', '"Post"', '"Pole"', "Parked", "Left"
+    ]
     done = Repository(street).merge(lambda: street.write(FILE, changed(LAID_OUT_BY_HAND, *ours)),
                                     lambda: street.write(FILE, changed(LAID_OUT_BY_HAND, *theirs)))
     assert done.returncode == 0, done.stderr
-    assert (street.root / FILE).read_text() == changed(LAID_OUT_BY_HAND, *ours, '"e": {}', '"e": {},\n        // Mine.\n'
+    assert (street.root / FILE).read_text() == changed(LAID_OUT_BY_HAND, *ours, '"e": {}',
+                                                       '"e": {},\n        // Mine.\n'
                                                        '        "f": {}', *theirs[2:])
 
 
@@ -82,7 +85,8 @@ def settled(text, side):
 
 
 WITHOUT_D = changed(LAID_OUT_BY_HAND, '"d": {} // Last.', "")
-NO_BODY = changed(LAID_OUT_BY_HAND, '"prefab":"car.glb"}', '"prefab":"car.glb", "overrides": {"carBody": {"remove": true}}}')
+NO_BODY = changed(LAID_OUT_BY_HAND, '"prefab":"car.glb"}',
+                  '"prefab":"car.glb", "overrides": {"carBody": {"remove": true}}}')
 
 
 @pytest.mark.parametrize("swap", [False, True])
@@ -91,11 +95,14 @@ NO_BODY = changed(LAID_OUT_BY_HAND, '"prefab":"car.glb"}', '"prefab":"car.glb", 
     (WITHOUT_D, ['"Post",', '"Post", "parent": "d",'], '"d": {}'),
     (WITHOUT_D, ['"Health.max": 5', '"Health.max": 5, "Bag.friends": ["d"]'], '"d": {}'),
     (NO_BODY, ['"Post",', '"Post", "parent": "b/carBody/spoiler",'], '"remove"'),
-    (NO_BODY, ['"prefab":"car.glb"}', '"prefab":"car.glb", "overrides": {"carBody/spoiler": {"name": "kept"}}}'], "kept"),
+    (NO_BODY, ['"prefab":"car.glb"}', '"prefab":"car.glb", "overrides": {"carBody/spoiler": {"name": "kept"}}}'
+               ], "kept"),
     (changed(LAID_OUT_BY_HAND, '"d": {}', '"d": {"components": {"Health.max": 22}}'),
      ['"d": {}', '"d": {"components": {"Health": {"max": 33}}}'], "33"),
-    (changed(LAID_OUT_BY_HAND, '"d": {}', '"d": {"parent": "c"}'), ['"Post",', '"Post", "parent": "d",'], '"parent": "c"'),
-    (changed(LAID_OUT_BY_HAND, '"d": {}', '"d": {}, "e": {"name": "x"}'), ['"d": {}', '"d": {}, "e": {"active": true}'], "x"),
+    (changed(LAID_OUT_BY_HAND, '"d": {}', '"d": {"parent": "c"}'), ['"Post",', '"Post", "parent": "d",'
+                                                                    ], '"parent": "c"'),
+    (changed(LAID_OUT_BY_HAND, '"d": {}', '"d": {}, "e": {"name": "x"}'), ['"d": {}', '"d": {}, "e": {"active": true}'
+                                                                           ], "x"),
 ], ids=["edited", "parented", "referred", "removed-parent", "removed-edited", "two-spellings", "loop", "same-key"])
 def test_changes_that_cannot_both_hold_are_a_conflict_that_loses_neither(street, one, other, kept, swap):
     sides = [one, changed(LAID_OUT_BY_HAND, *other)]
@@ -145,8 +152,9 @@ def export(project, *nodes):
 def test_two_exports_records_unite_whichever_scene_is_kept(project, kept, names):
     export(project, prop("a", 0), prop("b", 3))
     repository = Repository(project)
-    repository.merge(lambda: export(project, prop("x", 0.1), prop("b", 3)),
-                     lambda: export(project, prop("y", 0.1), prop("z", 3)) or export(project, prop("y", 40), prop("z", 3)))
+    repository.merge(
+        lambda: export(project, prop("x", 0.1), prop("b", 3)),
+        lambda: export(project, prop("y", 0.1), prop("z", 3)) or export(project, prop("y", 40), prop("z", 3)))
     assert repository.git("diff", "--name-only", "--diff-filter=U").stdout == "assets/s.glb\n"
     repository.git("checkout", kept, "assets/s.glb")
     entities = project.dump(project.prefab("level", prefab="s.glb", overrides={
@@ -189,3 +197,23 @@ def test_git_setup_adds_its_lines_once_and_needs_a_repository(bare):
     assert (bare.root / ".gitattributes").read_text().splitlines()[:2] == [
         "*.fbx binary", "*.prefab.json merge=precast diff=precast"]
     assert (bare.root / ".gitattributes").read_text().count("merge=") == 3
+
+
+def test_two_rotations_are_never_blended(project):
+    base = '{"precast": 1, "components": {"Transform.rotation": {"x": 0, "y": 0, "z": 0, "w": 1}}}'
+    merge(project, base.replace('"x": 0', '"x": 1'), base.replace('"y": 0', '"y": 1'), base)[0].error("merge-conflict")
+
+
+def test_a_new_comment_on_what_the_other_side_deletes_is_a_conflict(project):
+    result, text = merge(project, WITHOUT_D, changed(LAID_OUT_BY_HAND, "// Last.", "// Needed for the quest."))
+    assert result.error("merge-conflict") and "quest" in text
+
+
+def test_two_new_nodes_of_one_name_are_a_conflict_of_records(project):
+    def export(*nodes):
+        project.write("assets/s.glb", glb(prop("a", 0), *nodes))
+        project.build()
+
+    export()
+    done = Repository(project).merge(lambda: export(node("n", (40, 0, 0), mesh=box(3))), lambda: export(prop("n", -40)))
+    assert "one path to different things" in done.stderr

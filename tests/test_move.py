@@ -89,8 +89,11 @@ def test_a_gltf_takes_its_own_buffer_and_keeps_its_way_to_shared_files(bare):
 
 
 @pytest.mark.parametrize("arguments, code", [
-    (["cars/car_basik.fbx", "a.fbx"], "asset-missing"), (["people/driver.prefab.json", TOWN], "edit-refused"),
-    ([CAR, "a.prefab.json"], "edit-refused"), ([CAR, "../../a.fbx"], "edit-refused"), ([CAR, ".a/b.fbx"], "edit-refused"),
+    (["cars/car_basik.fbx", "a.fbx"], "asset-missing"),
+    (["people/driver.prefab.json", TOWN], "edit-refused"),
+    ([CAR, "a.prefab.json"], "edit-refused"),
+    ([CAR, "../../a.fbx"], "edit-refused"),
+    ([CAR, ".a/b.fbx"], "edit-refused"),
     ([CAR + "#mesh/tire", "a.fbx"], "edit-refused"),
 ])
 def test_a_wrong_move_changes_nothing(town, arguments, code):
@@ -130,3 +133,11 @@ def test_a_move_is_all_or_nothing_wherever_it_stops(town, tmp_path, how):
             break
     assert len(outcomes) > 4 and outcomes[-1] != sources(town)
     assert all(each in (sources(town), outcomes[-1]) for each in outcomes)
+
+
+def test_a_side_file_or_a_link_is_not_moved_alone(project):
+    project.car("car.glb")
+    project.build()
+    project.run("mv", "car.glb.ids", "other.ids").error("edit-refused", "belongs to its scene")
+    (project.root / "assets/link.glb").symlink_to("car.glb")
+    project.run("mv", "link.glb", "deep/link.glb").error("edit-refused", "symbolic link")

@@ -126,7 +126,8 @@ def test_a_transform_override_from_under_a_former_parent_warns_until_it_has_toda
     story = Story(project, yard(), **{"shed/door": {"components": {"Transform.position.y": 2}}, "shed/hook": health(1)})
     story.export(yard(("barn", "door", "hook")))
     assert not project.build().warnings
-    story.export(node("barn", (5, 0, 0), mesh=box(4, 1)), node("door", (5, 1, 2), mesh=box(2, 0.3)), node("hook", (6, 1, 1)))
+    story.export(node("barn", (5, 0, 0), mesh=box(4, 1)), node("door", (5, 1, 2), mesh=box(2, 0.3)),
+                 node("hook", (6, 1, 1)))
     for _ in range(2):
         assert [(each["code"], each["address"]) for each in project.build().warnings] == [
             ("override-reparented", "shed/door")]
@@ -163,7 +164,8 @@ def test_a_new_node_with_a_name_just_freed_gets_nothing(project):
     assert position(project.dump(LEVEL)["s/a~~2"]["world"]) == [9, 0, 0]
 
 
-@pytest.mark.parametrize("later", [[prop("d", 30)], [node("d", (3, 0, 0), mesh=box(9, 2))]], ids=["elsewhere", "unlike"])
+@pytest.mark.parametrize("later", [[prop("d", 30)], [node("d", (3, 0, 0), mesh=box(9, 2))]],
+                         ids=["elsewhere", "unlike"])
 def test_a_deleted_node_is_not_taken_for_a_new_one(project, later):
     story = Story(project, prop("a", 0), prop("b", 3), prop("c", 6), marked="abc")
     assert list(story.export(prop("a", 0), prop("c", 6), *later).orphans()) == ["b"]
@@ -206,7 +208,8 @@ def test_doubt_is_settled_by_the_user_and_never_by_a_guess(project, answer):
     story.export(node("crate", (8, 0, 0), mesh=box(3, 1)), prop("other", 0.1))
     for _ in range(2):
         orphan = story.orphans()["crate"]
-        assert "in doubt" in orphan["message"] and "other" in str(orphan["notes"]) and "crate~~2" in str(orphan["notes"])
+        assert "in doubt" in orphan["message"] and "other" in str(orphan["notes"]) and "crate~~2" in str(
+            orphan["notes"])
     project.run("relink", "s.glb", "crate", answer).succeeds()
     assert story.marked() == [answer]
 
@@ -286,7 +289,11 @@ def test_bones_and_clips_are_recorded_by_name_and_follow_a_rename(bare):
     bare.write("assets/s.glb", rigged(["arm", "hip"], [("run", 2), ("walk", 1)]))
     bare.build("--locked")
     bare.write("new.glb", rigged(["arm", "hip"], [("sprint", 2), ("walk", 1)]))
-    assert bare.run("impact", "s.glb", "new.glb")["renamed"] == [{"kind": "clip", "from": "#clip/run", "to": "#clip/sprint"}]
+    assert bare.run("impact", "s.glb", "new.glb")["renamed"] == [{
+        "kind": "clip",
+        "from": "#clip/run",
+        "to": "#clip/sprint"
+    }]
     assert record.splitlines() == sorted(record.splitlines()) and 'node {"key": "hip"' in record
 
 
@@ -404,3 +411,41 @@ def test_migrate_joins_overrides_that_come_to_one_path(project):
     before = project.dump(LEVEL)
     project.run("migrate").succeeds()
     assert project.dump(LEVEL) == before and '"a"' not in (project.root / "assets" / LEVEL).read_text()
+
+
+def houses():
+    return [node(f"house{i}", (9 * i, 0, 30), mesh=box(3 + i, 1)) for i in range(3)]
+
+
+def test_a_prop_elsewhere_is_no_rename_just_because_its_name_is_longer(project):
+    story = Story(project, *houses(), prop("crate1", 1), marked=["crate1"])
+    assert list(story.export(*houses(), prop("crate12", 71)).orphans()) == ["crate1"]
+
+
+def test_a_node_with_another_stamp_and_name_is_another_node(project):
+    story = Story(project, prop("a", 0, **{STAMP: "1"}), marked="a")
+    assert list(story.export(prop("z", 0, **{STAMP: "9"})).orphans()) == ["a"]
+
+
+def test_an_unrelated_material_does_not_get_the_slots_override(project):
+    red = project.data("red", type="Material")
+    story = Story(project, painted(), n={"components": {"Mesh.materials": {"glass": red}}})
+    scene = Gltf()
+    materials = [scene.add("materials", name="paint"), scene.add("materials", name="rubber", emissiveFactor=[1, 0, 0])]
+    scene.node("n", mesh=scene.mesh("hull", *[scene.primitive(box(), material=each) for each in materials]))
+    project.write("assets/s.glb", scene.glb())
+    assert list(story.orphans()) == ["glass"]
+
+
+def test_correcting_a_relink_does_not_carry_off_another_nodes_work(project):
+    story = Story(project, *houses(), prop("a", 0), prop("b", 5), marked="ab")
+    story.export(*houses(), prop("b", 5)).orphans()
+    assert project.run("relink", "s.glb", "a", "b").succeeds().diagnostics[0]["code"] == "edit-note"
+    project.run("relink", "s.glb", "a", "house0").error("edit-refused", "moved too", "version control")
+
+
+def test_impact_counts_an_override_that_follows_to_below_a_removed_node_as_orphaned(project):
+    Story(project, prop("a", 0), prop("b", 5), marked="b", a={"remove": True})
+    project.write("new.glb", glb(prop("a", 0, prop("b", 5))))
+    assert [(each["address"], each["orphaned"]) for each in project.run("impact", "s.glb", "new.glb")["affected"]] == [
+        ("b", True)]

@@ -21,7 +21,8 @@ def test_saving_changes_only_the_bytes_that_the_edit_needs(street, encoding):
     street.write(f"assets/{LEVEL}", text.encode(encoding))
     assert edit(street, LEVEL) == text.encode(encoding)
     assert edit(street, LEVEL, ["select", "a/tire"], ["set", "Health.max", 7], ["select", "a"],
-                ["set", "Transform.position.z", 2]) == text.replace("1 /*", "7 /*").replace("0, 0]", "0, 2]").encode(encoding)
+                ["set", "Transform.position.z", 2]) == text.replace("1 /*", "7 /*").replace("0, 0]",
+                                                                                            "0, 2]").encode(encoding)
 
 
 def test_a_change_inside_an_instance_becomes_an_override_at_todays_path(street):
@@ -30,7 +31,8 @@ def test_a_change_inside_an_instance_becomes_an_override_at_todays_path(street):
     text = edit(street, LEVEL, ["select", "a/carBody/spoiler", "b/carBody/spoiler"], ["set", "Health.max", 9]).decode()
     assert text.count('"body_final/rear_kit/spoiler": { "components": { "Health": { "max": 9 } } }') == 2
     assert street.component(LEVEL, "b/carBody/spoiler", "Health")["max"] == 9
-    assert "overrides" not in edit(street, LEVEL, ["select", "b/carBody/spoiler"], ["unset", "Health"]).decode().split('"b"')[1]
+    assert "overrides" not in edit(street, LEVEL, ["select", "b/carBody/spoiler"],
+                                   ["unset", "Health"]).decode().split('"b"')[1]
 
 
 def test_an_orphan_survives_a_save_and_applies_again(street):
@@ -60,7 +62,8 @@ def test_a_field_is_set_in_whatever_spelling_the_file_has(bare):
     bare.write(f"assets/{LEVEL}", '{"precast": 1, "components": {"Life.hp": 1, "Health.pair.y": 2}}')
     assert edit(bare, LEVEL, ["select", "."], ["set", "Health.max", 3], ["set", "Health.pair.1", 4]) == (
         b'{"precast": 1, "components": {"Life.hp": 3, "Health.pair.y": 4}}')
-    assert edit(bare, LEVEL, ["select", "."], ["set", "Health", None]) == b'{"precast": 1, "components": { "Health": null }}'
+    assert edit(bare, LEVEL, ["select", "."],
+                ["set", "Health", None]) == b'{"precast": 1, "components": { "Health": null }}'
 
 
 @pytest.mark.parametrize("prefab, steps, words", [
@@ -78,5 +81,6 @@ def test_any_edit_reverts_to_the_same_bytes(street, seed):
     rng = random.Random(seed)
     for _ in range(8):
         addresses = list(street.dump(LEVEL))
-        removal = [["select", rng.choice(addresses[1:])], ["remove"]] if len(addresses) > 9 and rng.random() < 0.4 else []
+        removal = [["select", rng.choice(addresses[1:])], ["remove"]
+                   ] if len(addresses) > 9 and rng.random() < 0.4 else []
         edit(street, LEVEL, *random_steps(rng, addresses), *removal)

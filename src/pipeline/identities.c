@@ -53,12 +53,14 @@ bool scene_record_step(Arena *arena, const SceneIdentity *identity, SourceStep *
 static void note_renames(Run *run, const Asset *scene, const Identified *identified) {
     for (size_t i = 0; i < identified->changes.count; i++) {
         const Change *change = &identified->changes.items[i];
-        if (change->thing != THING_NODE || change->by_stamp ||
+        if (change->thing == THING_SLOT || change->by_stamp ||
             (change->kind != CHANGE_RENAMED && change->kind != CHANGE_MOVED))
             continue;
+        Str former = thing_label(run->arena, change->thing, change->former_path);
+        Str present =
+            thing_label(run->arena, change->thing, identified->identities.of[change->thing].items[change->entry].path);
         diag_report(run->diags, DIAG_NODE_RENAMED, place_of_file(scene->file),
-                    "\"%.*s\" is now \"%.*s\"; what refers to it follows", STR_ARG(change->former_path),
-                    STR_ARG(identified->identities.of[THING_NODE].items[change->entry].path));
+                    "\"%.*s\" is now \"%.*s\"; what refers to it follows", STR_ARG(former), STR_ARG(present));
     }
 }
 

@@ -101,6 +101,22 @@ static void report_news(Arena *arena, const Diags *before, const Diags *after, S
     }
 }
 
+// A reference may follow its node to a place where it cannot apply, such as below a removed entity.
+static void mark_orphans(Arena *arena, const Diags *after, Impact *impact) {
+    StrMap orphans = {0};
+    for (const Diagnostic *each = after->list.items; each && each < after->list.items + after->list.count; each++)
+        if (each->code == DIAG_ORPHAN)
+            str_map_add(arena, &orphans,
+                        str_format(arena, "%u %.*s\n%.*s", each->line, STR_ARG(each->file), STR_ARG(each->address)), 0);
+    for (size_t i = 0; i < impact->affected.count && orphans.count; i++) {
+        const Heard *heard = impact->affected.items[i].heard;
+        Str key =
+            str_format(arena, "%u %.*s\n%.*s", heard->line, STR_ARG(heard->file), STR_ARG(heard->mention.written));
+        if (str_map_get(&orphans, key) != NO_INDEX)
+            impact->affected.items[i].after = (Str){0};
+    }
+}
+
 bool impact_assess(Arena *arena, Project *project, const PipelineOptions *options, Str scene, Str file, Diags *diags,
                    Impact *impact) {
     Assessor assessor = {.plan = {arena, diags, .project = project}, .scene = scene, .impact = impact};
@@ -117,6 +133,8 @@ bool impact_assess(Arena *arena, Project *project, const PipelineOptions *option
     project->trial = (Trial){
         assessor.scene, assessor.is_recorded ? assessor.record : identities_write(arena, ARENA_NEW(arena, Identities))};
     ((Asset *)assets_find(&project->assets, assessor.scene))->file = project_path_from_root(arena, project, file);
-    report_news(arena, before, dry_build(&assessor, options, ask_after), assessor.scene, diags);
+    const Diags *after = dry_build(&assessor, options, ask_after);
+    report_news(arena, before, after, assessor.scene, diags);
+    mark_orphans(arena, after, impact);
     return assessor.is_answered;
 }

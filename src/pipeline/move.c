@@ -74,6 +74,12 @@ static void move_side_files(Mover *mover, const Asset *asset, Str file) {
     }
 }
 
+static bool is_link(const Plan *plan, Str file) {
+    Str full = path_join(plan->arena, plan->project->root, file);
+    Str folder = os_real_path(plan->arena, path_folder(full));
+    return !str_equal(os_real_path(plan->arena, full), path_join(plan->arena, folder, path_file_name(full)));
+}
+
 static void move_asset(Mover *mover, const Asset *asset, Str name) {
     Plan *plan = mover->plan;
     Str file = assets_file_for(plan->arena, &plan->project->assets, name, asset);
@@ -83,6 +89,8 @@ static void move_asset(Mover *mover, const Asset *asset, Str name) {
     SourceStep record;
     if (!file.size) {
         refuse(mover, name, "this is in no asset folder, or in a part of one that is not scanned");
+    } else if (!str_equal(path_folder(file), path_folder(asset->file)) && is_link(plan, asset->file)) {
+        refuse(mover, asset->file, "this is a symbolic link, which might lead nowhere from another folder");
     } else if (asset_kind_of(name) != asset->kind) {
         refuse(mover, file, "this name would make it another kind of asset");
     } else if (other && other != asset && changes_format && str_equal(other->name, name)) {
@@ -211,11 +219,16 @@ static void choose_moves(Mover *mover, Str typed_from, Str typed_to) {
     for (size_t i = 0; i < assets->list.count && from.size; i++) {
         const Asset *asset = &assets->list.items[i];
         Str rest;
-        if (path_is_below(asset->name, from, &rest) && !(rest.size && is_side_file(plan, asset)))
+        if (!path_is_below(asset->name, from, &rest))
+            continue;
+        if (!is_side_file(plan, asset))
             move_asset(mover, asset, path_join(plan->arena, to, rest));
+        else if (!rest.size)
+            refuse(mover, asset->file, "this file belongs to its scene, and moves with that");
     }
     Found found = mover->names.count ? (Found){0} : plan->reader->find_asset(plan->reader, from);
-    if (mover->names.count == 0 && found_asset_or_report(plan->reader, &found, from, (Place){0}, plan->diags))
+    if (mover->names.count == 0 && !plan->diags->error_count &&
+        found_asset_or_report(plan->reader, &found, from, (Place){0}, plan->diags))
         refuse(mover, from, "a part of a scene cannot be moved");
 }
 

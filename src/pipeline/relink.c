@@ -45,6 +45,40 @@ static bool is_mentioned(Plan *plan, const Asset *scene, const Lost *lost) {
     return false;
 }
 
+static const Heard *first_use(const Mentions *mentions, ThingKind kind, Str path) {
+    for (size_t i = 0; i < mentions->list.count; i++)
+        if (mentions->list.items[i].mention.thing == kind && str_equal(mentions->list.items[i].mention.path, path))
+            return &mentions->list.items[i];
+    return NULL;
+}
+
+// All the paths of a thing go where it goes, so work that was meant for the one it leaves would go along.
+static void link_unless_shared(Plan *plan, const Asset *scene, SceneIdentity *identity, Lost former, Str present) {
+    Mentions mentions = plan_mentions(plan, scene->name);
+    const Identities *identities = &identity->identified.identities;
+    const Entry *entry = identities_owner(identities, former.kind, former.key);
+    bool leaves_one = entry && !entry->is_gone && entry != identities_owner(identities, former.kind, present);
+    const Heard *left =
+        leaves_one && !str_equal(entry->path, former.key) ? first_use(&mentions, former.kind, entry->path) : NULL;
+    const Heard *joined =
+        entry != identities_owner(identities, former.kind, present) ? first_use(&mentions, former.kind, present) : NULL;
+    Arena *arena = ((JobReader *)plan->reader)->run->arena;
+    if (left) {
+        diag_report(plan->diags, DIAG_EDIT_REFUSED, place_of_file(scene->file),
+                    "\"%.*s\" is \"%.*s\" today, and %.*s:%u uses that name, so it would be moved too",
+                    STR_ARG(former.key), STR_ARG(entry->path), STR_ARG(left->file), left->line);
+        diag_note(plan->diags, "fix: to take back a relink, restore the identity file from version control");
+    } else if (!identified_relink(arena, &identity->identified, former.kind, former.key, present).size) {
+        report_unknown(plan, scene, identities, former.kind, present, false);
+    } else {
+        if (joined)
+            diag_report(plan->diags, DIAG_EDIT_NOTE, place_of_file(joined->file),
+                        "line %u refers to \"%.*s\" already; both paths now mean one thing, with the id of \"%.*s\"",
+                        joined->line, STR_ARG(present), STR_ARG(former.key));
+        save_record(plan, identity);
+    }
+}
+
 void plan_relink(Plan *plan, Str scene_name, Str former, Str present) {
     SceneIdentity identity;
     const Asset *scene = identify_named(plan, scene_name, &identity);
@@ -63,11 +97,8 @@ void plan_relink(Plan *plan, Str scene_name, Str former, Str present) {
                     THING_WORDS[kind], THING_WORDS[present_kind]);
     else if (!identities_owner(identities, kind, former) && !is_mentioned(plan, scene, &(Lost){kind, former}))
         report_unknown(plan, scene, identities, kind, former, true);
-    else if (!identified_relink(((JobReader *)plan->reader)->run->arena, &identity.identified, kind, former, present)
-                  .size)
-        report_unknown(plan, scene, identities, kind, present, false);
     else
-        save_record(plan, &identity);
+        link_unless_shared(plan, scene, &identity, (Lost){kind, former}, present);
 }
 
 static Str without_lost(const Mention *mention, void *lost) {

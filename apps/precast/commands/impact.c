@@ -65,8 +65,9 @@ static void print_impact(Call *call, const Impact *impact) {
                     STR_ARG(heard->mention.written), STR_ARG(heard->values),
                     affected->after.size ? "follows to " : "is orphaned", STR_ARG(affected->after));
     }
-    call->summary = str_format(call->arena, "%zu reference%s would follow, and %zu would be orphaned.",
-                               impact->affected.count - orphans, plural(impact->affected.count - orphans), orphans);
+    size_t followers = impact->affected.count - orphans;
+    call->summary = str_format(call->arena, "%zu reference%s would follow, and %zu would be orphaned.", followers,
+                               plural(followers), orphans);
 }
 
 static void run(Call *call) {

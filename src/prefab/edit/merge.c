@@ -96,18 +96,48 @@ static void take_theirs(Three holders, Three three) {
 
 static void merge_objects(Merge *merge, Three holders, Level level);
 
+// Half of one rotation and half of another is one that nobody wrote.
+static bool is_rotation(Syntax *object) {
+    return syntax_find(object, STR("euler")) || (syntax_find(object, STR("w")) && syntax_find(object, STR("x")));
+}
+
 static bool can_merge_inside(Three three, Level level) {
-    const Syntax *sides[] = {three.base, three.ours, three.theirs};
+    Syntax *sides[] = {three.base, three.ours, three.theirs};
     for (size_t i = 0; i < COUNT_OF(sides); i++)
-        if (sides[i] ? syntax_kind(sides[i]) != JSON_OBJECT : level >= LEVEL_ENTITY && (i > 0 || level == LEVEL_ENTITY))
+        if (sides[i] ? syntax_kind(sides[i]) != JSON_OBJECT || (level == LEVEL_VALUE && is_rotation(sides[i]))
+                     : level >= LEVEL_ENTITY && (i > 0 || level == LEVEL_ENTITY))
             return false;
     return true;
+}
+
+static void report_conflict(Merge *merge, Three holders, Str key, Three three) {
+    merge_report(merge, "%.*s: ours is %.*s, and theirs is %.*s", STR_ARG(label_of(holders.ours, key)),
+                 STR_ARG(shown(three.ours)), STR_ARG(shown(three.theirs)));
+    if (!three.ours)
+        adopt(holders, three.theirs, STR("null"));
+    merge_dispute(merge, holders.ours, key, three.ours, three.theirs);
+}
+
+static bool is_new_comment(Str base, Str side) {
+    return str_trim(side).size && !str_equal(str_trim(side), str_trim(base));
+}
+
+// One side deletes what the other has written a comment on.
+static bool would_lose_comment(Three three) {
+    const Syntax *kept = three.ours ? three.ours : three.theirs;
+    return three.base && kept && !(three.ours && three.theirs) &&
+           (is_new_comment(three.base->layout.before, kept->layout.before) ||
+            is_new_comment(three.base->layout.after, kept->layout.after));
 }
 
 static void merge_member(Merge *merge, Three holders, Str key, Level level) {
     Three three = {syntax_find(holders.base, key), syntax_find(holders.ours, key), syntax_find(holders.theirs, key)};
     if (three.ours && three.theirs)
         merge_comments(three);
+    if (would_lose_comment(three)) {
+        report_conflict(merge, holders, key, three);
+        return;
+    }
     if (is_same_text(three.base, three.theirs) || (!three.ours && !three.theirs))
         return;
     if (is_same_text(three.base, three.ours) || (!three.base && !three.ours)) {
@@ -123,11 +153,7 @@ static void merge_member(Merge *merge, Three holders, Str key, Level level) {
     } else if (syntax_means_same(three.base, three.ours)) {
         take_theirs(holders, three);
     } else {
-        merge_report(merge, "%.*s: ours is %.*s, and theirs is %.*s", STR_ARG(label_of(holders.ours, key)),
-                     STR_ARG(shown(three.ours)), STR_ARG(shown(three.theirs)));
-        if (!three.ours)
-            adopt(holders, three.theirs, STR("null"));
-        merge_dispute(merge, holders.ours, key, three.ours, three.theirs);
+        report_conflict(merge, holders, key, three);
     }
 }
 

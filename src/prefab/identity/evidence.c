@@ -1,6 +1,8 @@
 // How well a new node fits a recorded one. FITS_WELL takes two kinds of evidence, such as a mesh and a place.
 #include "prefab/identity/nodes.h"
 
+#include "base/hash.h"
+
 #include <math.h>
 
 typedef enum Filing { BY_NAME, BY_PATH, BY_SUBTREE, BY_HANDLE, BY_ORIGIN } Filing;
@@ -182,9 +184,13 @@ static double weigh_family(const NodeMatcher *matcher, const Edge *edge, Kinship
     return weight - (old->child_count + new->child_count > 0 && !old->marks->shape ? 1.5 : 0);
 }
 
-static bool is_affixed(Str part, Str whole) {
-    return part.size < whole.size &&
-           (str_equal(part, str_prefix(whole, part.size)) || str_equal(part, str_skip(whole, whole.size - part.size)));
+uint64_t affix_between(Str a, Str b) {
+    Str part = a.size < b.size ? a : b;
+    Str whole = a.size < b.size ? b : a;
+    size_t extra = whole.size - part.size;
+    if (extra && str_equal(part, str_skip(whole, extra)))
+        return hash_quick(str_prefix(whole, extra)) | 1;
+    return extra && str_equal(part, str_prefix(whole, part.size)) ? ~hash_quick(str_skip(whole, part.size)) | 1 : 0;
 }
 
 static bool is_open_twin(const Item *item, const Item *other) {
@@ -215,8 +221,11 @@ static double weigh_names(NodeMatcher *matcher, Edge *edge) {
     if (old->marks->mesh_name == new->marks->mesh_name && !has_own_shape)
         weight += is_unique(&tallies[0].mesh_names, &tallies[1].mesh_names, old->marks->mesh_name, old) ? 1.5 : 0;
     if (old->name_hash != new->name_hash) {
-        bool is_akin = is_affixed(old->name, new->name) || is_affixed(new->name, old->name);
-        edge->is_anchored |= is_akin && has_own_shape;
+        uint64_t affix = affix_between(old->name, new->name);
+        bool is_akin = affix != 0;
+        // "crate12" is no "crate1", unless other names have changed in the same way.
+        edge->is_anchored |= is_akin && has_own_shape && id_map_get(&matcher->affixes, affix) != NO_INDEX;
+        edge->is_anchored &= !have_other_stamps(old, new);
         // Where a stack of empties has grown or shrunk, only a name can say which of them is new.
         edge->is_anchored &= is_akin || !(is_in_open_stack(&matcher->after, edge->after) ||
                                           is_in_open_stack(&matcher->before, edge->before));

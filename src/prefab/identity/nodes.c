@@ -12,6 +12,9 @@ void pair_up(NodeMatcher *matcher, uint32_t before, uint32_t after) {
     matcher->before.items[before].partner = after;
     matcher->after.items[after].partner = before;
     matcher->match_count++;
+    uint64_t affix = affix_between(matcher->before.items[before].name, matcher->after.items[after].name);
+    if (affix)
+        id_map_add(&matcher->arena, &matcher->affixes, affix, 0);
     if (matcher->before.items[before].first_child != NO_INDEX)
         VEC_PUSH(&matcher->arena, &matcher->unvisited, before);
 }

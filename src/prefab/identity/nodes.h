@@ -76,6 +76,7 @@ typedef struct NodeMatcher {
     Tallies tallies[2]; // Of the live nodes before, and of those after.
     Buckets index;      // Of the unmatched new nodes.
     IdMap reach_levels; // By shape.
+    IdMap affixes;      // That matched nodes have gained or lost.
     VEC(Edge) edges;
 } NodeMatcher;
 
@@ -85,6 +86,11 @@ static inline bool is_unmatched(const Item *item) {
 
 static inline Vec3 position_of(const Item *item) {
     return matrix_column(&item->pose->world, 3);
+}
+
+// An add-on gives every new object a new stamp, so only the path can outweigh one.
+static inline bool have_other_stamps(const Item *old, const Item *new) {
+    return old->marks->stamp && new->marks->stamp && old->marks->stamp != new->marks->stamp;
 }
 
 #define EACH_CHILD(child, tree, parent)                                           \
@@ -111,6 +117,8 @@ bool is_believable(const NodeMatcher *matcher, uint32_t before, uint32_t after);
 // evidence.c
 #define FITS_WELL 7.0F
 const Tallies *tallies_of(NodeMatcher *matcher);
+// A hash of the prefix or suffix that tells two names apart. Zero if they differ otherwise, or not at all.
+uint64_t affix_between(Str a, Str b);
 // Both are fractions of the children: those that are matched to the other's, and those that only look like them.
 typedef struct Kinship {
     double matched;

@@ -4,7 +4,16 @@
 #include "prefab/identity/buckets.h"
 #include "prefab/identity/match.h"
 
-enum { BY_NAME = 1, BY_SHAPE = 2, BY_USERS = 4, BY_STAMP = 8, GONE_TOO = 16, IN_ORDER = 32, UNLESS_CONTESTED = 64 };
+enum {
+    BY_NAME = 1,
+    BY_SHAPE = 2,
+    BY_USERS = 4,
+    BY_STAMP = 8,
+    GONE_TOO = 16,
+    IN_ORDER = 32,
+    UNLESS_CONTESTED = 64,
+    AS_HINT = 128
+};
 
 // Strongest first. A new mesh under an old name may well be unrelated, but a material is its name.
 static const uint8_t MESH_PASSES[] = {BY_NAME | BY_SHAPE | BY_USERS | IN_ORDER,
@@ -24,7 +33,7 @@ static const uint8_t MATERIAL_PASSES[] = {BY_NAME | BY_SHAPE | BY_USERS | IN_ORD
                                           BY_NAME | BY_USERS,
                                           BY_NAME,
                                           BY_NAME | GONE_TOO,
-                                          BY_USERS | UNLESS_CONTESTED,
+                                          BY_USERS | AS_HINT,
                                           0};
 static const uint8_t SLOT_PASSES[] = {
     BY_NAME | BY_USERS | IN_ORDER, BY_USERS, BY_USERS | GONE_TOO, BY_NAME | IN_ORDER, BY_NAME | GONE_TOO, 0};
@@ -81,11 +90,11 @@ static void run_pass(PartMatcher *matcher, Arena *scratch, unsigned pass) {
             filed_at(&names, buckets_find(&names, hash_mix(hash_mix(hash_mix(entry->scope, entry->name), 0), 0)).first);
         entry->is_settled = matcher->after[pair.after].is_settled = true;
         fate->is_in_doubt = namesake && namesake->index != pair.after;
-        fate->thing = fate->is_in_doubt ? NO_INDEX : pair.after;
-        if (fate->is_in_doubt) {
+        fate->thing = fate->is_in_doubt || pass & AS_HINT ? NO_INDEX : pair.after;
+        if (fate->is_in_doubt)
             add_hint(fate, namesake->index, "same name");
+        if (fate->thing == NO_INDEX)
             add_hint(fate, pair.after, "used in its place");
-        }
     }
     arena_reset(scratch);
 }

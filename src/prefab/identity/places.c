@@ -159,6 +159,8 @@ void find_shift(NodeMatcher *matcher) {
 bool is_believable(const NodeMatcher *matcher, uint32_t before, uint32_t after) {
     const Item *old = &matcher->before.items[before];
     const Item *new = &matcher->after.items[after];
+    if (old->name_hash != new->name_hash && have_other_stamps(old, new))
+        return false;
     if (old->name_hash == new->name_hash || old->is_gone || old->marks->shape)
         return !old->is_gone || old->name_hash == new->name_hash;
     Kinship kinship = kinship_of(matcher, before, after);

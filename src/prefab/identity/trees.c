@@ -34,11 +34,10 @@ static void hash_subtrees(Tree *tree) {
         Item *item = &tree->items[tree->order.items[i]];
         const Marks *marks = item->marks;
         uint64_t own = hash_mix(hash_quick((Str){(const char *)&item->pose->local, sizeof(Matrix)}), item->pose->kind);
-        own = hash_mix(hash_mix(own, marks->shape), marks->properties);
+        own = hash_mix(hash_mix(own, marks->shape), marks->properties ^ marks->stamp);
         item->subtree = hash_mix(item->subtree, own);
         item->stack = hash_mix(item->stack, own);
-        item->named_subtree =
-            hash_mix(hash_mix(item->named_subtree, own), item->name_hash ^ marks->stamp ^ marks->global_id);
+        item->named_subtree = hash_mix(hash_mix(item->named_subtree, own), item->name_hash ^ marks->global_id);
         if (item->is_gone)
             continue;
         Item *parent = &tree->items[item->parent];

@@ -21,12 +21,23 @@ static Str final_owner(const Uniter *uniter, Str path) {
     return !ours.size || (theirs.size && str_equal(ours, owner_key(uniter->base, uniter->kind, path))) ? theirs : ours;
 }
 
+// Two new nodes of one name. One that both sides have, and that one has worked on since, keeps its mesh or its place.
+static bool are_strangers(const Signature *a, const Signature *b) {
+    if (!a->pose || (a->marks.stamp && b->marks.stamp))
+        return a->pose && a->marks.stamp != b->marks.stamp;
+    Vec3 way = vec3_subtract(matrix_column(&a->pose->world, 3), matrix_column(&b->pose->world, 3));
+    return vec3_length(way) > 0.35 && (!a->marks.shape || a->marks.shape != b->marks.shape);
+}
+
 static void note_dispute(Uniter *uniter, Str path) {
     const Entry *sides[] = {identities_owner(uniter->ours, uniter->kind, path),
                             identities_owner(uniter->theirs, uniter->kind, path)};
     Str base = owner_key(uniter->base, uniter->kind, path);
-    if (!sides[0] || !sides[1] || str_equal(sides[0]->key, sides[1]->key) || str_equal(sides[0]->key, base) ||
-        str_equal(sides[1]->key, base))
+    if (!sides[0] || !sides[1] || str_equal(sides[0]->key, base) || str_equal(sides[1]->key, base))
+        return;
+    bool is_new = !identities_called(uniter->base, uniter->kind, sides[0]->key);
+    if (str_equal(sides[0]->key, sides[1]->key) &&
+        !(is_new && are_strangers(&sides[0]->signature, &sides[1]->signature)))
         return;
     for (size_t i = 0; i < 2; i++) {
         entry_write(&uniter->disputed[i], uniter->kind, sides[i]);
