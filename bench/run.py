@@ -34,11 +34,11 @@ READINGS = [Reading("FBX, 20,000 nodes", "nodes.fbx", scenes.many_nodes, 10, 7),
             Reading("GLB, 2 million triangles", "triangles.glb", scenes.many_triangles, 3, 2)]
 
 
-def least_costs(build: pathlib.Path, commands: list[Command], reset: Callable[[], None] = lambda: None) -> list[Cost]:
+def least_costs(build: pathlib.Path, commands: list[Command], between: Callable[[], None] = lambda: None) -> list[Cost]:
     """The commands take turns, so that a busy moment of the machine hits them alike."""
     samples: list[list[Cost]] = [[] for _ in commands]
     for _ in range(ROUNDS):
-        reset()
+        between()
         for command, costs in zip(commands, samples):
             done = subprocess.run([build / "bench/measure", *command], check=True, text=True,
                                   stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
@@ -96,16 +96,22 @@ def compare_levels(build: pathlib.Path) -> bool:
                 judge("larger", larger, "at most 12", larger <= 12)])
 
 
-def matching_seconds(build: pathlib.Path, count: int) -> float:
+def write_exports(build: pathlib.Path, count: int) -> list[pathlib.Path]:
     paths = [build / f"bench/files/{prefix}{count}.glb" for prefix in ("old", "new")]
     for path in paths:
         path.write_bytes(scenes.as_glb(scenes.props(count, path.name[:3])))
-    return min(float(subprocess.check_output([build / "bench/match", *paths])) for _ in range(ROUNDS))
+    return paths
 
 
 def compare_matching(build: pathlib.Path) -> bool:
-    small, large = matching_seconds(build, 10000), matching_seconds(build, 100000)
-    peer, = least_costs(build, [[build / "bench/assimp_peer", build / "bench/files/new100000.glb"]])
+    pairs = [write_exports(build, 10000), write_exports(build, 100000)]
+    samples: list[list[float]] = []
+
+    def match_both() -> None:
+        samples.append([float(subprocess.check_output([build / "bench/match", *paths])) for paths in pairs])
+
+    peer, = least_costs(build, [[build / "bench/assimp_peer", pairs[1][1]]], match_both)
+    small, large = map(min, zip(*samples))
     print(f"Matching renamed nodes: 10,000 take {small * 1000:.0f} ms; 100,000 take {large * 1000:.0f} ms; "
           f"Assimp reads those in {peer.seconds * 1000:.0f} ms")
     return all([judge("faster", peer.seconds / large, "4", peer.seconds > 4 * large),

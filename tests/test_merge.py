@@ -74,7 +74,8 @@ def test_git_keeps_both_sides_entities_fields_and_comments(street):
 def test_a_git_conflict_shows_both_values_and_fails_the_build_until_it_is_settled(street):
     done = Repository(street).merge(lambda: street.edit(FILE, '"max": 1', '"max": 22'),
                                     lambda: street.edit(FILE, '"max": 1', '"max": 33'))
-    assert done.returncode == 1 and f"{FILE}: error: a > tire > Health > max: ours is 22, and theirs is 33" in done.stderr
+    assert done.returncode == 1
+    assert f"{FILE}: error: a > tire > Health > max: ours is 22, and theirs is 33" in done.stderr
     assert street.run("build").error("merge-conflict")["file"] == FILE
     street.write(FILE, settled((street.root / FILE).read_text(), 2))
     assert street.component(LEVEL, "a/tire", "Health")["max"] == 33

@@ -121,7 +121,10 @@ static Str spell_digits(uint64_t value, char room[20]) {
 
 void buffer_add_uint(Buffer *buffer, uint64_t value) {
     char room[20];
-    buffer_add(buffer, spell_digits(value, room));
+    if (value < 10)
+        buffer_add_char(buffer, (char)('0' + value));
+    else
+        buffer_add(buffer, spell_digits(value, room));
 }
 
 void buffer_add_int(Buffer *buffer, int64_t value) {
@@ -142,17 +145,13 @@ static void add_decimal(Buffer *buffer, uint64_t mantissa, int exponent) {
         exponent = point - 1;
         point = 1;
     }
-    if (point <= 0) {
-        buffer_add_text(buffer, "0.");
-        buffer_fill(buffer, '0', (size_t)-point);
-        buffer_add(buffer, digits);
-    } else if ((size_t)point < digits.size) {
-        buffer_add(buffer, str_prefix(digits, (size_t)point));
-        buffer_add_char(buffer, '.');
-        buffer_add(buffer, str_skip(digits, (size_t)point));
-    } else {
-        buffer_add(buffer, digits);
-        buffer_fill(buffer, '0', (size_t)point - digits.size);
+    int count = (int)digits.size;
+    int first = MIN(point - 1, 0);
+    char *out = buffer_extend(buffer, (size_t)(MAX(count, point) - first) + (point < count));
+    for (int i = first; i < MAX(count, point); i++) {
+        if (i == point)
+            *out++ = '.';
+        *out++ = (char)(i >= 0 && i < count ? digits.data[i] : '0');
     }
     if (scientific) {
         buffer_add_char(buffer, 'e');

@@ -51,7 +51,8 @@ size_t str_find_last(Str text, char c) {
 
 size_t str_find_text(Str text, Str part) {
     for (size_t i = 0; i + part.size <= text.size; i++)
-        if (str_equal(str_prefix(str_skip(text, i), part.size), part))
+        if ((part.size == 0 || text.data[i] == part.data[0]) &&
+            str_equal(str_prefix(str_skip(text, i), part.size), part))
             return i;
     return NOT_FOUND;
 }
@@ -79,7 +80,7 @@ size_t str_index(const StrVec *list, Str text) {
 
 size_t str_choice(Str text, const char *const *names) {
     for (size_t i = 0; names[i]; i++)
-        if (str_is(text, names[i]))
+        if ((text.size == 0 || text.data[0] == names[i][0]) && str_is(text, names[i]))
             return i;
     return NOT_FOUND;
 }

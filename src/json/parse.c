@@ -39,11 +39,10 @@ size_t json_skip_blank(Str text, size_t at) {
 
 // The next character that matters, or zero at the end.
 static inline char peek(Parser *parser) {
-    if (parser->at < parser->text.size && parser->text.data[parser->at] > '/')
-        return parser->text.data[parser->at];
-    if (parser->at < parser->text.size &&
-        (parser->text.data[parser->at] == '"' || parser->text.data[parser->at] == ','))
-        return parser->text.data[parser->at];
+    parser->at += parser->at < parser->text.size && parser->text.data[parser->at] == ' ';
+    char next = (char)(parser->at < parser->text.size ? parser->text.data[parser->at] : 0);
+    if (next > ' ' && next != '/')
+        return next;
     parser->at = json_skip_blank(parser->text, parser->at);
     return (char)(parser->at < parser->text.size ? parser->text.data[parser->at] : 0);
 }
@@ -268,13 +267,13 @@ static bool parse_value(Parser *parser, JsonNode node, int depth) {
 
 static bool looks_like_json(Parser *parser, Str bytes) {
     Str file = parser->document->file;
-    const char *content = text_describe_content(str_trim(parser->text));
     if (parser->text.size >= 1U << 31)
         return fail_as(parser, DIAG_LIMIT, "the text is larger than the limit of 2 GiB");
     if (parser->diags && diag_lfs_pointer(parser->diags, file, bytes))
         return false;
     char first = peek(parser);
-    if (!content || first == '{' || str_starts_with(parser->text, "<<<<<<<") || !parser->diags)
+    const char *content = first == '{' || !parser->diags ? NULL : text_describe_content(str_trim(parser->text));
+    if (!content || str_starts_with(parser->text, "<<<<<<<"))
         return true;
     diag_report(parser->diags, DIAG_WRONG_FORMAT, place_of_file(file), "this should be JSON, but it is %s", content);
     return false;

@@ -1,5 +1,6 @@
 // The identity file's text: one sorted line for each thing, between a first and a last line that show it is whole.
 #include "base/text.h"
+#include "os/memory.h"
 #include "prefab/identity/record.h"
 #include "json/writer.h"
 
@@ -120,7 +121,13 @@ static void write_lines(Buffer *text, ThingKind kind, const Entries *entries) {
 }
 
 Str identities_write(Arena *arena, const Identities *identities) {
+    enum { USUAL_LINE = 200 };
     Buffer text = {.arena = arena};
+    size_t count = 0;
+    for (ThingKind kind = 0; kind < THING_KIND_COUNT; kind++)
+        count += identities->of[kind].count;
+    buffer_reserve(&text, USUAL_LINE * (count + 1));
+    os_expect_to_fill(text.data, text.capacity);
     buffer_add_text(&text, FIRST_LINE "\n");
     for (ThingKind kind = 0; kind < THING_KIND_COUNT; kind++)
         write_lines(&text, kind, &identities->of[kind]);

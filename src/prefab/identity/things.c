@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "os/memory.h"
 #include "scene/keys.h"
 
 #include <math.h>
@@ -121,6 +122,7 @@ static void add_nodes(Arena *arena, const Scene *scene, const Bounds *boxes, Thi
     Arena scratch = {0};
     const Matrix *worlds = scene_world_matrices(&scratch, scene);
     Pose *poses = ARENA_ARRAY(arena, Pose, scene->nodes.count);
+    os_expect_to_fill(poses, scene->nodes.count * sizeof(Pose));
     for (size_t i = 0; i < scene->nodes.count; i++) {
         const Node *node = &scene->nodes.items[i];
         Thing thing = {key_step(arena, scene_node_name(scene, node)), node->parent, node->mesh, {.pose = &poses[i]}};

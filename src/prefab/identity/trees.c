@@ -1,6 +1,7 @@
 // The record and the scene in one form.
 #include "base/hash.h"
 #include "base/path.h"
+#include "os/memory.h"
 #include "prefab/identity/nodes.h"
 
 static Item item_of(Str name, const Signature *signature, uint32_t parent) {
@@ -13,6 +14,7 @@ static Tree begin_tree(Arena *arena, size_t count) {
     static const Pose origin = {.world = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
     static const Signature root = {.pose = &origin};
     Tree tree = {ARENA_RAW(arena, Item, count + 1), .count = (uint32_t)count};
+    os_expect_to_fill(tree.items, count * sizeof(Item));
     tree.items[count] = item_of((Str){0}, &root, NO_INDEX);
     return tree;
 }
