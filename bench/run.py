@@ -4,20 +4,11 @@ import pathlib
 import shutil
 import subprocess
 import sys
-from typing import Callable, Iterator, NamedTuple, Union
+from typing import Callable, Iterator, NamedTuple
 
 import scenes
-
-ROUNDS = 7
-Command = list[Union[str, pathlib.Path]]
-
-
-class Cost(NamedTuple):
-    seconds: float
-    peak: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds * 1000:.0f} ms, {self.peak / 2**20:.0f} MiB"
+from scripts import compare_large_script, compare_small_scripts
+from timing import ROUNDS, Command, judge, least_costs
 
 
 class Reading(NamedTuple):
@@ -32,23 +23,6 @@ READINGS = [Reading("FBX, 20,000 nodes", "nodes.fbx", scenes.many_nodes, 10, 7),
             Reading("FBX, 2 million triangles", "triangles.fbx", scenes.many_triangles, 3, 2),
             Reading("GLB, 20,000 nodes", "nodes.glb", scenes.many_nodes, 7, 7),
             Reading("GLB, 2 million triangles", "triangles.glb", scenes.many_triangles, 3, 2)]
-
-
-def least_costs(build: pathlib.Path, commands: list[Command], between: Callable[[], None] = lambda: None) -> list[Cost]:
-    """The commands take turns, so that a busy moment of the machine hits them alike."""
-    samples: list[list[Cost]] = [[] for _ in commands]
-    for _ in range(ROUNDS):
-        between()
-        for command, costs in zip(commands, samples):
-            done = subprocess.run([build / "bench/measure", *command], check=True, text=True,
-                                  stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-            costs.append(Cost(*map(float, done.stderr.split()[-2:])))
-    return [Cost(min(each.seconds for each in costs), min(each.peak for each in costs)) for costs in samples]
-
-
-def judge(what: str, ratio: float, target: str, is_met: bool) -> bool:
-    print(f"  {what:<7} {ratio:5.1f}x, target {target}{'' if is_met else '  MISSED'}", flush=True)
-    return is_met
 
 
 def compare_reading(build: pathlib.Path, reading: Reading) -> bool:
@@ -111,7 +85,7 @@ def compare_matching(build: pathlib.Path) -> bool:
         samples.append([float(subprocess.check_output([build / "bench/match", *paths])) for paths in pairs])
 
     peer, = least_costs(build, [[build / "bench/assimp_peer", pairs[1][1]]], match_both)
-    small, large = map(min, zip(*samples))
+    small, large = (min(sample[index] for sample in samples) for index in range(2))
     print(f"Matching renamed nodes: 10,000 take {small * 1000:.0f} ms; 100,000 take {large * 1000:.0f} ms; "
           f"Assimp reads those in {peer.seconds * 1000:.0f} ms")
     return all([judge("faster", peer.seconds / large, "4", peer.seconds > 4 * large),
@@ -122,6 +96,7 @@ BENCHMARKS: dict[str, Callable[[pathlib.Path], bool]] = {
     "reading": lambda build: all([compare_reading(build, each) for each in READINGS]),
     "levels": compare_levels,
     "matching": compare_matching,
+    "scripts": lambda build: all([compare_large_script(build), compare_small_scripts(build)]),
 }
 
 

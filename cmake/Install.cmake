@@ -6,6 +6,8 @@ install(TARGETS precast_runtime EXPORT precast ARCHIVE DESTINATION lib)
 if(PRECAST_TOOLS)
     install(TARGETS precast EXPORT precast RUNTIME DESTINATION bin)
     install(TARGETS ${precast_modules} LIBRARY DESTINATION lib/precast)
+    install(DIRECTORY python DESTINATION lib/precast PATTERN __pycache__ EXCLUDE)
+    install(DIRECTORY schemas/ DESTINATION share/precast)
 endif()
 
 write_basic_package_version_file(precastConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

@@ -1,5 +1,5 @@
 # Writes a digest of the sources below ROOT to OUTPUT. It is the tool's version in every build record.
-file(GLOB_RECURSE files "${ROOT}/src/*" "${ROOT}/include/*")
+file(GLOB_RECURSE files "${ROOT}/src/*" "${ROOT}/include/*" "${ROOT}/python/*.py")
 foreach(file IN LISTS files)
     file(SHA256 "${file}" digest)
     string(APPEND digests ${digest})

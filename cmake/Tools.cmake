@@ -61,7 +61,7 @@ target_compile_definitions(precast_core PUBLIC _GNU_SOURCE)
 target_link_libraries(precast_core PUBLIC precast_runtime "${PRECAST_DEFLATE_LIBRARY}" Threads::Threads m ${CMAKE_DL_LIBS})
 precast_set_flags(precast_core)
 
-file(GLOB_RECURSE digested CONFIGURE_DEPENDS src/* include/*)
+file(GLOB_RECURSE digested CONFIGURE_DEPENDS src/* include/* python/*.py)
 set(source_digest "${PROJECT_BINARY_DIR}/source_digest.txt")
 add_custom_command(OUTPUT "${source_digest}" DEPENDS ${digested} VERBATIM
                    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${source_digest}"
@@ -85,6 +85,11 @@ precast_embed(precast "${town}/precast.json" "${town}/components.h" "${town}/gam
 file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" include/precast/*.h)
 foreach(header IN LISTS public_headers)
     configure_file("${header}" "${header}" COPYONLY)
+endforeach()
+
+file(GLOB python_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" python/precast/*.py python/precast/py.typed)
+foreach(file IN LISTS python_files)
+    configure_file("${file}" "lib/precast/${file}" COPYONLY)
 endforeach()
 
 precast_add_module(meshopt src/import/gltf/meshopt_module.c meshoptimizer.h meshoptimizer)

@@ -178,11 +178,13 @@ def test_a_fault_in_a_nested_prefab_is_shown_once(town):
     assert len(town.run("build").errors) == 1
 
 
-def test_broken_types_are_one_error_and_meshes_still_cook(town):
+def test_broken_types_are_one_error_and_nothing_is_cooked_twice(town):
     town.build()
     town.edit("components.h", "float max;", "flaot max;")
     assert [each["code"] for each in town.run("build").errors] == ["header-error"]
-    assert town.cooked_file("cars/car_basic.fbx#mesh/tire").exists() and not town.cooked_file(LEVEL).exists()
+    assert not town.cooked_file(LEVEL).exists()
+    town.edit("components.h", "flaot max;", "float max;")
+    assert town.build()["built"] == 0 and town.cooked_file("cars/car_basic.fbx#mesh/tire").exists()
 
 
 def test_named_assets_are_built_with_what_they_need_and_nothing_else(town):

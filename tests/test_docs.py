@@ -38,6 +38,7 @@ def test_the_examples_print_what_the_page_says(page, town, tmp_path):
     for label, block in blocks_of(page):
         saved = re.search(r"(file|append)=(\S+)", label)
         if saved:
+            (folder / saved[2]).parent.mkdir(exist_ok=True)
             with open(folder / saved[2], "w" if saved[1] == "file" else "a") as file:
                 file.write(block)
         elif label == "console":

@@ -27,7 +27,7 @@ check_flake8() {
 }
 
 check_mypy() {
-    sources '*.py' ':!tests' | MYPYPATH=tests xargs /usr/bin/mypy --cache-dir "$build/mypy"
+    sources '*.py' ':!tests' | MYPYPATH=tests:python xargs /usr/bin/mypy --cache-dir "$build/mypy"
 }
 
 check_shellcheck() {

@@ -7,7 +7,7 @@ packages_of() {
     case $1 in
     build) echo gcc g++ libc6-dev cmake libxxhash-dev libdeflate-dev libclang-dev libdraco-dev libmeshoptimizer-dev ;;
     test) echo python3-pytest python3-pytest-xdist python3-jsonschema libcmocka-dev pkg-config git ;;
-    full) echo assimp-testmodels gltfpack libglm-dev ;;
+    full) echo assimp-testmodels gltfpack libglm-dev python3-debugpy python3-numpy ;;
     bench) echo libassimp-dev python3-numpy ;;
     check) echo clang-format clang-tidy flake8 mypy shellcheck ;;
     *) echo "There is no group of packages called $1." >&2 && return 1 ;;

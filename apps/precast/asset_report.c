@@ -1,5 +1,7 @@
 #include "precast/asset_report.h"
 
+#include "base/text.h"
+#include "os/program.h"
 #include "precast/output.h"
 #include "precast/shapes.h"
 #include "types/unpack.h"
@@ -213,6 +215,25 @@ static bool report_mesh(Call *call, const pc_mesh_view *mesh) {
     return true;
 }
 
+// For people it is the bytes themselves, unless they go to a terminal.
+static bool report_file(Call *call, const LoadedAsset *loaded) {
+    Str bytes;
+    bytes.data = pc_get_file(loaded->context, loaded->asset, &bytes.size);
+    if (!bytes.data)
+        return false;
+    if (call->json) {
+        json_write_uint(json_member(call->json, "size"), bytes.size);
+        if (text_repair(call->arena, bytes).size == bytes.size)
+            json_write_string(json_member(call->json, "text"), bytes);
+    } else if (os_terminal_width(stdout) == 0) {
+        buffer_add(&call->out, bytes);
+    } else {
+        while (bytes.size)
+            output_line(call, 0, "%s", str_copy(call->arena, str_cut(&bytes, '\n')).data);
+    }
+    return true;
+}
+
 static bool report_data(Report *report) {
     JsonWriter *writer = report->call->json;
     for (uint32_t i = 0; i < report->loaded->types->table.count; i++) {
@@ -234,8 +255,8 @@ static bool report_data(Report *report) {
 bool asset_report(Call *call, const LoadedAsset *loaded) {
     Arena scratch = {0};
     Report report = {{&scratch, number_of_entity, name_of_asset}, {address_of_number}, call, .loaded = loaded};
-    bool is_shown = report_mesh(call, pc_get_mesh(loaded->context, loaded->asset)) || report_data(&report) ||
-                    report_prefab(&report);
+    bool is_shown = report_mesh(call, pc_get_mesh(loaded->context, loaded->asset)) || report_file(call, loaded) ||
+                    report_data(&report) || report_prefab(&report);
     arena_free(&scratch);
     return is_shown;
 }

@@ -100,6 +100,9 @@ const char *pc_asset_name(const pc_context *context, pc_asset asset);
 /// The struct of a loaded data asset, or null if it is not of the type at this index of the layout table.
 const void *pc_get_data(const pc_context *context, pc_asset asset, uint32_t type);
 
+/// The bytes of a loaded plain file, aligned to 16; otherwise null.
+const void *pc_get_file(const pc_context *context, pc_asset asset, size_t *size);
+
 typedef enum pc_stream_kind {
     PC_STREAM_POSITION, ///< 3 floats.
     PC_STREAM_NORMAL,   ///< 3 floats.

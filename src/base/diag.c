@@ -14,6 +14,13 @@ const char *diag_code_text(DiagCode code) {
     return rows[code].text;
 }
 
+DiagCode diag_code_called(Str text) {
+    DiagCode code = 0;
+    while (code < DIAG_CODE_COUNT && !str_is(text, rows[code].text))
+        code++;
+    return code;
+}
+
 const char *diag_severity_text(Severity severity) {
     static const char *const names[] = {"note", "warning", "error"};
     return names[severity];

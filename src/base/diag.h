@@ -73,6 +73,8 @@ void diag_unwritable(Diags *diags, Str path, const char *reason);
 bool diag_lfs_pointer(Diags *diags, Str file, Str bytes);
 
 const char *diag_code_text(DiagCode code);
+// DIAG_CODE_COUNT if there is none.
+DiagCode diag_code_called(Str text);
 const char *diag_severity_text(Severity severity);
 void diag_render(Buffer *out, const Diagnostic *diagnostic, bool colour);
 void diag_transfer(Wire *wire, Diagnostic *diagnostic);

@@ -35,6 +35,11 @@
     X(SCENE_SKIPPED, WARNING, "scene-part-skipped")    \
     X(ODD_PROPERTY, WARNING, "property-misspelt")      \
     X(BUILTIN_HIDDEN, WARNING, "builtin-hidden")       \
+    X(REFERENCE_EMPTIED, WARNING, "reference-emptied") \
+    X(MESH_GROUP, ERROR, "bad-mesh-group")             \
+    X(SCRIPT_FAILED, ERROR, "script-failed")           \
+    X(SCRIPT_WARNING, WARNING, "script-warning")       \
+    X(SCRIPT_OUTPUT, NOTE, "script-output")            \
     X(BAD_KEY, ERROR, "bad-key")                       \
     X(DUPLICATE_ADDRESS, ERROR, "duplicate-address")   \
     X(ID_COLLISION, ERROR, "id-collision")             \

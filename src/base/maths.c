@@ -117,6 +117,13 @@ Matrix matrix_from_columns(const double *numbers) {
     return result;
 }
 
+bool matrix_equal(const Matrix *a, const Matrix *b) {
+    for (int i = 0; i < 12; i++)
+        if (a->m[i / 4][i % 4] != b->m[i / 4][i % 4])
+            return false;
+    return true;
+}
+
 double matrix_determinant(const Matrix *a) {
     return vec3_dot(matrix_column(a, 0), vec3_cross(matrix_column(a, 1), matrix_column(a, 2)));
 }

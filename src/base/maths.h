@@ -95,6 +95,7 @@ Matrix matrix_from_quat(Quat rotation);
 Matrix matrix_from_trs(const Trs *trs);
 // From 16 numbers, column by column.
 Matrix matrix_from_columns(const double *numbers);
+bool matrix_equal(const Matrix *a, const Matrix *b);
 double matrix_determinant(const Matrix *a);
 // The identity if there is no inverse.
 Matrix matrix_inverse(Matrix a);

@@ -33,6 +33,12 @@ typedef struct Found {
     bool is_part; // The name asks for something in a file that exists. If that is missing, `name` is the nearest.
 } Found;
 
+typedef enum PathUse {
+    PATH_KIND, // Whether it is a file, a folder or nothing.
+    PATH_LISTING,
+    PATH_CONTENT
+} PathUse;
+
 typedef struct Reader Reader;
 
 struct Reader {
@@ -52,6 +58,12 @@ struct Reader {
     const struct Type *(*find_type)(Reader *reader, Str name);
     // Each of those in turn, then null. The caller may rely on their names and their fields' names only.
     const struct Type *(*list_type)(Reader *reader, size_t index);
+    // Like find_asset, but it does not look for the part or the kind, so it waits for no other job.
+    Found (*find_owner)(Reader *reader, Str name);
+    // The names of the scenes, prefabs and data assets that match, sorted.
+    StrVec (*list_assets)(Reader *reader, Str glob);
+    // For what a child process reads from the disk itself.
+    void (*note_path)(Reader *reader, Str path, PathUse use);
 };
 
 // Both return whether it was found, and otherwise report why at the place that asked for it.

@@ -49,6 +49,11 @@ int run_read_file(Run *run, Str path, Str *bytes) {
     return error;
 }
 
+void run_depend_on_file(Run *run, Str path) {
+    note_input(running_of(run), (Input){INPUT_FILE, .subject = path,
+                                        .digest = stamps_digest(&running_of(run)->worker->build->stamps, path)});
+}
+
 void run_depend_on_fact(Run *run, uint32_t topic, Str key) {
     const BuildSetup *setup = &running_of(run)->worker->build->setup;
     note_input(running_of(run),

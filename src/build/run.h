@@ -15,6 +15,8 @@ typedef enum Availability { PRODUCT_FOUND, PRODUCT_MISSING, PRODUCT_FAILED } Ava
 
 // Returns zero or an errno value. A file that is missing counts as an input too.
 int run_read_file(Run *run, Str path, Str *bytes);
+// For a file that something else reads. It is hashed once in a build, however many jobs name it.
+void run_depend_on_file(Run *run, Str path);
 void run_depend_on_fact(Run *run, uint32_t topic, Str key);
 
 // Waits for the job. The bytes are aligned to eight.

@@ -20,3 +20,4 @@ typedef struct CookRequest {
 Cooked cook_prefab(const CookRequest *request, Prefab *prefab);
 Cooked cook_data(const CookRequest *request, const Component *data);
 Cooked cook_mesh(const CookRequest *request, const Mesh *mesh, const StrVec *slots);
+Cooked cook_file(const CookRequest *request, Str bytes);

@@ -1,11 +1,15 @@
 // The built-in components and materials that a scene's own data gives.
 #include "generate/generator.h"
+#include "prefab/references.h"
 
 typedef struct Source {
-    Generator *generator;
+    const Subject *subject;
+    const Scene *scene;
     const Node *node;
     const Properties *plain;
     Trs local;
+    SceneView *drawn_from;
+    Drawing drawing;
 } Source;
 
 static void write_floats(JsonWriter *writer, const char *key, const float *values, size_t count) {
@@ -28,24 +32,24 @@ static void write_shear(const Source *source, JsonWriter *writer) {
 }
 
 static void write_mesh(const Source *source, JsonWriter *writer) {
-    const GenerateRequest *request = source->generator->request;
-    Arena *scratch = &source->generator->scratch;
-    const Node *node = source->node;
-    const StrVec *slots = &request->keys.slots[node->mesh];
-    json_write_string(json_member(writer, "asset"),
-                      scene_part_name(scratch, request->name, "mesh", request->keys.meshes.items[node->mesh]));
+    Arena *scratch = source->subject->scratch;
+    const SceneView *view = source->drawn_from;
+    const Drawing *drawing = &source->drawing;
+    json_write_string(json_member(writer, "asset"), scene_part_name(scratch, view->name, "mesh", drawing->key));
     json_begin_object(json_member(writer, "materials"));
-    for (uint32_t slot = 0; slot < slots->count && builtin_type(request->reader, "Material"); slot++)
-        if (node_material(node, slot) != NO_INDEX)
-            json_write_string(json_write_key(writer, slots->items[slot]),
-                              scene_part_name(scratch, request->name, "material",
-                                              request->keys.materials.items[node->materials[slot]]));
+    size_t count =
+        builtin_type(view->views->reader, "Material") ? MIN(drawing->slots.count, drawing->materials.count) : 0;
+    for (size_t slot = 0; slot < count; slot++)
+        if (drawing->materials.items[slot] != NO_INDEX)
+            json_write_string(json_write_key(writer, drawing->slots.items[slot]),
+                              scene_part_name(scratch, view->name, "material",
+                                              view->keys.materials.items[drawing->materials.items[slot]]));
     json_end_object(writer);
 }
 
 static void write_light(const Source *source, JsonWriter *writer) {
     static const char *const types[] = {"PC_LIGHT_POINT", "PC_LIGHT_SPOT", "PC_LIGHT_DIRECTIONAL", "PC_LIGHT_AREA"};
-    const pc_light *light = &source->generator->scene.lights.items[source->node->light];
+    const pc_light *light = &source->scene->lights.items[source->node->light];
     json_write_text(json_member(writer, "type"), types[light->type]);
     write_floats(writer, "color", light->color, 3);
     json_write_float(json_member(writer, "intensity"), light->intensity);
@@ -55,7 +59,7 @@ static void write_light(const Source *source, JsonWriter *writer) {
 }
 
 static void write_camera(const Source *source, JsonWriter *writer) {
-    const pc_camera *camera = &source->generator->scene.cameras.items[source->node->camera];
+    const pc_camera *camera = &source->scene->cameras.items[source->node->camera];
     json_write_text(json_member(writer, "projection"),
                     camera->projection == PC_PERSPECTIVE ? "PC_PERSPECTIVE" : "PC_ORTHOGRAPHIC");
     json_write_float(json_member(writer, "fov_y"), camera->fov_y);
@@ -65,16 +69,33 @@ static void write_camera(const Source *source, JsonWriter *writer) {
     json_write_float(json_member(writer, "far_plane"), camera->far_plane);
 }
 
+static const IndexVec *levels_of(SceneView *view, uint32_t group) {
+    const Scene *scene = &view->scene;
+    if (!view->lod_levels) {
+        view->lod_levels = ARENA_ARRAY(view->views->arena, IndexVec, scene->nodes.count);
+        for (uint32_t i = 0; i < scene->nodes.count; i++) {
+            uint32_t parent = scene->nodes.items[i].parent;
+            if (parent != NO_INDEX && scene->nodes.items[parent].lod_group != NO_INDEX)
+                VEC_PUSH(view->views->arena, &view->lod_levels[parent], i);
+        }
+    }
+    return &view->lod_levels[group];
+}
+
+// A level that the prefab lacks is left out.
 static void write_lod(const Source *source, JsonWriter *writer) {
-    const Generator *generator = source->generator;
-    const LodGroup *group = &generator->scene.lod_groups.items[source->node->lod_group];
-    const IndexVec *levels = &generator->children[source->node - generator->scene.nodes.items];
+    const Subject *subject = source->subject;
+    const LodGroup *group = &source->scene->lod_groups.items[source->node->lod_group];
+    const IndexVec *levels = levels_of(subject->view, subject->placement->node);
     float threshold = group->by_screen_size ? 1 : 0;
     json_begin_array(json_member(writer, "levels"));
     for (size_t i = 0; i < levels->count; i++) {
+        const Placement *level = blueprint_find_node(subject->blueprint, subject->view, levels->items[i]);
         threshold = i > 0 && i <= group->threshold_count ? group->thresholds[i - 1] : threshold;
+        if (!level)
+            continue;
         json_begin_object(writer);
-        json_write_string(json_member(writer, "entity"), generator->keys[levels->items[i]]);
+        json_write_string(json_member(writer, "entity"), level->key);
         json_write_float(json_member(writer, "threshold"), threshold);
         json_end_object(writer);
     }
@@ -91,17 +112,13 @@ static void write_property_map(JsonWriter *writer, Str key, const Properties *pr
     json_end_object(writer);
 }
 
-static bool draws_mesh(const Node *node) {
-    return node && node->mesh != NO_INDEX && node->instance_count == 0;
-}
-
 static void write_properties(const Source *source, JsonWriter *writer) {
-    const Scene *scene = &source->generator->scene;
+    const Scene *scene = source->scene;
     const Node *node = source->node;
     write_property_map(writer, STR("values"), source->plain);
-    if (!draws_mesh(node))
+    if (!node_draws_mesh(node))
         return;
-    const StrVec *slots = &source->generator->request->keys.slots[node->mesh];
+    const StrVec *slots = &source->subject->view->keys.slots[node->mesh];
     write_property_map(writer, STR("mesh"), &scene->meshes.items[node->mesh].properties);
     json_begin_object(json_member(writer, "materials"));
     for (uint32_t slot = 0; slot < slots->count; slot++)
@@ -111,39 +128,71 @@ static void write_properties(const Source *source, JsonWriter *writer) {
 }
 
 static bool has_properties(const Source *source) {
-    const Scene *scene = &source->generator->scene;
+    const Scene *scene = source->scene;
     const Node *node = source->node;
-    size_t count = source->plain->count + (draws_mesh(node) ? scene->meshes.items[node->mesh].properties.count : 0);
-    for (uint32_t slot = 0; draws_mesh(node) && slot < node->material_count; slot++)
+    size_t count =
+        source->plain->count + (node_draws_mesh(node) ? scene->meshes.items[node->mesh].properties.count : 0);
+    for (uint32_t slot = 0; node_draws_mesh(node) && slot < node->material_count; slot++)
         count += node->materials[slot] == NO_INDEX ? 0 : scene->materials.items[node->materials[slot]].properties.count;
     return count > 0;
 }
 
 static void add(const Source *source, SceneComponents *components, const char *name,
                 void (*write)(const Source *, JsonWriter *)) {
-    Generator *generator = source->generator;
-    const Type *type = builtin_type(generator->request->reader, name);
-    if (!type) {
-        if (generator_first_warning(generator, str_from(name)))
-            generate_can_use(generator->request, name);
-        return;
-    }
-    Buffer text = {.arena = &generator->scratch};
+    const Type *type = view_builtin(source->subject->view, name);
+    Buffer text = {.arena = source->subject->scratch};
     JsonWriter writer = {.out = &text};
+    if (!type)
+        return;
     json_begin_object(&writer);
     write(source, &writer);
     json_end_object(&writer);
-    VEC_PUSH(&generator->scratch, components, (SceneComponent){type, buffer_text(&text)});
+    VEC_PUSH(text.arena, components, (SceneComponent){type, buffer_text(&text)});
 }
 
-SceneComponents generate_builtins(Generator *generator, const Node *node, const Properties *plain) {
-    Source source = {generator, node, plain, node ? trs_canonical(node->local) : TRS_IDENTITY};
+static Json mesh_given(Json components) {
+    Json mesh = json_get(components, "Mesh");
+    Json asset = json_exists(mesh) ? json_get(mesh, "asset") : json_get(components, "Mesh.asset");
+    JSON_EACH (patch, json_kind(mesh) == JSON_ARRAY ? mesh : (Json){0})
+        asset = json_exists(json_get(patch, "asset")) ? json_get(patch, "asset") : asset;
+    return asset;
+}
+
+// A mesh that a manifest or a script gives comes with its own materials, and not the node's.
+static void choose_drawing(Source *source) {
+    const Subject *subject = source->subject;
+    SceneView *own = subject->generation->view;
+    Json given = mesh_given(json_get(subject_json(subject), "components"));
+    source->drawn_from = subject->view;
+    if (json_exists(given)) {
+        Reader *reader = own->views->reader;
+        Found found = reader->find_owner(reader, asset_name_in_scene(subject->scratch, own->name, json_string(given)));
+        bool is_mesh = found.outcome == OUTCOME_FOUND && found.generated && str_starts_with(found.part, "mesh/");
+        SceneView *view = source->drawn_from =
+            is_mesh ? own->views->open(own->views, found.owner, (Place){0}, own->views->diags) : NULL;
+        if (view)
+            source->drawing = drawing_called(view, view == own ? &subject->generation->meshes : NULL,
+                                             str_skip(found.part, strlen("mesh/")));
+    } else if (subject->placement && subject->placement->drawing) {
+        source->drawing = *subject->placement->drawing;
+    } else {
+        source->drawing =
+            drawing_of_node(subject->view, subject->view == own ? &subject->generation->meshes : NULL, subject->node);
+    }
+}
+
+SceneComponents generate_builtins(const Subject *subject, const Properties *plain) {
+    const Node *node = subject->node;
+    Source source = {subject, &subject->view->scene, node, plain,
+                     .local =
+                         node ? trs_canonical(placement_local(subject->blueprint, subject->placement)) : TRS_IDENTITY};
     SceneComponents components = {0};
+    choose_drawing(&source);
     if (node)
         add(&source, &components, "Transform", write_transform);
     if (vec3_dot(source.local.shear, source.local.shear) > 0)
         add(&source, &components, "Shear", write_shear);
-    if (draws_mesh(node))
+    if (source.drawing.key.size)
         add(&source, &components, "Mesh", write_mesh);
     if (node && node->light != NO_INDEX)
         add(&source, &components, "Light", write_light);

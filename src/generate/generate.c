@@ -1,60 +1,80 @@
 #include "generate/generator.h"
 
-bool generator_first_warning(Generator *generator, Str topic) {
-    if (str_map_get(&generator->warned, topic) != NO_INDEX)
-        return false;
-    str_map_add(generator->arena, &generator->warned, str_copy(generator->arena, topic), 0);
-    return true;
-}
-
-bool generate_can_use(const GenerateRequest *request, const char *builtin) {
-    if (builtin_type(request->reader, builtin))
-        return true;
-    diag_report(request->diags, DIAG_BUILTIN_HIDDEN, place_of_file(request->file),
-                "the game's own %s hides the built-in one, so this scene's %s data is left out", builtin, builtin);
-    diag_note(request->diags, "fix: mark the struct \"@builtin %s\" to fill it from scenes, or rename it", builtin);
-    return false;
-}
-
-static IndexVec *children_of_lod_groups(Arena *arena, const Scene *scene) {
-    IndexVec *children = ARENA_ARRAY(arena, IndexVec, scene->lod_groups.count ? scene->nodes.count : 0);
-    for (uint32_t i = 0; i < scene->nodes.count; i++) {
-        uint32_t parent = scene->nodes.items[i].parent;
-        if (parent != NO_INDEX && scene->nodes.items[parent].lod_group != NO_INDEX)
-            VEC_PUSH(arena, &children[parent], i);
+Generation *generation_make(SceneView *view, const ManifestLayer *script) {
+    Arena *arena = view->views->arena;
+    Generation generation = {view, .steerings = view->steerings};
+    for (size_t i = 0; i < view->manifest.count; i++)
+        VEC_PUSH(arena, &generation.manifest, view->manifest.items[i]);
+    if (script && manifest_check(script)) {
+        VEC_PUSH(arena, &generation.manifest, *script);
+        steerings_apply(&generation.steerings, view, script);
+        steerings_inherit(&generation.steerings, view);
     }
-    return children;
+    generation.meshes = mesh_plan_make(view, &generation.manifest, &generation.steerings);
+    generation.prefabs = blueprints_make(view, &generation.manifest, &generation.steerings, &generation.meshes);
+    return arena_copy(arena, &generation, 1, sizeof generation);
 }
 
-static void write_components(Generator *generator, const Node *node, JsonWriter *writer) {
+Subject subject_of(Arena *scratch, Generation *generation, Blueprint *blueprint, const Placement *placement) {
+    SceneView *view = placement ? placement->view : NULL;
+    return (Subject){scratch,
+                     generation,
+                     blueprint,
+                     placement,
+                     view ? view : generation->view,
+                     view ? &view->scene.nodes.items[placement->node] : NULL};
+}
+
+static void write_components(JsonWriter *writer, const Subject *subject) {
+    SceneComponents components = generate_components(subject);
     json_begin_object(json_member(writer, "components"));
-    generate_components(generator, node, writer);
+    for (size_t i = 0; i < components.count; i++)
+        json_write_raw(json_write_key(writer, components.items[i].type->name), components.items[i].json);
     json_end_object(writer);
-    arena_reset(&generator->scratch);
+    arena_reset(subject->scratch);
 }
 
-Str generate_prefab(Arena *arena, const GenerateRequest *request) {
-    Generator generator = {request, arena, .scene = *request->scene};
-    const Scene *scene = &generator.scene;
-    generator.keys = request->keys.nodes.items;
-    generator.children = children_of_lod_groups(arena, scene);
-    Buffer text = {.arena = arena};
+static void write_entity(JsonWriter *writer, const Subject *subject) {
+    const Placement *placement = subject->placement;
+    json_begin_object(json_write_key(writer, placement->key));
+    if (subject->node)
+        json_write_string(json_member(writer, "name"), scene_node_name(&subject->view->scene, subject->node));
+    if (placement->parent != NO_INDEX && !subject->blueprint->layer)
+        json_write_string(json_member(writer, "parent"), subject->blueprint->placements.items[placement->parent].key);
+    write_components(writer, subject);
+    json_end_object(writer);
+}
+
+static void write_upper_layer(JsonWriter *writer, Generation *generation, Blueprint *blueprint) {
+    if (blueprint->layer->source == LAYER_SCRIPT) {
+        flatten_prefab(json_member(writer, GENERATED_SCRIPT), generation, blueprint, FLATTEN_PATCHES);
+        return;
+    }
+    json_begin_object(json_member(writer, GENERATED_MANIFEST));
+    json_write_string(json_member(writer, "file"), blueprint->json.document->file);
+    json_write_string(json_member(writer, "prefab"), blueprint->name);
+    json_end_object(writer);
+}
+
+Str generate_prefab(Generation *generation, Blueprint *blueprint) {
+    Arena scratch = {0};
+    Buffer text = {.arena = generation->view->views->arena};
     JsonWriter writer = {.out = &text, .spread_depth = 2};
+    Subject subject = subject_of(&scratch, generation, blueprint, NULL);
     json_begin_object(&writer);
     json_write_int(json_member(&writer, "precast"), 1);
-    write_components(&generator, NULL, &writer);
+    if (blueprint->name.size)
+        json_write_string(json_member(&writer, "name"), blueprint->name);
+    write_components(&writer, &subject);
     json_begin_object(json_member(&writer, "entities"));
-    for (size_t i = 0; i < scene->nodes.count; i++) {
-        const Node *node = &scene->nodes.items[i];
-        json_begin_object(json_write_key(&writer, generator.keys[i]));
-        json_write_string(json_member(&writer, "name"), scene_node_name(scene, node));
-        if (node->parent != NO_INDEX)
-            json_write_string(json_member(&writer, "parent"), generator.keys[node->parent]);
-        write_components(&generator, node, &writer);
-        json_end_object(&writer);
+    for (size_t i = 0; i < blueprint->placements.count; i++) {
+        subject = subject_of(&scratch, generation, blueprint, &blueprint->placements.items[i]);
+        write_entity(&writer, &subject);
     }
     json_end_object(&writer);
+    if (blueprint->layer)
+        write_upper_layer(&writer, generation, blueprint);
     json_end_object(&writer);
-    arena_free(&generator.scratch);
+    arena_free(&scratch);
     return buffer_text(&text);
 }

@@ -1,21 +1,28 @@
-// What the files that make a default prefab share.
+// What the files that write one entity's components share.
 #pragma once
 
 #include "generate/generate.h"
 #include "prefab/components.h"
 
-typedef struct Generator {
-    const GenerateRequest *request;
-    Arena *arena;
-    Arena scratch; // For one entity.
-    Scene scene;
-    Str *keys;          // By node.
-    IndexVec *children; // By node, for those that are LOD groups.
-    StrMap addresses;   // Paths, and names that only one node has. Filled when a property first refers to a node.
-    StrMap warned;
-} Generator;
+#define PROPERTY_FIX "change the property where the scene is made, and export it again"
 
-// A component that the scene itself gives a node, and its JSON.
+// An entity that is being written.
+typedef struct Subject {
+    Arena *scratch;
+    Generation *generation;
+    Blueprint *blueprint;
+    const Placement *placement; // Null for the root.
+    SceneView *view;            // Its node's; otherwise the one that is generated.
+    const Node *node;           // May be null.
+} Subject;
+
+Subject subject_of(Arena *scratch, Generation *generation, Blueprint *blueprint, const Placement *placement);
+
+static inline Json subject_json(const Subject *subject) {
+    return subject->placement ? subject->placement->json : subject->blueprint->json;
+}
+
+// A component that the scene itself gives an entity, and its JSON.
 typedef struct SceneComponent {
     const Type *type;
     Str json;
@@ -23,11 +30,10 @@ typedef struct SceneComponent {
 
 typedef VEC(SceneComponent) SceneComponents;
 
-// builtins.c. `node` is null for the root. `plain` are the properties that set no component.
-SceneComponents generate_builtins(Generator *generator, const Node *node, const Properties *plain);
+// builtins.c. `plain` are the properties that set no component.
+SceneComponents generate_builtins(const Subject *subject, const Properties *plain);
 
-// properties.c. Writes the members of an entity's "components".
-void generate_components(Generator *generator, const Node *node, JsonWriter *writer);
-
-// True the first time that it is given a topic.
-bool generator_first_warning(Generator *generator, Str topic);
+// properties.c. Those, with what its properties set.
+SceneComponents generate_components(const Subject *subject);
+// `target` is the type that it is meant for, or null.
+Json property_as_json(Arena *arena, Str file, const Property *property, const Type *target);

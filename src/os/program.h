@@ -25,6 +25,3 @@ AnyFunction os_module_function(Arena *arena, const char *module, const char *nam
 
 // Different in every process and on every call.
 uint64_t os_random(void);
-
-// Runs a program from the PATH in a folder, without a shell. False unless it succeeds; `output` is all that it said.
-bool os_run(Arena *arena, const StrVec *words, Str folder, Str *output);

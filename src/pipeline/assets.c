@@ -132,6 +132,22 @@ const Asset *assets_find(const AssetTable *table, Str name) {
     return index == NO_INDEX ? NULL : &table->list.items[index];
 }
 
+StrVec assets_matching(Arena *arena, const AssetTable *table, Str glob) {
+    StrVec names = {0};
+    for (size_t i = 0; i < table->list.count; i++)
+        if (asset_is_cooked(&table->list.items[i]) && glob_matches(glob, table->list.items[i].name))
+            VEC_PUSH(arena, &names, table->list.items[i].name);
+    return names;
+}
+
+void assets_add(Arena *arena, AssetTable *table, Str name, Str file) {
+    uint32_t index = str_map_add(arena, &table->by_folded_name, fold_case(name, ARENA_RAW(arena, char, name.size)),
+                                 (uint32_t)table->list.count);
+    if (index == table->list.count)
+        VEC_PUSH(arena, &table->list, (Asset){0});
+    table->list.items[index] = (Asset){name, file, asset_kind_of(name), false};
+}
+
 Str assets_file_for(Arena *arena, const AssetTable *table, Str name, const Asset *neighbour) {
     Str file = {0};
     size_t best = 0;

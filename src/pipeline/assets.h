@@ -29,6 +29,12 @@ void assets_scan(Arena *arena, FileSystem *fs, Str root, const Settings *setting
 // Whatever its case. Null if there is none.
 const Asset *assets_find(const AssetTable *table, Str name);
 
+// The names of those that are cooked.
+StrVec assets_matching(Arena *arena, const AssetTable *table, Str glob);
+
+// Makes an asset of a file that lies outside the asset folders.
+void assets_add(Arena *arena, AssetTable *table, Str name, Str file);
+
 AssetKind asset_kind_of(Str name);
 
 // Where an asset of this name would be: in the folder of `neighbour` if it can. Empty if the scan would not find it.

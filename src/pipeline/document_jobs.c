@@ -12,9 +12,20 @@ static void follow_need(JobReader *reader, Str name) {
     const Named *named = job_reader_name(reader, name);
     if (named->found.outcome != OUTCOME_FOUND || named->asset->kind == ASSET_FILE)
         return;
-    JobKindId whole = named->asset->kind == ASSET_DATA ? JOB_DATA : JOB_PREFAB;
-    JobKindId part = part_is_mesh(named->part) ? JOB_MESHES : JOB_MATERIALS;
-    run_follow_up(reader->run, (JobName){named->found.is_part ? part : whole, named->asset->name});
+    static const JobKindId by_part[] = {JOB_MESHES, JOB_MATERIALS, JOB_PREFAB, JOB_GENERATE};
+    JobKindId kind = named->found.is_part               ? by_part[part_kind(named->part)]
+                     : named->asset->kind == ASSET_DATA ? JOB_DATA
+                                                        : JOB_PREFAB;
+    run_follow_up(reader->run, (JobName){kind, kind == JOB_PREFAB ? named->found.name : named->asset->name});
+}
+
+// Whoever asks for a scene gets all its prefabs.
+static void follow_other_prefabs(JobReader *reader, const Found *scene) {
+    const Parts *parts = &job_reader_parts(reader, scene->name)->parts;
+    for (size_t i = 0; i < parts->list.count; i++)
+        if (part_kind(parts->list.items[i].name) == PART_PREFAB)
+            follow_need(reader, str_format(reader->run->arena, "%.*s#%.*s", STR_ARG(scene->name),
+                                           STR_ARG(parts->list.items[i].name)));
 }
 
 static void put_cooked(JobReader *reader, Str name, Cooked cooked) {
@@ -43,8 +54,11 @@ void job_prefab(Run *run) {
     Found document;
     Prefab prefab;
     run_depend_on_fact(run, FACT_PREFAB_RULES, (Str){0});
-    if (!read_own_document(reader, run->subject, &document) ||
-        !prefab_resolve(run->arena, &reader->reader, pipeline_of(run)->project->settings.prefab_rules, run->diags,
+    if (!read_own_document(reader, run->subject, &document))
+        return;
+    if (document.generated && !document.is_part)
+        follow_other_prefabs(reader, &document);
+    if (!prefab_resolve(run->arena, &reader->reader, pipeline_of(run)->project->settings.prefab_rules, run->diags,
                         run->subject, &prefab))
         return;
     CookRequest request = cook_request(reader, &document);
@@ -77,7 +91,7 @@ void job_materials(Run *run) {
         run_block(run);
     for (size_t i = 0; i < scene->parts.list.count; i++) {
         Str part = scene->parts.list.items[i].name;
-        if (!part_is_mesh(part))
+        if (part_kind(part) == PART_MATERIAL)
             cook_data_asset(reader, str_format(run->arena, "%.*s#%.*s", STR_ARG(run->subject), STR_ARG(part)));
     }
 }

@@ -1,6 +1,7 @@
 // What jobs depend on besides files and each other. Each fact is as narrow as it can be, so that a change wakes little.
 #include "pipeline/jobs.h"
 
+#include "base/path.h"
 #include "os/program.h"
 
 static Digest with_text(Digest digest, Str text) {
@@ -33,6 +34,8 @@ static Digest type_sources(const Pipeline *pipeline) {
 void facts_note_settings(Pipeline *pipeline) {
     const PrefabRules *rules = &pipeline->project->settings.prefab_rules;
     pipeline->keyless_facts[FACT_TYPE_SOURCES] = type_sources(pipeline);
+    if (pipeline->may_run_scripts)
+        pipeline->keyless_facts[FACT_SCRIPTS] = digest_of(script_python(pipeline->arena));
     pipeline->keyless_facts[FACT_PREFAB_RULES] =
         with_list(with_list((Digest){rules->orphans_warn, 0}, rules->tags), rules->layers);
 }
@@ -54,6 +57,38 @@ static Digest asset_fact(const Project *project, Str name) {
     return asset ? with_number(with_text(digest_of(asset->name), asset->file), asset->is_ambiguous) : (Digest){0};
 }
 
+static Digest scene_rules(const Settings *settings, Str scene_name) {
+    Digest digest = {0};
+    for (const Rule *rule = settings->rules.items; rule && rule < settings->rules.items + settings->rules.count; rule++)
+        if (rule->manifest_digest.low && patterns_match(&rule->match, scene_name))
+            digest = digest_join(digest, rule->manifest_digest);
+    return digest;
+}
+
+// The time limit is left out: it can only fail a job, and failures are not kept.
+static Digest scripts_fact(const Pipeline *pipeline, Str scene_name) {
+    StrVec scripts = settings_scripts(&pipeline->project->settings, scene_name).scripts;
+    return scripts.count ? with_list(pipeline->keyless_facts[FACT_SCRIPTS], &scripts) : (Digest){0};
+}
+
+static Digest fact_that_needs_memory(const Project *project, Arena *scratch, uint32_t topic, Str key) {
+    FileSystem *fs = project->fs;
+    FileInfo info;
+    FolderListing listing;
+    if (topic == FACT_ASSET_LIST) {
+        StrVec names = assets_matching(scratch, &project->assets, key);
+        return with_list((Digest){0}, &names);
+    }
+    Str path = path_join(scratch, project->root, key);
+    if (topic == FACT_PATH_KIND)
+        return (Digest){fs->stat(fs, path, &info) == 0 ? 1 + (uint64_t)info.is_folder : 0, 0};
+    int error = fs->list(fs, scratch, path, &listing);
+    Digest digest = {(uint64_t)error, 0};
+    for (size_t i = 0; !error && i < listing.count; i++)
+        digest = with_number(with_text(digest, listing.items[i].name), listing.items[i].is_folder);
+    return digest;
+}
+
 Digest facts_digest(void *user, uint32_t topic, Str key) {
     const Pipeline *pipeline = user;
     switch (topic) {
@@ -67,6 +102,16 @@ Digest facts_digest(void *user, uint32_t topic, Str key) {
         return str_equal(pipeline->project->trial.scene, key)
                    ? digest_of(pipeline->project->trial.record)
                    : (Digest){settings_records_identity(&pipeline->project->settings, key), 0};
+    case FACT_SCENE_RULES: return scene_rules(&pipeline->project->settings, key);
+    case FACT_SCRIPTS: return scripts_fact(pipeline, key);
+    case FACT_ASSET_LIST:
+    case FACT_PATH_KIND:
+    case FACT_PATH_LISTING: {
+        Arena scratch = {0};
+        Digest digest = fact_that_needs_memory(pipeline->project, &scratch, topic, key);
+        arena_free(&scratch);
+        return digest;
+    }
     default: return pipeline->keyless_facts[topic];
     }
 }

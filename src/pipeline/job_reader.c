@@ -92,31 +92,43 @@ const SceneParts *job_reader_parts(JobReader *reader, Str scene_name) {
     return scene;
 }
 
-static const KnownPath *find_path(Reader *base, Str scene, int kind, Str path, bool is_key) {
-    JobReader *reader = from_reader(base);
+static ScenePast *past_of(JobReader *reader, Str scene) {
     Arena *arena = reader->run->arena;
-    JobName identify = {JOB_IDENTIFY, scene};
     Str bytes;
     uint32_t index = str_map_get(&reader->past_indices, scene);
     if (index == NO_INDEX) {
-        // A cooked prefab that is being patched looks generated too.
         const Asset *asset = assets_find(&pipeline_of(reader->run)->project->assets, scene);
         if (!asset || asset->kind != ASSET_SCENE)
             return NULL;
-        ScenePast past = {run_read_product(reader->run, identify, PRODUCT_RENAMES, &bytes) == PRODUCT_FOUND, NULL};
+        ScenePast past = {run_read_product(reader->run, (JobName){JOB_IDENTIFY, scene}, PRODUCT_RENAMES, &bytes) ==
+                              PRODUCT_FOUND,
+                          NULL};
         index = str_map_add(arena, &reader->past_indices, asset->name, (uint32_t)reader->pasts.count);
         VEC_PUSH(arena, &reader->pasts, past);
     }
-    ScenePast *past = &reader->pasts.items[index];
-    if (is_key && !past->has_renames)
-        return NULL;
+    return &reader->pasts.items[index];
+}
+
+const Lineage *job_reader_lineage(JobReader *reader, Str scene_name) {
+    ScenePast *past = past_of(reader, scene_name);
+    Str bytes;
     if (!past->lineage) {
-        Lineage *lineage = ARENA_NEW(arena, Lineage);
-        if (run_read_product(reader->run, identify, PRODUCT_LINEAGE, &bytes) == PRODUCT_FOUND)
-            *lineage = lineage_load(arena, bytes);
+        Lineage *lineage = ARENA_NEW(reader->run->arena, Lineage);
+        if (run_read_product(reader->run, (JobName){JOB_IDENTIFY, scene_name}, PRODUCT_LINEAGE, &bytes) ==
+            PRODUCT_FOUND)
+            *lineage = lineage_load(reader->run->arena, bytes);
         past->lineage = lineage;
     }
-    return lineage_find(past->lineage, (ThingKind)kind, path);
+    return past->lineage;
+}
+
+static const KnownPath *find_path(Reader *reader, Str scene, int kind, Str path, bool is_key) {
+    const ScenePast *past = past_of(from_reader(reader), scene);
+    if (!past || (is_key && !past->has_renames))
+        return NULL;
+    const KnownPath *known = lineage_find(job_reader_lineage(from_reader(reader), scene), (ThingKind)kind, path);
+    // A manifest may give an entity or a mesh group a key that something else in the scene once had.
+    return known && is_key && (known->plain.is_gone || !str_equal(known->key, path)) ? NULL : known;
 }
 
 // From here on the part goes by its key, whichever of its names was asked for.
@@ -154,7 +166,8 @@ static void describe_part(JobReader *reader, Named *named) {
         named->found.outcome = OUTCOME_MISSING;
         named->found.name = nearest_part(reader->run, named, &scene->parts);
     } else {
-        named->found.kind = part_is_mesh(named->part) ? STR("mesh") : STR("Material");
+        static const char *const kinds[] = {"mesh", "Material", "prefab", "file"};
+        named->found.kind = str_from(kinds[part_kind(named->part)]);
         named->found.slots = scene->parts.list.items[index].slots;
     }
 }
@@ -199,6 +212,31 @@ static Found find_asset(Reader *reader, Str name) {
     return named_by(from_reader(reader), name)->found;
 }
 
+static Found find_owner(Reader *base, Str name) {
+    JobReader *reader = from_reader(base);
+    Arena *arena = reader->run->arena;
+    uint32_t index = str_map_get(&reader->owner_indices, name);
+    if (index == NO_INDEX) {
+        name = str_copy(arena, name);
+        index = str_map_add(arena, &reader->owner_indices, name, (uint32_t)reader->owners.count);
+        VEC_PUSH(arena, &reader->owners, split_name(reader->run, name).found);
+    }
+    return reader->owners.items[index];
+}
+
+static StrVec list_assets(Reader *reader, Str glob) {
+    Run *run = from_reader(reader)->run;
+    run_depend_on_fact(run, FACT_ASSET_LIST, glob);
+    return assets_matching(run->arena, &pipeline_of(run)->project->assets, glob);
+}
+
+static void note_path(Reader *reader, Str path, PathUse use) {
+    if (use == PATH_CONTENT)
+        run_depend_on_file(from_reader(reader)->run, path);
+    else
+        run_depend_on_fact(from_reader(reader)->run, use == PATH_KIND ? FACT_PATH_KIND : FACT_PATH_LISTING, path);
+}
+
 static void fetch_document(JobReader *reader, Named *named) {
     Found *found = &named->found;
     if (named->asset->kind == ASSET_SCENE) {
@@ -240,8 +278,8 @@ static void expect_document(Reader *reader, Str name) {
 JobReader *job_reader(Run *run) {
     const Pipeline *pipeline = pipeline_of(run);
     JobReader *reader = ARENA_NEW(run->arena, JobReader);
-    reader->reader =
-        (Reader){read_file, find_asset, read_document, offer_assets, expect_document, find_path, find_type, list_type};
+    reader->reader = (Reader){read_file, find_asset, read_document, offer_assets, expect_document, find_path,
+                              find_type, list_type,  find_owner,    list_assets,  note_path};
     reader->run = run;
     reader->plain = plain_reader(run->arena, pipeline->project->fs, pipeline->project->root);
     reader->types_noted = ARENA_ARRAY(run->arena, bool, pipeline->types.table.count);

@@ -33,6 +33,8 @@ typedef struct JobReader {
     StrMap file_indices;
     VEC(Named *) names;
     StrMap name_indices;
+    VEC(Found) owners;
+    StrMap owner_indices;
     VEC(SceneParts *) scenes;
     StrMap scene_indices;
     VEC(ScenePast) pasts;
@@ -45,6 +47,8 @@ JobReader *job_reader(Run *run);
 
 const Named *job_reader_name(JobReader *reader, Str name);
 const SceneParts *job_reader_parts(JobReader *reader, Str scene_name);
+
+const Lineage *job_reader_lineage(JobReader *reader, Str scene_name);
 
 // For a query: the scene of this name, or null after an error.
 const Asset *job_reader_scene(Reader *reader, Str name, Diags *diags);

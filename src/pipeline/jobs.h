@@ -1,7 +1,7 @@
 // The jobs that tie importers, generators and cookers to the build engine. A job's subject is an asset's name.
 //
-//   scene:  import -> identify -> generate -> prefab, materials       *.prefab.json:  prefab
-//                              -> meshes                              *.asset.json:   data type, data
+//   scene:  import -> identify -> generate -> prefabs, meshes, materials      *.prefab.json:  prefab
+//                                                                             *.asset.json:   data type, data
 #pragma once
 
 #include "build/run.h"
@@ -32,6 +32,11 @@ typedef enum FactTopic {
     FACT_IMPORT_OPTIONS,
     FACT_IDENTITY, // By a scene's name: whether it has a record.
     FACT_PREFAB_RULES,
+    FACT_SCENE_RULES, // By a scene's name: the manifests and import options that rules give it.
+    FACT_SCRIPTS,     // By a scene's name.
+    FACT_ASSET_LIST,  // By glob.
+    FACT_PATH_KIND,
+    FACT_PATH_LISTING,
     FACT_TOPIC_COUNT
 } FactTopic;
 
@@ -45,6 +50,8 @@ struct Pipeline {
     bool locked;
     bool wants_everything;
     bool types_are_sound;
+    bool may_run_scripts; // They may ask for meshes, even in a dry build.
+    ScriptPool *scripts;
     TypeSet types;
     Digest keyless_facts[FACT_TOPIC_COUNT];
     Query *query;

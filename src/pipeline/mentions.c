@@ -9,7 +9,8 @@ typedef struct Collector {
     Listener listener;
     Arena *arena;
     Str asset;
-    Str file; // Each file is heard when it is the one that is read, and not each time that it is nested.
+    Str file;      // Each file is heard when it is the one that is read, and not each time that it is nested.
+    Str shared_by; // For a manifest that a rule gives: the scene that it is read for, whose own paths it must keep.
     Diags lines;
     Mentions mentions;
 } Collector;
@@ -19,6 +20,8 @@ static void hear(Listener *listener, const Mention *mention) {
     Arena *arena = collector->arena;
     if (!str_equal(mention->json.document->file, collector->file) ||
         (collector->asset.size && !str_equal(mention->asset, collector->asset)))
+        return;
+    if (collector->shared_by.size && str_equal(mention->asset, collector->shared_by) && !mention_names_asset(mention))
         return;
     Place place = mention->is_key ? json_key_place(mention->json) : json_place(mention->json);
     Heard heard = {*mention, collector->file, mention->json.node->value, diag_line(&collector->lines, place),
@@ -32,17 +35,17 @@ static void hear(Listener *listener, const Mention *mention) {
 }
 
 // False if it has errors.
-static bool read_for_mentions(Plan *plan, const Asset *asset, Listener *listener) {
+static bool read_for_mentions(Plan *plan, Str name, AssetKind kind, Listener *listener) {
     Arena arena = {0};
     Arena scratch = {0};
     Diags diags = {.arena = &arena};
     PrefabRules rules = {.orphans_warn = true, .listener = listener};
     Prefab prefab;
-    if (asset->kind == ASSET_DATA) {
-        Found document = plan->reader->read_document(plan->reader, asset->name);
-        if (found_file_or_report(&document, asset->name, (Place){0}, &diags))
+    if (kind == ASSET_DATA) {
+        Found document = plan->reader->read_document(plan->reader, name);
+        if (found_file_or_report(&document, name, (Place){0}, &diags))
             data_resolve(&(Library){&arena, plan->reader, &diags, .rules = rules}, &document);
-    } else if (prefab_resolve(&arena, plan->reader, rules, &diags, asset->name, &prefab)) {
+    } else if (prefab_resolve(&arena, plan->reader, rules, &diags, name, &prefab)) {
         for (uint32_t i = 0; i < prefab.document->entity_count; i++, arena_reset(&scratch))
             prefab_entity_components(&prefab, i, &scratch);
     }
@@ -51,28 +54,62 @@ static bool read_for_mentions(Plan *plan, const Asset *asset, Listener *listener
     return diags.error_count == 0;
 }
 
+// `file` is the asset's own, or one of a scene's manifests.
+static void listen_to(Plan *plan, Collector *collector, const Asset *asset, Str file) {
+    static const Parts none;
+    const Parts *parts =
+        asset->kind == ASSET_SCENE ? &job_reader_parts((JobReader *)plan->reader, asset->name)->parts : &none;
+    collector->file = file;
+    collector->lines = (Diags){0};
+    bool is_sound = read_for_mentions(plan, asset->name, asset->kind, &collector->listener);
+    for (size_t i = 0; i < parts->list.count; i++)
+        if (part_kind(parts->list.items[i].name) == PART_PREFAB)
+            is_sound &= read_for_mentions(
+                plan, str_format(plan->arena, "%.*s#%.*s", STR_ARG(asset->name), STR_ARG(parts->list.items[i].name)),
+                ASSET_PREFAB, &collector->listener);
+    if (!is_sound)
+        VEC_PUSH(plan->arena, &collector->mentions.faulty, file);
+}
+
+static void listen_to_manifests(Plan *plan, Collector *collector, const Asset *scene) {
+    const Settings *settings = &plan->project->settings;
+    const Asset *side =
+        assets_find(&plan->project->assets, str_format(plan->arena, "%.*s" MANIFEST_SUFFIX, STR_ARG(scene->name)));
+    if (side)
+        listen_to(plan, collector, scene, side->file);
+    collector->shared_by = scene->name;
+    for (const Rule *rule = settings->rules.items; rule && rule < settings->rules.items + settings->rules.count; rule++)
+        if (rule->manifest_file.size && patterns_match(&rule->match, scene->name))
+            listen_to(plan, collector, scene, rule->manifest_file);
+    collector->shared_by = (Str){0};
+}
+
 static int compare_places(const void *a, const void *b) {
     const Heard *first = a;
     const Heard *second = b;
-    return first->offset != second->offset ? COMPARE(first->offset, second->offset)
-                                           : str_compare(first->mention.written, second->mention.written);
+    int order = str_compare(first->file, second->file);
+    order = order ? order : COMPARE(first->offset, second->offset);
+    order = order ? order : str_compare(first->mention.written, second->mention.written);
+    return order ? order : COMPARE(first->mention.is_key, second->mention.is_key);
 }
 
 Mentions plan_mentions(Plan *plan, Str asset_name) {
     Collector collector = {{hear}, plan->arena, .asset = asset_name};
-    Mentions *mentions = &collector.mentions;
     for (size_t i = 0; i < plan->project->assets.list.count; i++) {
         const Asset *asset = &plan->project->assets.list.items[i];
-        if (asset->kind != ASSET_PREFAB && asset->kind != ASSET_DATA)
-            continue;
-        size_t first = mentions->list.count;
-        collector.file = asset->file;
-        collector.lines = (Diags){0};
-        if (!read_for_mentions(plan, asset, &collector.listener))
-            VEC_PUSH(plan->arena, &mentions->faulty, asset->file);
-        if (mentions->list.count > first)
-            sort_items(mentions->list.items + first, mentions->list.count - first, sizeof(Heard), compare_places);
+        if (asset->kind == ASSET_PREFAB || asset->kind == ASSET_DATA)
+            listen_to(plan, &collector, asset, asset->file);
+        else if (asset->kind == ASSET_SCENE)
+            listen_to_manifests(plan, &collector, asset);
     }
+    // A manifest is heard for each scene that shares it.
+    Heard *list = collector.mentions.list.items;
+    size_t kept = 0;
+    VEC_SORT(&collector.mentions.list, compare_places);
+    for (size_t i = 0; i < collector.mentions.list.count; i++)
+        if (kept == 0 || compare_places(&list[kept - 1], &list[i]) != 0)
+            list[kept++] = list[i];
+    collector.mentions.list.count = kept;
     return collector.mentions;
 }
 

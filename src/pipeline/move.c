@@ -6,7 +6,7 @@
 #include "pipeline/identities.h"
 #include "prefab/edit/transaction.h"
 
-static const char *const SIDE_SUFFIXES[] = {IDENTITY_SUFFIX, ".manifest.json"};
+static const char *const SIDE_SUFFIXES[] = {IDENTITY_SUFFIX, MANIFEST_SUFFIX};
 
 static void refuse(Mover *mover, Str file, const char *why) {
     diag_report(mover->plan->diags, DIAG_EDIT_REFUSED, place_of_file(file), "nothing was moved: %s", why);
@@ -119,9 +119,10 @@ static Str with_new_name(const Mention *mention, void *user) {
     if (index == NO_INDEX)
         return mention->written;
     Str name = mover->names.items[index].to;
-    return mention->thing == THING_KIND_COUNT
-               ? name
-               : scene_part_name(mover->plan->arena, name, THING_WORDS[mention->thing], mention->path);
+    if (mention->thing != THING_KIND_COUNT)
+        return scene_part_name(mover->plan->arena, name, THING_WORDS[mention->thing], mention->path);
+    return mention->path.size ? str_format(mover->plan->arena, "%.*s#%.*s", STR_ARG(name), STR_ARG(mention->path))
+                              : name;
 }
 
 static Str text_after_rewriting(const Plan *plan, size_t first_write, Str file) {
@@ -185,6 +186,23 @@ static void follow_in_settings(Mover *mover) {
     plan_commit(plan, &transaction);
 }
 
+// Code cannot be rewritten safely.
+static void warn_of_scripts(Mover *mover) {
+    Plan *plan = mover->plan;
+    const Settings *settings = &plan->project->settings;
+    for (const Rule *rule = settings->rules.items; rule && rule < settings->rules.items + settings->rules.count;
+         rule++) {
+        for (size_t i = 0; i < rule->scripts.count; i++) {
+            Str text = text_decode(plan->arena, plan->reader->read_file(plan->reader, rule->scripts.items[i]).bytes);
+            for (const Renaming *name = mover->names.items; name < mover->names.items + mover->names.count; name++)
+                if (str_find_text(text, name->from) != NOT_FOUND)
+                    diag_report(plan->diags, DIAG_EDIT_PARTIAL,
+                                (Place){rule->scripts.items[i], text, str_find_text(text, name->from), name->from.size},
+                                "this script is not rewritten; the asset is now %.*s", STR_ARG(name->to));
+        }
+    }
+}
+
 static bool is_side_file(const Plan *plan, const Asset *asset) {
     for (size_t i = 0; i < COUNT_OF(SIDE_SUFFIXES); i++)
         if (str_ends_with(asset->name, SIDE_SUFFIXES[i]) &&
@@ -244,6 +262,7 @@ void plan_move(Plan *plan, Str from, Str to) {
     check_faulty(&mover, &mentions, first_write);
     mover_mend_uris(&mover);
     follow_in_settings(&mover);
+    warn_of_scripts(&mover);
     for (size_t i = first_write; i < plan->steps.count; i++)
         plan->steps.items[i].path = mover_destination(&mover, plan->steps.items[i].path);
     for (size_t i = 0; i < mover.records.count; i++)

@@ -13,13 +13,17 @@ typedef struct Parts {
     StrMap by_name;
 } Parts;
 
-// The products of the generating job. Each material's document is one more, under its part's name.
+// The products of the generating job. Each material's and named prefab's document is one more, under its part's name.
 #define PRODUCT_PARTS STR("parts")
 #define PRODUCT_PREFAB STR("prefab")
 
 Str parts_save(Arena *arena, const Parts *parts);
 Parts parts_load(Arena *arena, Str bytes);
 
-static inline bool part_is_mesh(Str name) {
-    return str_starts_with(name, "mesh/");
+typedef enum PartKind { PART_MESH, PART_MATERIAL, PART_PREFAB, PART_FILE } PartKind;
+
+static inline PartKind part_kind(Str name) {
+    static const char *const words[] = {"mesh", "material", "prefab", "file", NULL};
+    size_t kind = str_choice(str_cut(&name, '/'), words);
+    return kind == NOT_FOUND ? PART_FILE : (PartKind)kind;
 }

@@ -13,7 +13,7 @@ static const JobKind kinds[JOB_KIND_COUNT] = {
     [JOB_DATA_TYPE] = {job_data_type, .rank = 0},
     [JOB_IDENTIFY] = {job_identify, .rank = 1, .is_minor = true},
     [JOB_GENERATE] = {job_generate, .rank = 2},
-    [JOB_MESHES] = {job_meshes, .rank = 2},
+    [JOB_MESHES] = {job_meshes, .rank = 3},
     [JOB_MATERIALS] = {job_materials, .rank = 3},
     [JOB_PREFAB] = {job_prefab, .rank = 3},
     [JOB_DATA] = {job_data, .rank = 3},
@@ -27,7 +27,7 @@ static bool lock_project(Pipeline *pipeline, const PipelineOptions *options) {
     Str name = path_join(pipeline->arena, project->state_folder, STR("lock"));
     Str path = path_join(pipeline->arena, project->root, name);
     FileInfo info;
-    if (options->dry && project->fs->stat(project->fs, path, &info) != 0)
+    if (options->is_for_scripts || (options->dry && project->fs->stat(project->fs, path, &info) != 0))
         return true;
     int error = os_lock(path, false, &pipeline->lock);
     if (!error && !pipeline->lock.held) {
@@ -47,6 +47,10 @@ Pipeline *pipeline_open(Arena *arena, const Project *project, const PipelineOpti
     *pipeline = (Pipeline){arena, project, diags, .dry = options->dry, .locked = options->locked};
     if (!lock_project(pipeline, options))
         return NULL;
+    pipeline->may_run_scripts = options->is_for_scripts;
+    for (size_t i = 0; i < project->settings.rules.count; i++)
+        pipeline->may_run_scripts |= project->settings.rules.items[i].scripts.count > 0;
+    pipeline->scripts = script_pool_create(arena, project->root);
     facts_note_settings(pipeline);
     BuildSetup setup = {.fs = project->fs,
                         .root = project->root,
@@ -75,6 +79,8 @@ const TypeSet *pipeline_types(const Pipeline *pipeline) {
 static void request_asset(Pipeline *pipeline, const Asset *asset) {
     build_request(pipeline->build, (JobName){asset->kind == ASSET_DATA ? JOB_DATA : JOB_PREFAB, asset->name});
     if (asset->kind == ASSET_SCENE) {
+        // With these in the queue, a thread that waits for one scene can work on the next.
+        build_request(pipeline->build, (JobName){JOB_GENERATE, asset->name});
         build_request(pipeline->build, (JobName){JOB_MESHES, asset->name});
         build_request(pipeline->build, (JobName){JOB_MATERIALS, asset->name});
     }
@@ -118,6 +124,7 @@ void pipeline_ask(Pipeline *pipeline, Query *query) {
 
 BuildCounts pipeline_finish(Pipeline *pipeline) {
     build_run(pipeline->build);
+    script_pool_destroy(pipeline->scripts);
     BuildCounts counts = build_report(pipeline->build, pipeline->diags);
     identities_save(pipeline);
     build_close(pipeline->build, pipeline->wants_everything, pipeline->diags);

@@ -48,7 +48,7 @@ typedef struct Mentions {
     StrVec faulty;   // Files with errors, whose mentions may not all be known.
 } Mentions;
 
-// In every authored prefab and data asset. With an `asset`, only those that name it or lead into it.
+// In every authored prefab, data asset and manifest. With an `asset`, only those that name it or lead into it.
 Mentions plan_mentions(Plan *plan, Str asset);
 
 // Returns the text for a mention: its own to keep it, or null to delete it.

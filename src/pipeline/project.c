@@ -141,6 +141,19 @@ Str project_asset_name(Arena *arena, const Project *project, Str argument) {
     return argument;
 }
 
+Str project_scene_name(Arena *arena, Project *project, Str argument) {
+    Str name = project_asset_name(arena, project, argument);
+    if (assets_find(&project->assets, name) || asset_kind_of(name) != ASSET_SCENE ||
+        !os_real_path(arena, argument).size)
+        return name;
+    Str file = project_path_from_root(arena, project, argument);
+    Str manifest = str_format(arena, "%.*s" MANIFEST_SUFFIX, STR_ARG(file));
+    assets_add(arena, &project->assets, path_file_name(file), file);
+    if (exists(arena, project->fs, project->root, manifest))
+        assets_add(arena, &project->assets, path_file_name(manifest), manifest);
+    return path_file_name(file);
+}
+
 Str project_name_of_path(Arena *arena, const Project *project, Str path) {
     Str full = path_join(arena, os_real_path(arena, STR(".")), path);
     for (size_t i = 0; i < project->assets.folders.count; i++) {

@@ -32,6 +32,9 @@ bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Pro
 // What a user typed, as an asset's name: it may be one already, or a path from the current folder.
 Str project_asset_name(Arena *arena, const Project *project, Str argument);
 
+// The same, but a scene file from anywhere else becomes an asset under its file's name, for this command only.
+Str project_scene_name(Arena *arena, Project *project, Str argument);
+
 // Both take a path from the current folder. The name is null unless that is in an asset folder; it need not exist.
 Str project_path_from_root(Arena *arena, const Project *project, Str path);
 Str project_name_of_path(Arena *arena, const Project *project, Str path);

@@ -1,11 +1,9 @@
 // The jobs that start from a scene file.
-#include "generate/generate.h"
 #include "pipeline/identities.h"
-#include "pipeline/job_reader.h"
+#include "pipeline/views.h"
 #include "scene/store.h"
 
-#define PRODUCT_OUTLINE STR("outline")
-#define PRODUCT_CONTENT STR("content")
+#define PRODUCT_MESH_PLAN STR("meshes")
 
 void job_import(Run *run) {
     const Asset *asset = job_subject(run);
@@ -24,77 +22,111 @@ void job_import(Run *run) {
     Things things = things_of_scene(run->arena, &scene);
     run_put_product(run, PRODUCT_THINGS, things_save(run->arena, &things));
     run_put_product(run, PRODUCT_OUTLINE, scene_save_outline(run->arena, &scene));
-    if (!pipeline_of(run)->dry)
+    if (!pipeline_of(run)->dry || pipeline_of(run)->may_run_scripts)
         run_put_product(run, PRODUCT_CONTENT, scene_save_content(run->arena, &scene));
 }
 
-static bool load_half(Run *run, Str product, void (*load)(Arena *, Str, Scene *), Scene *scene) {
-    Str bytes;
-    if (run_read_product(run, (JobName){JOB_IMPORT, run->subject}, product, &bytes) != PRODUCT_FOUND) {
-        run_block(run);
-        return false;
-    }
-    load(run->arena, bytes, scene);
-    return true;
+static Str add_part(Run *run, Parts *parts, const char *kind, Str key, StrVec slots) {
+    Str name = str_skip(scene_part_name(run->arena, (Str){0}, kind, key), strlen("#"));
+    VEC_PUSH(run->arena, &parts->list, (Part){name, slots});
+    return name;
 }
 
-static bool load_keys(Run *run, SceneKeys *keys) {
-    Str bytes;
-    if (run_read_product(run, (JobName){JOB_IDENTIFY, run->subject}, PRODUCT_KEYS, &bytes) != PRODUCT_FOUND) {
-        run_block(run);
-        return false;
-    }
-    *keys = scene_keys_load(run->arena, bytes);
-    return true;
+static void put_meshes(Run *run, const Generation *generation, Parts *parts) {
+    const MeshPlan *plan = &generation->meshes;
+    for (size_t i = 0; i < plan->keys.count; i++)
+        if (plan->keys.items[i].size)
+            add_part(run, parts, "mesh", plan->keys.items[i], generation->view->keys.slots[i]);
+    for (const GroupMesh *group = plan->groups.items; group && group < plan->groups.items + plan->groups.count; group++)
+        if (group->pieces.count)
+            add_part(run, parts, "mesh", group->drawing.key, group->drawing.slots);
+    run_put_product(run, PRODUCT_MESH_PLAN, mesh_plan_save(run->arena, plan));
 }
 
-static Str part_name(Arena *arena, const char *kind, Str key) {
-    return str_skip(scene_part_name(arena, (Str){0}, kind, key), strlen("#"));
-}
-
-static void put_parts(Run *run, const GenerateRequest *request) {
-    Arena *arena = run->arena;
-    const Scene *scene = request->scene;
+static void put_products(Run *run, const Generated *generated) {
+    const Generation *generation = generated->generation;
+    SceneView *view = generation->view;
     Parts parts = {0};
-    for (size_t i = 0; i < scene->meshes.count; i++)
-        VEC_PUSH(arena, &parts.list,
-                 (Part){part_name(arena, "mesh", request->keys.meshes.items[i]), request->keys.slots[i]});
+    put_meshes(run, generation, &parts);
     size_t material_count =
-        scene->materials.count && generate_can_use(request, "Material") ? scene->materials.count : 0;
-    for (size_t i = 0; i < material_count; i++) {
-        Part part = {.name = part_name(arena, "material", request->keys.materials.items[i])};
-        VEC_PUSH(arena, &parts.list, part);
-        run_put_product(run, part.name, generate_material(arena, &scene->materials.items[i]));
+        view->scene.materials.count && view_builtin(view, "Material") ? view->scene.materials.count : 0;
+    for (size_t i = 0; i < material_count; i++)
+        run_put_product(run, add_part(run, &parts, "material", view->keys.materials.items[i], (StrVec){0}),
+                        generate_material(run->arena, &view->scene.materials.items[i]));
+    for (size_t i = 0; i < generation->prefabs.count; i++)
+        run_put_product(run,
+                        i == 0 ? PRODUCT_PREFAB
+                               : add_part(run, &parts, "prefab", generation->prefabs.items[i].name, (StrVec){0}),
+                        generated->prefabs.items[i]);
+    for (size_t i = 0; i < generated->files.count; i++) {
+        const Emitted *file = &generated->files.items[i];
+        Str name = scene_part_name(run->arena, view->name, "file", file->name);
+        add_part(run, &parts, "file", file->name, (StrVec){0});
+        run_put_output(run, cooked_file_name(run->arena, name),
+                       cook_file(&(CookRequest){run->arena, NULL, run->diags, name, view->file}, file->bytes).bytes);
     }
-    run_put_product(run, PRODUCT_PARTS, parts_save(arena, &parts));
+    run_put_product(run, PRODUCT_PARTS, parts_save(run->arena, &parts));
 }
 
 void job_generate(Run *run) {
+    const Pipeline *pipeline = pipeline_of(run);
     const Asset *asset = job_subject(run);
-    Scene scene = {0};
-    SceneKeys keys;
-    if (!asset || !load_keys(run, &keys) || !load_half(run, PRODUCT_OUTLINE, scene_load_outline, &scene) ||
-        !job_has_types(run))
+    Views *views = job_views(job_reader(run));
+    SceneView *view = asset && job_has_types(run) ? views->open(views, asset->name, (Place){0}, run->diags) : NULL;
+    Generated generated;
+    if (!view)
         return;
-    GenerateRequest request = {asset->name, asset->file, &scene, keys, &job_reader(run)->reader, run->diags};
-    run_put_product(run, PRODUCT_PREFAB, generate_prefab(run->arena, &request));
-    put_parts(run, &request);
+    ScriptRequest request = settings_scripts(&pipeline->project->settings, asset->name);
+    run_depend_on_fact(run, FACT_SCRIPTS, asset->name);
+    if (script_generate(pipeline->scripts, &request, view, &generated))
+        put_products(run, &generated);
+}
+
+static void put_mesh(Run *run, const Asset *asset, Arena *scratch, Str key, const Mesh *mesh, const StrVec *slots) {
+    Str name = scene_part_name(scratch, asset->name, "mesh", key);
+    Cooked cooked = cook_mesh(&(CookRequest){scratch, NULL, run->diags, name, asset->file}, mesh, slots);
+    run_put_output(run, cooked_file_name(run->arena, name), str_copy(run->arena, cooked.bytes));
+    arena_reset(scratch);
+}
+
+static void put_group(Run *run, const Asset *asset, Arena *scratch, const Scene *scene, const GroupMesh *group) {
+    Mesh mesh = scene->meshes.items[group->pieces.items[0].mesh];
+    const Matrix *place = &group->pieces.items[0].place;
+    bool is_alone = group->pieces.count == 1 && matrix_equal(place, &MATRIX_IDENTITY);
+    for (size_t i = 0; i < group->pieces.count && !is_alone; i++) {
+        const Mesh *piece = &scene->meshes.items[group->pieces.items[i].mesh];
+        if (piece->extras && piece->extras->shapes.count)
+            diag_report(run->diags, DIAG_SCENE_SKIPPED, place_of_file(asset->file),
+                        "the blend shapes of \"%.*s\" are left out of the merged mesh \"%.*s\"", STR_ARG(piece->name),
+                        STR_ARG(group->drawing.key));
+    }
+    if (is_alone || scene_merge_meshes(scratch, scene, &group->pieces, (uint32_t)group->drawing.slots.count, &mesh))
+        put_mesh(run, asset, scratch, group->drawing.key, &mesh, &group->drawing.slots);
+    else
+        diag_report(run->diags, DIAG_LIMIT, place_of_file(asset->file),
+                    "the mesh group \"%.*s\" is past the limit of 20,000,000 triangles or vertices; split it",
+                    STR_ARG(group->drawing.key));
 }
 
 void job_meshes(Run *run) {
     const Asset *asset = pipeline_of(run)->dry ? NULL : job_subject(run);
     Scene scene = {0};
     SceneKeys keys;
-    if (!asset || !load_keys(run, &keys) || !load_half(run, PRODUCT_OUTLINE, scene_load_outline, &scene) ||
-        !load_half(run, PRODUCT_CONTENT, scene_load_content, &scene))
+    Str saved;
+    if (!asset || !job_load_outline(run, asset->name, &scene, &keys) || !job_load_content(run, asset->name, &scene))
         return;
-    Arena scratch = {0};
-    for (size_t i = 0; i < scene.meshes.count; i++) {
-        Str name = scene_part_name(&scratch, asset->name, "mesh", keys.meshes.items[i]);
-        Cooked cooked = cook_mesh(&(CookRequest){&scratch, NULL, run->diags, name, asset->file}, &scene.meshes.items[i],
-                                  &keys.slots[i]);
-        run_put_output(run, cooked_file_name(run->arena, name), str_copy(run->arena, cooked.bytes));
-        arena_reset(&scratch);
+    if (run_read_product(run, (JobName){JOB_GENERATE, asset->name}, PRODUCT_MESH_PLAN, &saved) != PRODUCT_FOUND) {
+        run_block(run);
+        return;
     }
+    MeshPlan plan = mesh_plan_load(run->arena, saved);
+    Arena scratch = {0};
+    scene_convert_content(run->arena, &plan.conversion, &scene);
+    for (size_t i = 0; i < scene.meshes.count; i++)
+        if (plan.keys.items[i].size)
+            put_mesh(run, asset, &scratch, plan.keys.items[i], &scene.meshes.items[i], &keys.slots[i]);
+    for (size_t i = 0; i < plan.groups.count; i++)
+        if (plan.groups.items[i].pieces.count)
+            put_group(run, asset, &scratch, &scene, &plan.groups.items[i]);
     arena_free(&scratch);
 }

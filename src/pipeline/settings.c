@@ -61,19 +61,43 @@ static void read_asset_folder(const Reading *reading, Json item) {
         VEC_PUSH(reading->arena, &reading->settings->asset_folders, folder);
 }
 
+static void read_rule_manifest(const Reading *reading, Json item, Rule *rule) {
+    Json import = json_get(item, "import");
+    Json manifest = json_get(item, "manifest");
+    manifest_check_import(import, true, reading->diags);
+    if (json_kind(manifest) == JSON_STRING)
+        rule->manifest_file = path_normalize(reading->arena, json_string(manifest));
+    else if (json_exists(manifest))
+        manifest_check(&(ManifestLayer){manifest, LAYER_IN_RULE, reading->diags});
+    if (json_exists(import) || json_exists(manifest))
+        rule->manifest_digest = digest_join(digest_of(json_source(import)), digest_of(json_source(manifest)));
+}
+
+static void read_rule_scripts(const Reading *reading, Json item, Rule *rule) {
+    Json scripts = json_get(item, "script");
+    Json limit = json_get(item, "time_limit");
+    rule->sets_scripts = json_exists(scripts);
+    if (json_kind(scripts) != JSON_NULL)
+        rule->scripts = read_paths(reading, scripts);
+    rule->time_limit = json_number(limit).real;
+    if (json_expect(limit, JSON_NUMBER, reading->diags) && !(rule->time_limit > 0 && rule->time_limit <= 1e6))
+        diag_report(reading->diags, DIAG_OUT_OF_RANGE, json_place(limit),
+                    "\"time_limit\" is in seconds: more than 0, and at most 1000000");
+}
+
 static void read_rule(const Reading *reading, Json item) {
-    static const char *const keys[] = {"match", "import", "identity", NULL};
-    static const char *const import_keys[] = {"fold", NULL};
+    static const char *const keys[] = {"match", "import", "identity", "manifest", "script", "time_limit", NULL};
     if (!json_expect_keys(item, keys, reading->diags))
         return;
     if (!json_exists(json_get(item, "match")))
         json_require(item, "match", JSON_STRING, reading->diags);
-    json_expect_keys(json_get(item, "import"), import_keys, reading->diags);
     Json fold = json_get(json_get(item, "import"), "fold");
     Json identity = json_get(item, "identity");
-    Rule rule = {read_patterns(reading, json_get(item, "match")), json_expect(fold, JSON_BOOL, reading->diags),
+    Rule rule = {read_patterns(reading, json_get(item, "match")), json_kind(fold) == JSON_BOOL,
                  json_bool(fold) ? FOLD_ALWAYS : FOLD_NEVER, json_expect(identity, JSON_BOOL, reading->diags),
-                 json_bool(identity)};
+                 .has_identity = json_bool(identity)};
+    read_rule_manifest(reading, item, &rule);
+    read_rule_scripts(reading, item, &rule);
     VEC_PUSH(reading->arena, &reading->settings->rules, rule);
 }
 
@@ -150,7 +174,8 @@ bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings) {
     Reading reading = {arena, diags, settings};
     size_t errors = diags->error_count;
     Json assets = json_get(root, "assets");
-    *settings = (Settings){.lists_types = json_exists(json_get(root, "types")),
+    *settings = (Settings){.text = json_exists(root) ? root.document->text : (Str){0},
+                           .lists_types = json_exists(json_get(root, "types")),
                            .lists_assets = json_exists(assets),
                            .lists_roots = json_exists(json_get(root, "roots"))};
     if (json_exists(root) && !json_expect_version(root, false, diags))
@@ -196,4 +221,16 @@ bool settings_records_identity(const Settings *settings, Str scene_name) {
             has_identity = rule->has_identity;
     }
     return has_identity;
+}
+
+ScriptRequest settings_scripts(const Settings *settings, Str scene_name) {
+    ScriptRequest request = {.seconds = SCRIPT_USUAL_SECONDS};
+    for (size_t i = 0; i < settings->rules.count; i++) {
+        const Rule *rule = &settings->rules.items[i];
+        if (!(rule->sets_scripts || rule->time_limit > 0) || !patterns_match(&rule->match, scene_name))
+            continue;
+        request.scripts = rule->sets_scripts ? rule->scripts : request.scripts;
+        request.seconds = rule->time_limit > 0 ? rule->time_limit : request.seconds;
+    }
+    return request;
 }

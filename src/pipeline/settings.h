@@ -3,6 +3,7 @@
 
 #include "import/formats.h"
 #include "prefab/document.h"
+#include "script/script.h"
 #include "types/clang/read.h"
 #include "json/json.h"
 
@@ -28,6 +29,11 @@ typedef struct Rule {
     Folding folding;
     bool sets_identity;
     bool has_identity;
+    Digest manifest_digest; // Of its "import" and "manifest". Zero if it has neither.
+    Str manifest_file;
+    bool sets_scripts;
+    StrVec scripts;
+    double time_limit; // Zero if it sets none.
 } Rule;
 
 typedef struct Platform {
@@ -37,6 +43,7 @@ typedef struct Platform {
 } Platform;
 
 typedef struct Settings {
+    Str text;
     bool lists_types;
     bool lists_assets;
     bool lists_roots;
@@ -56,3 +63,4 @@ bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings);
 bool patterns_match(const Patterns *patterns, Str name);
 ImportOptions settings_import_options(const Settings *settings, Str scene_name);
 bool settings_records_identity(const Settings *settings, Str scene_name);
+ScriptRequest settings_scripts(const Settings *settings, Str scene_name);

@@ -1,7 +1,7 @@
 #include "pipeline/sources.h"
 
 #include "base/path.h"
-#include "os/program.h"
+#include "os/process.h"
 
 #define JOURNAL_MARK "Precast journal 1"
 

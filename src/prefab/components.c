@@ -29,13 +29,17 @@ Suggestions components_suggest(Reader *reader, Str wrong, Str field) {
     return by_field.count && !suggest_is_close(&by_name) ? by_field : by_name;
 }
 
-static void report_unknown(ValueReader *values, Reader *reader, Json member, Str name, Str path) {
+const Type *components_type(ValueReader *values, Reader *reader, Json member, Str name, Str path) {
+    const Type *type = reader->find_type(reader, name);
+    if (type && type->role == ROLE_COMPONENT)
+        return type;
     Str field = path.size ? path : json_key(json_first(member));
     Suggestions suggestions = components_suggest(reader, name, str_cut(&field, '.'));
     value_report(values, DIAG_UNKNOWN_COMPONENT, json_key_place(member), "there is no component \"%.*s\"%.*s",
                  STR_ARG(name), STR_ARG(suggest_text(values->arena, &suggestions)));
     diag_note(values->diags, "a component is a struct marked @component; if it was renamed, write \"@was %.*s\" there",
               STR_ARG(name));
+    return NULL;
 }
 
 void components_read(ValueReader *values, Reader *reader, Json object, Components *components) {
@@ -46,11 +50,9 @@ void components_read(ValueReader *values, Reader *reader, Json object, Component
     JSON_EACH (member, object) {
         Str path = json_key(member);
         Str name = str_cut(&path, '.');
-        const Type *type = reader->find_type(reader, name);
-        if (!type || type->role != ROLE_COMPONENT) {
-            report_unknown(values, reader, member, name, path);
+        const Type *type = components_type(values, reader, member, name, path);
+        if (!type)
             continue;
-        }
         value_note_name(values, member, true, name, type->name);
         if (!components_find(components, type))
             VEC_PUSH(values->arena, components, (Component){.type = type});

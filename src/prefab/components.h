@@ -6,6 +6,9 @@
 // Adds what the object sets to `components`.
 void components_read(ValueReader *values, Reader *reader, Json object, Components *components);
 
+// The component that a member names, or null after an error. `path` is the rest of a dotted key.
+const Type *components_type(ValueReader *values, Reader *reader, Json member, Str name, Str path);
+
 // Applies one patch. A component that is not there yet starts from its defaults.
 void components_apply(Arena *arena, Components *components, const Component *patch, const EntityMap *map);
 

@@ -9,7 +9,7 @@ static uint32_t find_member(const Document *document, Str key) {
     uint32_t index = str_map_get(&document->keys, key);
     if (index != NO_INDEX || !document->generated || !document->reader->find_path)
         return index;
-    const KnownPath *known = document->reader->find_path(document->reader, document->name, THING_NODE, key, false);
+    const KnownPath *known = document->reader->find_path(document->reader, document->scene, THING_NODE, key, false);
     return known ? str_map_get(&document->keys, known->key) : NO_INDEX;
 }
 
@@ -70,11 +70,14 @@ static bool fits_limits(Library *library, const Document *document, Place place)
 
 static void nest(Library *library, Document *document, Member *member) {
     Json prefab = json_get(member->json, "prefab");
+    Json scene = json_exists(member->base) ? json_get(member->json, "scene") : (Json){0};
+    if (json_kind(scene) == JSON_STRING)
+        mention_asset(library, scene, false, json_string(scene));
     if (!json_exists(prefab))
         return;
-    const Document *nested = json_expect(prefab, JSON_STRING, library->diags)
-                                 ? library_load(library, json_string(prefab), json_place(prefab))
-                                 : NULL;
+    Str name = asset_name_in_scene(library->arena, document->scene, json_string(prefab));
+    const Document *nested =
+        json_expect(prefab, JSON_STRING, library->diags) ? library_load(library, name, json_place(prefab)) : NULL;
     if (json_kind(prefab) == JSON_STRING)
         mention_asset(library, prefab, false, json_string(prefab));
     member->nested = nested;
@@ -112,8 +115,10 @@ static bool read_members(Library *library, Document *document) {
     nest(library, document, &document->root);
     if (!fits_limits(library, document, json_place(json_get(document->json, "prefab"))))
         return false;
-    JSON_EACH (entity, entities) {
-        Member member = {json_key(entity), entity, .number = (uint32_t)document->entity_count++};
+    Json base = json_first(json_get(document->root.base, "entities"));
+    for (Json entity = json_first(entities); entity.node; entity = json_next(entity), base = json_next(base)) {
+        Member member = {json_key(base.node ? base : entity), entity, base,
+                         .number = (uint32_t)document->entity_count++};
         check_key(library, document, &member);
         nest(library, document, &member);
         str_map_add(library->arena, &document->keys, member.key, (uint32_t)document->members.count);
@@ -124,13 +129,39 @@ static bool read_members(Library *library, Document *document) {
     return true;
 }
 
+// False if the manifest has changed since the scene was generated, and cannot be read now.
+static bool take_refinement(Library *library, Document *document) {
+    Json manifest = json_get(document->json, GENERATED_MANIFEST);
+    Json refinement = json_get(document->json, GENERATED_SCRIPT);
+    if (json_exists(manifest)) {
+        Str path = json_string(json_get(manifest, "file"));
+        Str name = json_string(json_get(manifest, "prefab"));
+        Found file = library->reader->read_file(library->reader, path);
+        if (!found_file_or_report(&file, path, place_of_file(path), library->diags))
+            return false;
+        Json root = json_parse(library->arena, path, file.bytes, (JsonOptions){0}, library->diags);
+        refinement = name.size ? json_find(json_get(root, "prefabs"), name) : json_get(root, "prefab");
+        if (json_kind(refinement) != JSON_OBJECT) {
+            diag_report(library->diags, DIAG_FILE_UNREADABLE, place_of_file(path),
+                        "this file changed during the build; build again");
+            return false;
+        }
+    }
+    if (json_exists(refinement)) {
+        document->root.base = document->json;
+        document->json = document->root.json = refinement;
+    }
+    return true;
+}
+
 static bool read_document(Library *library, Document *document, const Found *found) {
     size_t errors = library->diags->error_count;
     JsonOptions options = {.generated = found->generated, .allow_duplicates = found->generated};
     document->json = document->root.json =
         json_parse(library->arena, found->file, found->bytes, options, library->diags);
     document->entity_count = 1;
-    if (!json_expect_version(document->json, true, library->diags) || !read_members(library, document))
+    if (!json_expect_version(document->json, true, library->diags) ||
+        (found->generated && !take_refinement(library, document)) || !read_members(library, document))
         return false;
     document_read_layers(library, document);
     document->layer_count += document->layers.count;
@@ -140,8 +171,12 @@ static bool read_document(Library *library, Document *document, const Found *fou
 
 static const Document *load_new(Library *library, const Found *found) {
     Document *document = ARENA_NEW(library->arena, Document);
-    *document =
-        (Document){found->name, found->file, .reader = library->reader, .generated = found->generated, .is_open = true};
+    *document = (Document){found->name,
+                           found->file,
+                           found->generated ? found->owner : (Str){0},
+                           .reader = library->reader,
+                           .generated = found->generated,
+                           .is_open = true};
     VEC_PUSH(library->arena, &library->documents, document);
     VEC_PUSH(library->arena, &library->open, document);
     if (!read_document(library, document, found))

@@ -11,6 +11,11 @@
 enum { PREFAB_MAX_ENTITIES = 2000000, PREFAB_MAX_LAYERS = 16000000, PREFAB_MAX_NESTING = 1000, PREFAB_MAX_TAGS = 255 };
 #define PREFAB_MAX_BYTES ((uint64_t)1 << 31)
 
+// A generated prefab may have one of these members: a second document that refines it, entity by entity. The first is
+// that document, and the second says which prefab of which manifest file is.
+#define GENERATED_SCRIPT "$script"
+#define GENERATED_MANIFEST "$manifest"
+
 typedef struct PrefabRules {
     bool orphans_warn;
     const StrVec *tags; // Null if any name will do.
@@ -36,6 +41,7 @@ typedef struct Layer {
     uint32_t parent;         // NO_INDEX if it sets none.
     uint32_t parent_at_need; // The instance's root, for when the parent is an orphan.
     bool is_override;
+    bool is_refinement; // By a manifest or a script, of what the scene gave.
     const JsonNode *name, *active, *tags, *layer, *parent_address, *remove;
     Components components;
 } Layer;
@@ -43,6 +49,7 @@ typedef struct Layer {
 typedef struct Member {
     Str key;
     Json json;
+    Json base;              // What the scene gave, if `json` refines that.
     const Document *nested; // May be null.
     uint32_t number;
     bool is_broken; // Its prefab could not be read, so nothing is known of what is inside.
@@ -51,6 +58,7 @@ typedef struct Member {
 struct Document {
     Str name;
     Str file;
+    Str scene; // That it is generated from.
     Json json;
     Reader *reader; // For a generated prefab's former paths.
     bool generated;
@@ -97,3 +105,5 @@ static inline Json layer_value(const Layer *layer, const JsonNode *node) {
 
 // layers.c. Needs every member's number.
 void document_read_layers(Library *library, Document *document);
+// The "tags" and "layer" of an entity, against the project's lists.
+void labels_check(const PrefabRules *rules, Json entity, Diags *diags);

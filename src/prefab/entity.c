@@ -18,7 +18,7 @@ EntityFacts prefab_entity_facts(const Prefab *prefab, uint32_t index) {
         const Layer *layer = prefab->applied.items[i].layer;
         if (layer->name)
             facts.name = json_string(layer_value(layer, layer->name));
-        else if (!layer->is_override)
+        else if (!layer->is_override && !layer->is_refinement)
             facts.name = layer->target == 0 ? root_name(layer->document->name) : entity->member->key;
         facts.active = layer->active ? json_bool(layer_value(layer, layer->active)) : facts.active;
         facts.tags = layer->tags ? layer_value(layer, layer->tags) : facts.tags;
@@ -105,7 +105,8 @@ Components prefab_entity_components(Prefab *prefab, uint32_t index, Arena *scrat
         OffsetMap map = {{add_offset}, prefab->applied.items[i].offset};
         for (size_t k = 0; k < layer->components.count; k++) {
             Component patch = layer->components.items[k];
-            if (patch.type == prefab->mesh_type && !layer->document->generated && patch.value.state == VALUE_SET)
+            if (patch.type == prefab->mesh_type && (!layer->document->generated || layer->is_refinement) &&
+                patch.value.state == VALUE_SET)
                 patch = with_slot_keys(prefab, layer, patch, components_find(&components, patch.type), scratch);
             components_apply(scratch, &components, &patch, &map.map);
         }

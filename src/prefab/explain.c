@@ -29,9 +29,12 @@ static Str value_text(const Explainer *explainer, const Type *type, const Value 
 static void add_layer(Explainer *explainer, const Applied *applied, const JsonNode *source, Str value) {
     const Layer *layer = applied->layer;
     bool on_instance = explainer->prefab->entities[explainer->entity].member->nested && layer->target != 0;
-    const char *kind = layer->document->generated ? "scene" : layer->is_override || on_instance ? "override" : "prefab";
+    const char *kind = layer->is_refinement                ? (layer->json.document->has_lines ? "manifest" : "script")
+                       : layer->document->generated        ? "scene"
+                       : layer->is_override || on_instance ? "override"
+                                                           : "prefab";
     uint32_t line = place_line(json_key_place(source ? layer_value(layer, source) : layer->json));
-    VEC_PUSH(explainer->arena, &explainer->out->layers, (Contribution){kind, layer->document->file, line, value});
+    VEC_PUSH(explainer->arena, &explainer->out->layers, (Contribution){kind, layer->json.document->file, line, value});
 }
 
 static void write_fact(const Explainer *explainer, JsonWriter *writer, size_t fact) {

@@ -7,6 +7,8 @@ static const char *const ROOT_KEYS[] = {"precast",    "$schema", "name",      "a
                                         "components", "prefab",  "overrides", "entities", NULL};
 static const char *const ENTITY_KEYS[] = {"name",   "active", "tags",      "layer", "components",
                                           "parent", "prefab", "overrides", NULL};
+static const char *const REFINING_KEYS[] = {"name",   "active",    "tags", "layer", "components", "parent",
+                                            "prefab", "overrides", "node", "scene", NULL};
 static const char *const OVERRIDE_KEYS[] = {"name", "active", "tags", "layer", "components", "parent", "remove", NULL};
 
 typedef struct LayerReader {
@@ -14,11 +16,17 @@ typedef struct LayerReader {
     Library *library;
     Document *document;
     IdMap layers_by_target;
+    bool is_refining;
 } LayerReader;
 
 static uint32_t find_entity(ValueReader *values, Json written, Str address) {
     LayerReader *reader = (LayerReader *)values;
     return follow_address(reader->library, reader->document, written, MENTION_VALUE, address, NULL).number + 1;
+}
+
+static Str find_asset(ValueReader *values, Json written, Str name, const Field *field) {
+    const Document *document = ((LayerReader *)values)->document;
+    return library_find_asset(values, written, asset_name_in_scene(values->arena, document->scene, name), field);
 }
 
 static void check_label(Diags *diags, Json label, const StrVec *valid, const char *what) {
@@ -33,16 +41,16 @@ static void check_label(Diags *diags, Json label, const StrVec *valid, const cha
     diag_note(diags, "fix: use one of the \"%ss\" in precast.json, or add it there", what);
 }
 
-static void check_labels(const Library *library, Json json) {
-    Json tags = json_get(json, "tags");
-    Json layer = json_get(json, "layer");
+void labels_check(const PrefabRules *rules, Json entity, Diags *diags) {
+    Json tags = json_get(entity, "tags");
+    Json layer = json_get(entity, "layer");
     if (json_kind(tags) == JSON_ARRAY && json_count(tags) > PREFAB_MAX_TAGS)
-        diag_report(library->diags, DIAG_LIMIT, json_place(tags), "an entity has more than the limit of %d tags",
+        diag_report(diags, DIAG_LIMIT, json_place(tags), "an entity has more than the limit of %d tags",
                     PREFAB_MAX_TAGS);
     JSON_EACH (tag, json_kind(tags) == JSON_ARRAY ? tags : (Json){0})
-        check_label(library->diags, tag, library->rules.tags, "tag");
+        check_label(diags, tag, rules->tags, "tag");
     if (json_string(layer).size)
-        check_label(library->diags, layer, library->rules.layers, "layer");
+        check_label(diags, layer, rules->layers, "layer");
 }
 
 static Json take_field(Diags *diags, Json json, const char *key, JsonKind kind, const JsonNode **slot) {
@@ -74,7 +82,7 @@ static Layer *layer_for(LayerReader *reader, Json json, uint32_t target, bool is
     if (index == count)
         VEC_PUSH(arena, &document->layers,
                  (Layer){document, json, target, .parent = is_override || target == 0 ? NO_INDEX : 0,
-                         .is_override = is_override});
+                         .is_override = is_override, .is_refinement = reader->is_refining});
     return &document->layers.items[index];
 }
 
@@ -85,7 +93,7 @@ static void read_layer(LayerReader *reader, Json json, uint32_t target, bool is_
     take_field(diags, json, "active", JSON_BOOL, &layer->active);
     take_field(diags, json, "tags", JSON_ARRAY, &layer->tags);
     take_field(diags, json, "layer", JSON_STRING, &layer->layer);
-    check_labels(reader->library, json);
+    labels_check(&reader->library->rules, json, diags);
     Json remove = take_field(diags, json, "remove", JSON_BOOL, &layer->remove);
     Json parent = take_field(diags, json, "parent", JSON_STRING, &layer->parent_address);
     if (target == 0 && is_override && (json_exists(parent) || json_bool(remove)))
@@ -143,17 +151,21 @@ static void read_overrides(LayerReader *reader, const Member *member, Json overr
 static void read_member(LayerReader *reader, const Member *member, const char *const *keys) {
     if (!json_expect_keys(member->json, keys, reader->library->diags) && json_kind(member->json) != JSON_OBJECT)
         return;
+    reader->is_refining = false;
+    if (json_exists(member->base))
+        read_layer(reader, member->base, member->number, false);
+    reader->is_refining = json_exists(member->base);
     read_layer(reader, member->json, member->number, false);
     read_overrides(reader, member, json_get(member->json, "overrides"));
 }
 
 void document_read_layers(Library *library, Document *document) {
-    LayerReader reader = {{library->arena, library->diags, .find_entity = find_entity, .find_asset = library_find_asset,
+    LayerReader reader = {{library->arena, library->diags, .find_entity = find_entity, .find_asset = find_asset,
                            .note_former_name = library_note_former_name, .user = library},
                           library,
-                          document,
-                          {0}};
+                          .document = document};
     read_member(&reader, &document->root, ROOT_KEYS);
     for (size_t i = 0; i < document->members.count; i++)
-        read_member(&reader, &document->members.items[i], ENTITY_KEYS);
+        read_member(&reader, &document->members.items[i],
+                    json_exists(document->root.base) ? REFINING_KEYS : ENTITY_KEYS);
 }

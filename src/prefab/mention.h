@@ -21,7 +21,7 @@ typedef struct Mention {
     Str today;       // What tools would write in its place.
     Str asset;       // That it names, or leads into.
     ThingKind thing; // THING_KIND_COUNT unless it is something in a scene.
-    Str path;        // In that scene, as it is written.
+    Str path;        // In that scene, as it is written. Of a part that is no thing, all that follows the "#".
     Str key;
 } Mention;
 

@@ -54,7 +54,11 @@ Str document_closest_key(const Document *document, Str wrong) {
 }
 
 static void tell(const Library *library, Mention mention) {
-    if (library->rules.listener && mention.json.document->has_lines)
+    // A manifest's "#mesh/tire" does not spell out its scene.
+    bool is_local = mention_names_asset(&mention) &&
+                    str_starts_with(mention.is_key ? json_key(mention.json) : json_string(mention.json), "#") &&
+                    !str_starts_with(mention.asset, "#");
+    if (library->rules.listener && mention.json.document->has_lines && !is_local)
         library->rules.listener->hear(library->rules.listener, &mention);
 }
 
@@ -105,11 +109,11 @@ static bool follow_past(Library *library, Mention mention, const KnownPath *past
     mention.key = past ? past->key : mention.path;
     mention.today = past && !past->plain.is_gone ? respelt(library->arena, &mention, past->today) : mention.written;
     tell(library, mention);
-    if (!past || !mention.json.document->has_lines)
+    if (!past)
         return false;
     if (past->plain.is_gone) {
         report_gone(library, &mention, past);
-    } else if (past->bearer.size) {
+    } else if (past->bearer.size && mention.json.document->has_lines) {
         diag_report(
             library->diags, DIAG_PATH_REUSED, place_of_mention(&mention),
             "\"%.*s\" still means what is now \"%.*s\" in %.*s, although something else there now has that name",
@@ -143,18 +147,18 @@ Lookup follow_address(Library *library, const Document *document, Json written, 
     const Document *scene = lookup.searched;
     while (lookup.number == NO_INDEX && !scene->generated && scene->root.nested)
         scene = scene->root.nested;
-    bool is_in_scene = scene->generated && library->reader->find_path && !str_is(lookup.rest, ".");
+    bool is_in_scene = scene->scene.size && library->reader->find_path && !str_is(lookup.rest, ".");
     Mention mention = {role,
                        written,
                        role == MENTION_OVERRIDE,
                        address,
                        address,
-                       is_in_scene ? scene->name : (Str){0},
+                       is_in_scene ? scene->scene : (Str){0},
                        THING_NODE,
                        .path = lookup.rest};
     bool is_key = str_map_get(&scene->keys, lookup.rest) != NO_INDEX;
     const KnownPath *known =
-        is_in_scene ? library->reader->find_path(library->reader, scene->name, THING_NODE, lookup.rest, is_key) : NULL;
+        is_in_scene ? library->reader->find_path(library->reader, scene->scene, THING_NODE, lookup.rest, is_key) : NULL;
     if (past)
         *past = known;
     if (!(is_in_scene && follow_past(library, mention, known)) && lookup.number == NO_INDEX)
@@ -163,7 +167,7 @@ Lookup follow_address(Library *library, const Document *document, Json written, 
 }
 
 Str follow_slot(Library *library, const Found *mesh, Json written, Str slot, bool is_quiet) {
-    Str mesh_key = path_file_name(mesh->name);
+    Str mesh_key = str_skip(mesh->name, mesh->owner.size + strlen("#mesh/"));
     Str path = str_format(library->arena, "%.*s/%.*s", STR_ARG(mesh_key), STR_ARG(slot));
     bool is_key = str_index(&mesh->slots, slot) != NOT_FOUND;
     const KnownPath *past = library->reader->find_path(library->reader, mesh->owner, THING_SLOT, path, is_key);
@@ -182,17 +186,21 @@ Str follow_slot(Library *library, const Found *mesh, Json written, Str slot, boo
 // Returns whether it is a part that is gone, which it reports.
 static bool follow_asset(Library *library, Json written, bool is_key, Str name, const Found *found) {
     Mention mention = {MENTION_VALUE, written, is_key, name, name, found->owner, THING_KIND_COUNT, .path = {0}};
-    if (!found->is_part) {
+    ThingKind thing = THING_NODE;
+    Str path = found->is_part ? thing_from_label(str_skip(name, name.size - found->part.size - 1), &thing) : (Str){0};
+    // Prefabs and files have no past.
+    mention.path = thing == THING_NODE ? found->part : path;
+    if (thing == THING_NODE) {
         tell(library, mention);
         return false;
     }
-    mention.path = thing_from_label(str_skip(name, name.size - found->part.size - 1), &mention.thing);
+    mention.thing = thing;
     return follow_past(library, mention, found->past);
 }
 
 void mention_asset(Library *library, Json written, bool is_key, Str name) {
     Found found = library->rules.listener ? library->reader->find_asset(library->reader, name) : (Found){0};
-    if (found.owner.size && !found.is_part)
+    if (found.owner.size && (!found.is_part || str_starts_with(found.part, "prefab/")))
         follow_asset(library, written, is_key, name, &found);
 }
 
@@ -200,8 +208,14 @@ void library_note_former_name(ValueReader *reader, Json written, bool is_key, St
     tell(reader->user, (Mention){MENTION_NAME, written, is_key, former, present, .thing = THING_KIND_COUNT});
 }
 
+Str asset_name_in_scene(Arena *arena, Str scene, Str name) {
+    if (!scene.size || !str_starts_with(name, "#"))
+        return name;
+    return name.size == 1 ? scene : str_format(arena, "%.*s%.*s", STR_ARG(scene), STR_ARG(name));
+}
+
 bool asset_has_kind(Diags *diags, const Found *found, Str kind, Place place) {
-    if (str_is(found->kind, "file")) {
+    if (str_is(found->kind, "file") && !found->is_part) {
         diag_report(diags, DIAG_ASSET_KIND, place, "\"%.*s\" is no scene, prefab or data asset, so it is not cooked",
                     STR_ARG(found->name));
         return false;

@@ -24,6 +24,9 @@ void mention_asset(Library *library, Json written, bool is_key, Str name);
 // Empty if the document has no entities.
 Str document_closest_key(const Document *document, Str wrong);
 
+// In what is generated from a scene, "#mesh/tire" is a part of that scene, and "#" is its default prefab.
+Str asset_name_in_scene(Arena *arena, Str scene, Str name);
+
 // Reports an asset of another kind. An empty kind is any that can be cooked.
 bool asset_has_kind(Diags *diags, const Found *found, Str kind, Place place);
 

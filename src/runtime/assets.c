@@ -215,3 +215,10 @@ const pc_mesh_view *pc_get_mesh(const pc_context *context, pc_asset id) {
     const pci_asset *asset = pci_find_asset(context, id);
     return asset && pci_header(asset)->kind == PCF_MESH ? &asset->as.mesh : NULL;
 }
+
+const void *pc_get_file(const pc_context *context, pc_asset id, size_t *size) {
+    const pci_asset *asset = pci_find_asset(context, id);
+    bool is_file = asset && pci_header(asset)->kind == PCF_FILE;
+    *size = is_file ? asset->as.bytes.count : 0;
+    return is_file ? asset->file + asset->as.bytes.offset : NULL;
+}

@@ -12,11 +12,12 @@
 #define PCF_MAGIC "PRECAST"
 #define PCF_VERSION 1
 #define PCF_MAX_ALIGN 64
+#define PCF_FILE_ALIGN 16
 #define PCF_NO_ROW UINT32_MAX
 #define PCF_FILE_NAME "%016llx.pc"
 #define PCF_FNV_START 0xcbf29ce484222325ULL
 
-typedef enum pcf_kind { PCF_PREFAB = 1, PCF_MESH, PCF_DATA } pcf_kind;
+typedef enum pcf_kind { PCF_PREFAB = 1, PCF_MESH, PCF_DATA, PCF_FILE } pcf_kind;
 
 typedef struct pcf_span {
     uint32_t offset;
@@ -83,6 +84,10 @@ typedef struct pcf_prefab {
 typedef struct pcf_data {
     pcf_column column; // One value, and no rows.
 } pcf_data;
+
+typedef struct pcf_file {
+    pcf_span bytes;
+} pcf_file;
 
 typedef struct pcf_stream {
     uint32_t kind;

@@ -41,6 +41,7 @@ typedef struct pci_asset {
         pc_prefab prefab;
         pc_mesh_view mesh;
         pci_column data;
+        pcf_span bytes;
     } as;
 } pci_asset;
 

@@ -232,6 +232,13 @@ static pc_status open_body(Opening *opening) {
         const pcf_mesh *body = CLAIM_BODY(opening, pcf_mesh);
         return body ? open_mesh(opening, body) : damaged(opening, "its tables");
     }
+    if (opening->header->kind == PCF_FILE) {
+        const pcf_file *body = CLAIM_BODY(opening, pcf_file);
+        if (!body || !claim(opening, body->bytes.offset, body->bytes.count, 1, PCF_FILE_ALIGN))
+            return damaged(opening, "its bytes");
+        opening->asset->as.bytes = body->bytes;
+        return PC_OK;
+    }
     const pcf_data *body = opening->header->kind == PCF_DATA ? CLAIM_BODY(opening, pcf_data) : NULL;
     opening->asset->as.data.count = 1;
     return body ? open_values(opening, &body->column, &opening->asset->as.data) : damaged(opening, "its kind");

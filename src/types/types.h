@@ -106,6 +106,8 @@ typedef struct TypeSet {
 bool types_load(Arena *arena, const Json *documents, size_t count, Reader *reader, Diags *diags, TypeSet *set);
 
 const Type *types_find(const TypeSet *set, Str name);
+// The pattern is a glob, or a part of the name. Case does not count.
+bool type_matches(Arena *arena, const Type *type, Str pattern);
 // By present or former name.
 const Field *type_find_field(const Type *type, Str name);
 const Enumerator *type_find_enumerator(const Type *type, Str name);

@@ -80,6 +80,38 @@ Value value_merge(Arena *arena, const Type *type, const Value *base, const Value
     return merged;
 }
 
+static Value combine_by_key(Arena *arena, const Type *list, const Value *first, const Value *second) {
+    Value both = {VALUE_BY_KEY, 0, second->source,
+                  .items = ARENA_RAW(arena, Value, (size_t)first->count + second->count)};
+    IdMap places = {0};
+    for (size_t i = 0; i < (size_t)first->count + second->count; i++) {
+        const Value *change = i < first->count ? &first->items[i] : &second->items[i - first->count];
+        uint32_t place = id_map_add(arena, &places, value_key_hash(list, change), both.count);
+        if (place == both.count)
+            both.items[both.count++] = *change;
+        else
+            both.items[place] = value_combine(arena, list->item, &both.items[place], change);
+    }
+    return both;
+}
+
+Value value_combine(Arena *arena, const Type *type, const Value *first, const Value *second) {
+    if (second->state == VALUE_UNSET)
+        return *first;
+    if (first->state == VALUE_UNSET || first->state == VALUE_REMOVED || second->state == VALUE_REMOVED)
+        return *second;
+    if (second->state == VALUE_BY_KEY)
+        return first->state == VALUE_BY_KEY ? combine_by_key(arena, type, first, second)
+                                            : value_merge(arena, type, first, second, NULL);
+    Value both = *second;
+    if (!has_items(type) || type->kind == TYPE_LIST)
+        return both;
+    both.items = ARENA_RAW(arena, Value, both.count);
+    for (size_t i = 0; i < both.count; i++)
+        both.items[i] = value_combine(arena, part_type(type, i), &first->items[i], &second->items[i]);
+    return both;
+}
+
 void value_each_entity(const Type *type, Value *value, void (*visit)(Value *reference, void *user), void *user) {
     if (type->kind == TYPE_ENTITY && value->entity.number)
         visit(value, user);

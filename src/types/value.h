@@ -80,6 +80,9 @@ typedef struct EntityMap {
 // Neither input changes, and the result shares what it can with both. `map` may be null.
 Value value_merge(Arena *arena, const Type *type, const Value *base, const Value *patch, const EntityMap *map);
 
+// Two patches as one that does what they do in turn.
+Value value_combine(Arena *arena, const Type *type, const Value *first, const Value *second);
+
 // Zero, or each field's default.
 Value value_initial(Arena *arena, const Type *type);
 

@@ -6,6 +6,7 @@ import subprocess
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 CARS = ROOT / "examples/cars"
+SCRIPTS = ROOT / "examples/scripts"
 SANITIZER_STATUS = 70
 ENVIRONMENT = {
     "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",

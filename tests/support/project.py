@@ -1,5 +1,6 @@
 import json
 import shutil
+import textwrap
 
 from support import program
 
@@ -68,6 +69,12 @@ class Project:
     def car(self, name="car.fbx", version="v1"):
         self.write(f"assets/{name}", (program.CARS / version / f"car_basic{name[-4:]}").read_bytes())
         return name
+
+    def script(self, body, match="**", name="scripts/s.py", top="", **rule):
+        """`body` is that of process(), and starts on line 3."""
+        lines = textwrap.indent(textwrap.dedent(body).strip(), "    ")
+        self.write(name, f"import precast{top and '; ' + top}\ndef process(scene, manifest):\n{lines}\n")
+        self.settings(rules=[{"match": match, "script": name, **rule}])
 
     def run(self, *arguments, **options):
         return program.run(*arguments, cwd=self.root, **options)

@@ -1,5 +1,6 @@
 #include "import/gltf/modules.h"
 #include "precast/output.h"
+#include "script/script.h"
 #include "types/clang/read.h"
 
 typedef struct OptionalPart {
@@ -24,6 +25,8 @@ static const OptionalPart parts[] = {
     {"draco", "Draco-compressed glTF", "install Draco (Debian: libdraco-dev), and build Precast again", has_draco},
     {"meshopt", "meshopt-compressed glTF",
      "install meshoptimizer (Debian: libmeshoptimizer-dev), and build Precast again", has_meshopt},
+    {"python", "scripts", "install Python 3.10 or later (Debian: python3), or set PRECAST_PYTHON to its path",
+     script_python_works},
 };
 
 static void write_part(JsonWriter *writer, const OptionalPart *part, bool is_usable, Str detail) {

@@ -1,10 +1,11 @@
 #include "base/path.h"
 #include "base/text.h"
+#include "os/process.h"
 #include "os/program.h"
 #include "pipeline/project.h"
 #include "precast/output.h"
 
-static const char *const PATTERNS[] = {"*.prefab.json", "*.asset.json", "*" IDENTITY_SUFFIX};
+static const char *const PATTERNS[] = {"*.prefab.json", "*.asset.json", ("*" IDENTITY_SUFFIX)};
 
 static bool configure(Call *call, Str root, const char *key, Str value) {
     Str words[] = {STR("git"), STR("config"), STR("--local"), str_from(key), value};

@@ -6,24 +6,14 @@
 
 enum { TYPES_FILE_DEPTH = 4 };
 
-static Str lower_case(Arena *arena, Str text) {
-    char *lower = ARENA_RAW(arena, char, text.size);
-    for (size_t i = 0; i < text.size; i++)
-        lower[i] = char_lower(text.data[i]);
-    return (Str){lower, text.size};
-}
-
 // With the structs and enums that they use, so that the result is a whole types file.
 static TypeList chosen_types(Call *call, const TypeSet *set) {
     Str written = call->operands.count ? call->operands.items[0] : (Str){0};
-    Str pattern = lower_case(call->arena, written);
-    if (str_find(pattern, '*') == NOT_FOUND && str_find(pattern, '?') == NOT_FOUND)
-        pattern = str_format(call->arena, "*%.*s*", STR_ARG(pattern));
     TypeList chosen = {0};
     Suggestions suggestions = {.wrong = written};
     for (size_t i = 0; i < set->table.count; i++) {
         suggest_offer(&suggestions, set->table.items[i]->name);
-        if (glob_matches(pattern, lower_case(call->arena, set->table.items[i]->name)))
+        if (type_matches(call->arena, set->table.items[i], written))
             VEC_PUSH(call->arena, &chosen, set->table.items[i]);
     }
     if (chosen.count == 0)

@@ -26,7 +26,7 @@ static Str address_today(const Transaction *transaction, const Document *documen
     if (lookup.number == NO_INDEX || !lookup.searched->generated)
         return address;
     const KnownPath *past =
-        transaction->reader->find_path(transaction->reader, lookup.searched->name, THING_NODE, lookup.rest, false);
+        transaction->reader->find_path(transaction->reader, lookup.searched->scene, THING_NODE, lookup.rest, false);
     return past ? str_format(transaction->arena, "%.*s%.*s",
                              STR_ARG(str_prefix(address, address.size - lookup.rest.size)), STR_ARG(past->today))
                 : address;

@@ -140,17 +140,17 @@ static void merge_member(Merge *merge, Three holders, Str key, Level level) {
     }
     if (is_same_text(three.base, three.theirs) || (!three.ours && !three.theirs))
         return;
-    if (is_same_text(three.base, three.ours) || (!three.base && !three.ours)) {
-        take_theirs(holders, three);
-    } else if (can_merge_inside(three, level)) {
+    bool is_ours_untouched = is_same_text(three.base, three.ours) || (!three.base && !three.ours);
+    if (!is_ours_untouched && can_merge_inside(three, level)) {
         bool may_vanish = !three.ours || !three.theirs;
         three.ours = three.ours ? three.ours : adopt(holders, three.theirs, STR("{}"));
         merge_objects(merge, three, level);
         if (may_vanish && !three.ours->first)
             syntax_remove(three.ours);
-    } else if (syntax_means_same(three.base, three.theirs) || syntax_means_same(three.ours, three.theirs)) {
+    } else if (!is_ours_untouched &&
+               (syntax_means_same(three.base, three.theirs) || syntax_means_same(three.ours, three.theirs))) {
         return;
-    } else if (syntax_means_same(three.base, three.ours)) {
+    } else if (is_ours_untouched || syntax_means_same(three.base, three.ours)) {
         take_theirs(holders, three);
     } else {
         report_conflict(merge, holders, key, three);

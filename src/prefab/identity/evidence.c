@@ -188,9 +188,11 @@ uint64_t affix_between(Str a, Str b) {
     Str part = a.size < b.size ? a : b;
     Str whole = a.size < b.size ? b : a;
     size_t extra = whole.size - part.size;
-    if (extra && str_equal(part, str_skip(whole, extra)))
+    if (extra == 0 || part.size == 0)
+        return 0;
+    if (memcmp(part.data, whole.data + extra, part.size) == 0)
         return hash_quick(str_prefix(whole, extra)) | 1;
-    return extra && str_equal(part, str_prefix(whole, part.size)) ? ~hash_quick(str_skip(whole, part.size)) | 1 : 0;
+    return memcmp(part.data, whole.data, part.size) == 0 ? ~hash_quick(str_skip(whole, part.size)) | 1 : 0;
 }
 
 static bool is_open_twin(const Item *item, const Item *other) {

@@ -214,7 +214,7 @@ static void match_by_score(NodeMatcher *matcher, bool takes_distant) {
     Lead *after = ARENA_ARRAY(&matcher->scratch, Lead, matcher->after.count);
     Pairs pairs = {0};
     for (size_t i = 0; i < 2 * matcher->edges.count; i++) {
-        const Edge *edge = &matcher->edges.items[i % matcher->edges.count];
+        const Edge *edge = &matcher->edges.items[i < matcher->edges.count ? i : i - matcher->edges.count];
         if (!edge->is_anchored || !is_current(matcher, edge))
             continue;
         bool is_held = matcher->before.items[edge->before].is_held || matcher->after.items[edge->after].is_held;

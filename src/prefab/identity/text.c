@@ -27,13 +27,6 @@ static void write_numbers(JsonWriter *writer, const char *key, const double *num
     json_end_array(writer);
 }
 
-static bool is_same_matrix(const Matrix *a, const Matrix *b) {
-    for (int i = 0; i < 12; i++)
-        if (a->m[i / 4][i % 4] != b->m[i / 4][i % 4])
-            return false;
-    return true;
-}
-
 // The position, and then the axes unless they are the plain ones.
 static void write_matrix(JsonWriter *writer, const char *key, const Matrix *matrix) {
     double numbers[12];
@@ -50,7 +43,7 @@ static void write_signature(JsonWriter *writer, Signature signature) {
     if (pose) {
         json_write_text(json_member(writer, "kind"), KIND_WORDS[pose->kind]);
         write_matrix(writer, "world", &pose->world);
-        if (!is_same_matrix(&pose->local, &pose->world))
+        if (!matrix_equal(&pose->local, &pose->world))
             write_matrix(writer, "local", &pose->local);
         const double *low = pose->box.min.v;
         const double *high = pose->box.max.v;

@@ -1,0 +1,32 @@
+"""What the benchmarks share."""
+import pathlib
+import subprocess
+from typing import Callable, NamedTuple, Union
+
+ROUNDS = 7
+Command = list[Union[str, pathlib.Path]]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:.0f} ms, {self.peak / 2**20:.0f} MiB"
+
+
+def least_costs(build: pathlib.Path, commands: list[Command], between: Callable[[], None] = lambda: None) -> list[Cost]:
+    """The commands take turns, so that a busy moment of the machine hits them alike."""
+    samples: list[list[Cost]] = [[] for _ in commands]
+    for _ in range(ROUNDS):
+        between()
+        for command, costs in zip(commands, samples):
+            done = subprocess.run([build / "bench/measure", *command], check=True, text=True,
+                                  stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+            costs.append(Cost(*map(float, done.stderr.split()[-2:])))
+    return [Cost(min(each.seconds for each in costs), min(each.peak for each in costs)) for costs in samples]
+
+
+def judge(what: str, ratio: float, target: str, is_met: bool) -> bool:
+    print(f"  {what:<7} {ratio:5.1f}x, target {target}{'' if is_met else '  MISSED'}", flush=True)
+    return is_met

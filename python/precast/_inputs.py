@@ -1,0 +1,135 @@
+"""Tells the build of the libraries that a script uses, and the files and folders that it opens or looks for."""
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterator
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ._link import Link
+
+_real_stat = os.stat
+_NOT_FILES = ("/dev/", "/proc/", "/sys/")
+
+
+def stamp_of(path: str) -> tuple[int, ...] | None:
+    try:
+        info = _real_stat(path)
+    except (OSError, ValueError):
+        return None
+    return stat.S_IFMT(info.st_mode), info.st_size, info.st_mtime_ns, info.st_ino
+
+
+class _SortedScan:
+    """What os.scandir gives, in an order that is the same on every disk."""
+
+    def __init__(self, scan: Any) -> None:
+        with scan:
+            self._entries = iter(sorted(scan, key=lambda entry: entry.name))
+
+    def __iter__(self) -> Iterator[Any]:
+        return self
+
+    def __next__(self) -> Any:
+        return next(self._entries)
+
+    def __enter__(self) -> _SortedScan:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+class Inputs:
+    """Libraries stay loaded from one scene to the next, so every later scene depends on them too."""
+
+    def __init__(self, link: Link) -> None:
+        self.link = link
+        self.is_watching = False
+        self.libraries = {os.path.realpath(sys.executable)}
+        self.absent: set[str] = set()
+        self._library_folders = tuple(os.path.join(os.path.abspath(each), "") for each in sys.path)
+        self._standard = (os.path.join(os.path.dirname(os.__file__), ""), os.path.join(os.path.dirname(__file__), ""))
+        self._module_count = len(sys.modules)
+        self._stamps: dict[str, tuple[int, ...] | None] = {}
+        self._written: set[str] = set()
+        self._looks: set[tuple[str, bool]] = set()
+
+    def install(self) -> None:
+        sys.addaudithook(self._audit)
+        real_listdir, real_scandir = os.listdir, os.scandir
+        self._watch("listdir", lambda *path, **named: sorted(real_listdir(*path, **named)), True)
+        self._watch("scandir", lambda *path, **named: _SortedScan(real_scandir(*path, **named)), True)
+        for name in ("stat", "lstat", "access"):
+            self._watch(name, getattr(os, name), False)
+
+    def _watch(self, name: str, function: Callable[..., Any], is_listing: bool) -> None:
+        def watched(*arguments: Any, **named: Any) -> Any:
+            self.look(arguments[0] if arguments else named.get("path", "."), is_listing)
+            return function(*arguments, **named)
+
+        for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+            if getattr(os, name) in abilities:
+                abilities.add(watched)
+        setattr(os, name, watched)
+
+    def is_library(self, path: str) -> bool:
+        return os.path.join(path, "").startswith(self._library_folders)
+
+    def _path_of(self, given: Any) -> str | None:
+        """None for what is not watched."""
+        if not self.is_watching or not isinstance(given, (str, bytes, os.PathLike)):
+            return None
+        path = os.path.abspath(os.fsdecode(given))
+        return None if path in self._written or path.startswith(_NOT_FILES) else path
+
+    def look(self, given: Any, is_listing: bool) -> None:
+        path = self._path_of(given)
+        if path and (path, is_listing) not in self._looks and not self.is_library(path):
+            self._looks.add((path, is_listing))
+            self.link.ask("look", path, is_listing)
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open":
+            self._open(arguments[0], bool(arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL)))
+        elif event == "sqlite3.connect" and arguments[0] != ":memory:":
+            self._open(arguments[0], False)
+
+    def _open(self, given: Any, is_written: bool) -> None:
+        path = self._path_of(given)
+        if not path or path in self._stamps:
+            return
+        if is_written:
+            self._written.add(path)
+        elif not self.is_library(path):
+            stamp = stamp_of(path)
+            if not stamp or stat.S_ISREG(stamp[0]):
+                self._stamps[path] = stamp
+                self.link.ask("read", path, False)
+        elif not path.endswith(".pyc") and not self._is_standard(path):
+            self.libraries.add(path)
+
+    def _is_standard(self, path: str) -> bool:
+        return path.startswith(self._standard[1]) or (path.startswith(self._standard[0]) and "-packages" not in path)
+
+    def begin(self, is_watching: bool) -> None:
+        self.is_watching = is_watching
+        self._stamps, self._written, self._looks = {}, set(), set()
+
+    def changed_files(self) -> list[str]:
+        """Those that may not be what the build took them for."""
+        return [path for path, stamp in self._stamps.items() if stamp_of(path) != stamp]
+
+    def library_files(self) -> list[str]:
+        if len(sys.modules) != self._module_count:
+            self._module_count = len(sys.modules)
+            files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
+            self.libraries.update(path for path in files if isinstance(path, str) and not self._is_standard(path))
+        return sorted(self.libraries)

@@ -1,0 +1,82 @@
+"""Finds out whether a script has changed anything that the next scene would meet. If so, its process is not used again.
+
+Only what an import of a library does is taken for harmless, since that is the same whenever it happens.
+"""
+from __future__ import annotations
+
+import _thread
+import builtins
+import os
+import sys
+from collections.abc import Callable
+from types import CodeType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_GENERATORS = ("random", "numpy.random")
+
+
+def _process_state() -> tuple[Any, ...]:
+    return (os.getcwd(), dict(getattr(os.environ, "_data")), list(sys.meta_path), list(sys.argv),
+            sys.getrecursionlimit(), _thread._count())
+
+
+class Leftovers:
+    def __init__(self, is_the_projects: Callable[[str], bool], classes: list[type]) -> None:
+        self._is_the_projects = is_the_projects
+        self._classes = classes
+        self._real_import = builtins.__import__
+        self._is_in_library = False
+        self._project_runs = 0
+        self._is_spoilt = False
+        self._modules: dict[str, Any] = {}
+        self._copies: list[tuple[Any, dict[str, Any]]] = []
+        self._state: tuple[Any, ...] = ()
+        setattr(builtins, "__import__", self._import)
+
+    def _libraries(self) -> dict[str, Any]:
+        return {name: module for name, module in list(sys.modules.items()) if not self._is_the_projects(name)}
+
+    def take_stock(self) -> None:
+        self._modules = self._libraries()
+        holders = [*self._modules.values(), *self._classes]
+        self._copies = [(vars(each), dict(vars(each))) for each in holders if hasattr(each, "__dict__")]
+        self._state = _process_state()
+
+    def are_there_any(self) -> bool:
+        try:
+            return (self._is_spoilt or self._state != _process_state() or self._modules != self._libraries()
+                    or any(now != then for now, then in self._copies))
+        except Exception:
+            return True
+
+    def seed(self, names: tuple[str, ...] = _GENERATORS) -> None:
+        for name in names:
+            if name in sys.modules:
+                sys.modules[name].seed(0)
+
+    def run_project_code(self, code: CodeType, variables: dict[str, Any]) -> None:
+        was_in_library, self._is_in_library = self._is_in_library, False
+        self._project_runs += 1
+        try:
+            exec(code, variables)
+        finally:
+            self._is_in_library = was_in_library
+
+    def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        module = None if level else sys.modules.get(name)
+        if self._is_in_library or (module and all(each in vars(module) for each in fromlist or ())):
+            return self._real_import(name, globals, locals, fromlist, level)
+        self._is_spoilt = self.are_there_any()
+        runs, count = self._project_runs, len(sys.modules)
+        unseeded = tuple(each for each in _GENERATORS if each not in sys.modules)
+        self._is_in_library = True
+        try:
+            return self._real_import(name, globals, locals, fromlist, level)
+        finally:
+            self._is_in_library = False
+            if runs == self._project_runs and count != len(sys.modules):
+                self.seed(unseeded)
+                self.take_stock()

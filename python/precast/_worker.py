@@ -1,0 +1,166 @@
+"""The process in which a build runs scripts, for one scene after another."""
+from __future__ import annotations
+
+import contextvars
+import faulthandler
+import gc
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from importlib.util import module_from_spec
+
+import precast
+from ._errors import Error
+from ._inputs import Inputs
+from ._leftovers import Leftovers
+from ._link import Link, current, place_problems
+from ._manifest import Manifest
+from ._modules import ProjectModules
+from ._scene import open_scene
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_CHANNEL = 3
+
+
+def _problems_of(error: BaseException, root: str) -> list[dict[str, Any]]:
+    import traceback
+
+    report = traceback.TracebackException.from_exception(error)
+    package = os.path.join(os.path.dirname(__file__), "")
+    report.stack[:] = [each for each in report.stack if not each.filename.startswith((package, "<frozen importlib"))]
+    own = [each for each in report.stack if each.filename.startswith(root)] or report.stack
+    site: dict[str, Any] = {"file": own[-1].filename, "line": own[-1].lineno} if own else {}
+    if isinstance(error, SyntaxError) and error.filename:
+        site = {"file": error.filename, "line": error.lineno or 0}
+    trace = "".join(report.format()).replace(root, "")
+    if isinstance(error, Error):
+        calls = ["".join(report.stack.format()).replace(root, "")] if len(report.stack) > 1 else []
+        return [{**site, **each, "notes": [*each.get("notes", ()), *calls]} for each in error._problems]
+    message = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return [{**site, "message": f"the script called sys.exit({error})" if isinstance(error, SystemExit) else message,
+             "notes": [trace]}]
+
+
+def _attach_debugpy(port: int) -> None:
+    try:
+        import debugpy  # type: ignore
+    except ImportError:
+        raise Error(f"{sys.executable} has no debugpy; install it (Debian: python3-debugpy)") from None
+    debugpy.listen(("127.0.0.1", port))
+    print(f"Waiting for a debugger to attach at 127.0.0.1:{port}", flush=True)
+    debugpy.wait_for_client()
+
+
+def _call_under_pdb(process: Callable[..., object], *arguments: object) -> None:
+    import pdb
+
+    debugger = pdb.Pdb()
+    try:
+        debugger.runcall(process, *arguments)
+    except Exception:
+        debugger.reset()
+        debugger.interaction(None, sys.exc_info()[2])
+        raise
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.link = current.link = Link(_CHANNEL)
+        current.is_in_build = True
+        self.root = os.path.join(os.getcwd(), "")
+        self.problems: list[dict[str, Any]] = []
+        self.manifest: Manifest | None = None
+        self.inputs = Inputs(self.link)
+        classes = [each for each in vars(precast).values() if isinstance(each, type)]
+        self.leftovers = Leftovers(lambda name: name in self.modules.names or name in self.modules.namespaces, classes)
+        self.modules: ProjectModules = ProjectModules(self.inputs, self.leftovers.run_project_code)
+        self.inputs.install()
+        setattr(warnings, "showwarning", self.note_warning)
+        self.leftovers.take_stock()
+
+    def note_warning(self, message: object, category: type, file: str, line: int, *rest: object) -> None:
+        self.problems.append({"code": "script-warning", "message": str(message), "file": file, "line": line})
+
+    def run_script(self, path: str, manifest: Manifest, wants_pdb: bool) -> None:
+        sys.path[:0] = [os.path.dirname(path), os.path.dirname(self.root)]
+        spec = self.modules.spec_for("__script__", path)
+        if not spec or not spec.loader:
+            raise Error({"message": "this script cannot be read", "file": path})
+        module = sys.modules[spec.name] = module_from_spec(spec)
+        spec.loader.exec_module(module)
+        process = getattr(module, "process", None)
+        if not callable(process):
+            raise Error({"message": "the script needs a function process(scene, manifest)", "file": path})
+        if wants_pdb:
+            _call_under_pdb(process, manifest.scene, manifest)
+        else:
+            process(manifest.scene, manifest)
+
+    def run_scripts(self, request: dict[str, Any]) -> Manifest:
+        if request["debugpy"]:
+            _attach_debugpy(request["debugpy"])
+        manifest = Manifest(open_scene(self.link, request["scene"]))
+        for script in request["scripts"]:
+            self.run_script(os.path.join(self.root, script), manifest, request["pdb"])
+        for path in self.inputs.changed_files():
+            raise Error({"message": "this file changed while the script read it; build again", "file": path})
+        return manifest
+
+    def finish(self, **result: Any) -> None:
+        payload = b"".join(self.manifest._files.values()) if self.manifest and "manifest" in result else b""
+        for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
+            stream.flush()
+        self.link.send(["done", {"problems": self.problems, **result}], payload)
+
+    def run(self, request: dict[str, Any]) -> None:
+        search_path, filters = list(sys.path), list(getattr(warnings, "filters"))
+        self.problems, self.link.scenes, self.link.defaults = [], {}, {}
+        self.leftovers.seed()
+        self.inputs.begin(request["seconds"] > 0)
+        if request["seconds"]:
+            faulthandler.dump_traceback_later(request["seconds"], exit=True)
+        try:
+            # A context of its own keeps the settings of the decimal module, among others, from lasting.
+            self.manifest = contextvars.Context().run(self.run_scripts, request)
+            faulthandler.cancel_dump_traceback_later()
+            self.inputs.begin(False)
+            self.modules.forget()
+            sys.path[:], getattr(warnings, "filters")[:] = search_path, filters
+            self.finish(manifest=self.manifest._json(), libraries=self.inputs.library_files(),
+                        absent=sorted(self.inputs.absent),
+                        reusable=request["seconds"] > 0 and not self.leftovers.are_there_any())
+        except BaseException as error:
+            self.inputs.begin(False)
+            self.problems += _problems_of(error, self.root)
+            self.finish()
+
+    def serve(self) -> None:
+        while True:
+            (verb, body), _ = self.link.receive()
+            if verb == "run":
+                self.run(body)
+            elif self.manifest:
+                manifest = self.manifest
+                self.problems = place_problems(body, lambda way: manifest._site_of(way[2:]))
+                self.finish()
+
+
+def main() -> None:
+    if sys.version_info < (3, 10):
+        sys.exit(f"Scripts need Python 3.10 or later, and {sys.executable} is older.")
+    os.set_inheritable(_CHANNEL, False)
+    sys.dont_write_bytecode = True
+    getattr(sys.stdout, "reconfigure")(line_buffering=True)
+    faulthandler.enable()
+    worker = Worker()
+    # A script makes many small objects and keeps them all, so looking for cycles that often is wasted.
+    gc.freeze()
+    gc.set_threshold(100_000)
+    try:
+        worker.serve()
+    except (Error, KeyboardInterrupt):
+        sys.exit(1)

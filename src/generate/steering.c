@@ -1,0 +1,231 @@
+#include "generate/steering.h"
+
+#include "generate/generator.h"
+#include "json/expect.h"
+
+#define PREFIX "precast."
+#define MATERIAL_PREFIX PREFIX "material."
+
+static const char *const KEYS[] = {"exclude",          "split",    "lod",      "lod_distance",    "collider",
+                                   "physics_material", "optimize", "material", "material_values", NULL};
+static const char *const SHAPES[] = {"none", "box", "sphere", "capsule", "hull", "mesh", NULL};
+
+static const struct {
+    const char *name;
+    Setting setting;
+} ALIASES[] = {{"o3de.render.lod", SETTING_LOD},
+               {"o3de.render.mesh_optimize", SETTING_OPTIMIZE},
+               {"o3de.render.material", SETTING_MATERIAL},
+               {"o3de.physics.material", SETTING_PHYSICS_MATERIAL},
+               {"o3de.default.material", SETTING_MATERIAL},
+               {"o3de_default_material", SETTING_MATERIAL}};
+
+static const Type SWITCH = {.kind = TYPE_BOOL, .size = 1};
+static const Type WHOLE = {.kind = TYPE_INTEGER, .size = 1};
+static const Type NUMBER = {.kind = TYPE_FLOAT, .size = sizeof(float)};
+static const Type TEXT = {.kind = TYPE_STRING};
+
+// Null for a Material that the game hides.
+static const Type *type_of(SceneView *view, Setting setting) {
+    static const Type *const types[SETTING_COUNT] = {&SWITCH, &TEXT, &WHOLE, &NUMBER, &TEXT, &TEXT, &NUMBER, &TEXT};
+    return setting == SETTING_MATERIAL_VALUES ? view_builtin(view, "Material") : types[setting];
+}
+
+static bool starts_folded(Str text, const char *prefix) {
+    return str_equal_folded(str_prefix(text, strlen(prefix)), str_from(prefix));
+}
+
+static Setting setting_of(Str property_name) {
+    for (size_t i = 0; i < COUNT_OF(ALIASES); i++)
+        if (str_equal_folded(property_name, str_from(ALIASES[i].name)))
+            return ALIASES[i].setting;
+    if (starts_folded(property_name, MATERIAL_PREFIX))
+        return SETTING_MATERIAL_VALUES;
+    for (Setting setting = 0; setting < SETTING_COUNT && starts_folded(property_name, PREFIX); setting++)
+        if (str_equal_folded(str_skip(property_name, strlen(PREFIX)), str_from(KEYS[setting])))
+            return setting;
+    return SETTING_COUNT;
+}
+
+bool steering_owns(Str property_name) {
+    return setting_of(property_name) != SETTING_COUNT;
+}
+
+// What a switch means where a value is wanted: 1 or 0, or -1 for anything else. Blender writes switches as numbers.
+static int as_switch(const ValueReader *reader, Json json) {
+    ValueReader trial = {reader->arena, diags_create(reader->arena), .lenient = reader->lenient};
+    Value value = {0};
+    value_read(&trial, (ValueTarget){.type = &SWITCH}, json, &value);
+    return trial.diags->error_count ? -1 : (int)value.bits;
+}
+
+static Value read_shape(ValueReader *reader, Json json) {
+    int is_on = as_switch(reader, json);
+    Suggestions suggestions = {.wrong = str_trim(json_string(json))};
+    for (size_t i = 0; SHAPES[i]; i++)
+        if (is_on < 0 ? str_equal_folded(suggestions.wrong, str_from(SHAPES[i]))
+                      : i == (is_on ? COUNT_OF(SHAPES) - 2 : 0))
+            return (Value){VALUE_SET, .text = str_from(SHAPES[i])};
+    value_report(reader, DIAG_UNKNOWN_NAME, json_place(json),
+                 "collider must be box, sphere, capsule, hull, mesh or none, not %.*s",
+                 STR_ARG(json_compact(reader->arena, json)));
+    return (Value){0};
+}
+
+static Value read_plain(ValueReader *reader, Setting setting, const Type *type, Json json) {
+    const char *key = KEYS[setting];
+    size_t errors = reader->diags->error_count;
+    Value value = {0};
+    bool was_lenient = reader->lenient;
+    if (setting == SETTING_OPTIMIZE && as_switch(reader, json) >= 0)
+        return (Value){VALUE_SET, .real = as_switch(reader, json)};
+    // A number in a material's place is a slip, but a floor or a system may well have one for a name.
+    reader->lenient &= setting != SETTING_MATERIAL && setting != SETTING_PHYSICS_MATERIAL;
+    value_read(reader, (ValueTarget){type, NULL, str_from(key), {0}}, json, &value);
+    reader->lenient = was_lenient;
+    if (reader->diags->error_count > errors)
+        return (Value){0};
+    if (type == &TEXT)
+        value.text = str_trim(value.text);
+    if (type == &TEXT && value.text.size == 0 && setting != SETTING_SPLIT)
+        value_report(reader, DIAG_WRONG_TYPE, json_place(json), "%s must not be empty", key);
+    if (type == &NUMBER && (value.real < 0 || (setting == SETTING_OPTIMIZE && value.real > 1)))
+        value_report(reader, DIAG_OUT_OF_RANGE, json_place(json), "%s must be %s, not %g", key,
+                     setting == SETTING_OPTIMIZE ? "from 0 to 1" : "at least 0", value.real);
+    return value;
+}
+
+// `path` is a field of a material.
+static Value read_setting(ValueReader *reader, SceneView *view, Setting setting, Str path, Json json) {
+    const Type *type = type_of(view, setting);
+    Value value = {0};
+    if (json_kind(json) == JSON_NULL && !path.size)
+        return (Value){.state = VALUE_REMOVED};
+    if (setting == SETTING_COLLIDER)
+        return read_shape(reader, json);
+    if (setting != SETTING_MATERIAL_VALUES)
+        return read_plain(reader, setting, type, json);
+    if (type)
+        value_read(reader, (ValueTarget){type, NULL, STR("material"), path}, json, &value);
+    return value;
+}
+
+static void set(SceneView *view, const Steering **target, Setting setting, Value value) {
+    Arena *arena = view->views->arena;
+    Steering *steering = *target ? arena_copy(arena, *target, 1, sizeof(Steering)) : ARENA_NEW(arena, Steering);
+    Value *own = &steering->values[setting];
+    if (value.state == VALUE_REMOVED)
+        *own = (Value){0};
+    else if (value.state != VALUE_UNSET)
+        *own = value_combine(arena, type_of(view, setting), own, &value);
+    *target = steering;
+}
+
+static void warn_if_misspelt(SceneView *view, Str owner, Str name) {
+    Suggestions suggestions = {.wrong = str_skip(name, strlen(PREFIX))};
+    if (!starts_folded(name, PREFIX) || str_is(suggestions.wrong, "id") || !view_first_warning(view, name))
+        return;
+    suggest_offer_all(&suggestions, KEYS);
+    diag_report(view->views->diags, DIAG_ODD_PROPERTY, place_of_file(view->file),
+                "the node \"%.*s\" has the property \"%.*s\", but there is no setting \"%.*s\"%.*s", STR_ARG(owner),
+                STR_ARG(name), STR_ARG(suggestions.wrong), STR_ARG(suggest_text(view->views->arena, &suggestions)));
+}
+
+static void read_properties(SceneView *view, uint32_t node, const Properties *properties, Str split,
+                            const Steering **target) {
+    Arena *arena = view->views->arena;
+    Place place = place_of_file(view->file);
+    Str owner = view->keys.nodes.items[node];
+    for (size_t i = 0; i < properties->count; i++) {
+        const Property *property = &properties->items[i];
+        Setting setting =
+            split.size && str_equal_folded(property->name, split) ? SETTING_SPLIT : setting_of(property->name);
+        if (setting == SETTING_COUNT) {
+            warn_if_misspelt(view, owner, property->name);
+            continue;
+        }
+        ValueReader reader = {arena,
+                              view->views->diags,
+                              .lenient = true,
+                              .place = &place,
+                              .fix = PROPERTY_FIX,
+                              .lead = str_format(arena, "the node \"%.*s\", property \"%.*s\": ", STR_ARG(owner),
+                                                 STR_ARG(property->name))};
+        Str path = starts_folded(property->name, MATERIAL_PREFIX) ? str_skip(property->name, strlen(MATERIAL_PREFIX))
+                                                                  : (Str){0};
+        const Type *type = type_of(view, setting);
+        if (type)
+            value_part(arena, &type, NULL, path);
+        set(view, target, setting,
+            read_setting(&reader, view, setting, path, property_as_json(arena, view->file, property, type)));
+    }
+}
+
+Steerings steerings_from_properties(SceneView *view) {
+    const Scene *scene = &view->scene;
+    Steerings steerings = {.own = ARENA_ARRAY(view->views->arena, const Steering *, scene->nodes.count)};
+    Str split = {0};
+    for (size_t i = 0; i < view->manifest.count; i++)
+        if (json_exists(json_get(view->manifest.items[i].json, "split")))
+            split = json_string(json_get(view->manifest.items[i].json, "split"));
+    for (uint32_t i = 0; i < scene->nodes.count; i++) {
+        const Node *node = &scene->nodes.items[i];
+        if (node_draws_mesh(node))
+            read_properties(view, i, &scene->meshes.items[node->mesh].properties, split, &steerings.own[i]);
+        read_properties(view, i, &node->properties, split, &steerings.own[i]);
+    }
+    return steerings;
+}
+
+static void apply_exclusion(Steerings *steerings, SceneView *view, const ManifestLayer *layer, Json selector) {
+    // A node that is gone is as excluded as it can be.
+    Diags *diags = diags_create(view->views->arena);
+    IndexVec nodes = view_select(view, &(ManifestLayer){layer->json, layer->source, diags}, selector, false);
+    for (size_t i = 0; i < diags->list.count; i++)
+        if (diags->list.items[i].code != DIAG_ORPHAN)
+            diag_add_copy(layer->diags, &diags->list.items[i]);
+    for (size_t i = 0; i < nodes.count; i++)
+        set(view, &steerings->own[nodes.items[i]], SETTING_EXCLUDE, (Value){VALUE_SET, .bits = true});
+}
+
+void steerings_apply(Steerings *steerings, SceneView *view, const ManifestLayer *layer) {
+    Arena *arena = view->views->arena;
+    Json excluded = json_get(layer->json, "exclude");
+    steerings->own = arena_copy(arena, steerings->own, view->scene.nodes.count, sizeof(const Steering *));
+    if (json_kind(excluded) == JSON_STRING)
+        apply_exclusion(steerings, view, layer, excluded);
+    JSON_EACH (selector, excluded)
+        apply_exclusion(steerings, view, layer, selector);
+    JSON_EACH (settings, json_get(layer->json, "nodes")) {
+        IndexVec nodes = view_select(view, layer, settings, true);
+        JSON_EACH (member, json_expect_keys(settings, KEYS, layer->diags) ? settings : (Json){0}) {
+            Setting setting = (Setting)str_choice(json_key(member), KEYS);
+            Value value =
+                read_setting(&(ValueReader){.arena = arena, .diags = layer->diags}, view, setting, (Str){0}, member);
+            for (size_t i = 0; i < nodes.count; i++)
+                set(view, &steerings->own[nodes.items[i]], setting, value);
+        }
+    }
+}
+
+void steerings_inherit(Steerings *steerings, const SceneView *view) {
+    static const Steering none;
+    size_t count = view->scene.nodes.count;
+    steerings->is_excluded = ARENA_RAW(view->views->arena, bool, count);
+    steerings->split = ARENA_RAW(view->views->arena, Str, count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t parent = view->scene.nodes.items[i].parent;
+        const Value *own = (steerings->own[i] ? steerings->own[i] : &none)->values;
+        steerings->is_excluded[i] = own[SETTING_EXCLUDE].bits || (parent != NO_INDEX && steerings->is_excluded[parent]);
+        steerings->split[i] =
+            own[SETTING_SPLIT].text.size || parent == NO_INDEX ? own[SETTING_SPLIT].text : steerings->split[parent];
+    }
+}
+
+void steering_write(JsonWriter *writer, SceneView *view, const Steering *steering) {
+    json_begin_object(writer);
+    for (Setting setting = 0; steering && setting < SETTING_COUNT; setting++)
+        if (steering->values[setting].state != VALUE_UNSET)
+            value_write(json_member(writer, KEYS[setting]), type_of(view, setting), &steering->values[setting], NULL);
+    json_end_object(writer);
+}

@@ -1,0 +1,42 @@
+// The settings of a node that steer generating and cooking. Properties set them first, then manifests, then scripts.
+#pragma once
+
+#include "generate/manifest.h"
+#include "types/types.h"
+
+struct SceneView;
+
+typedef enum Setting {
+    SETTING_EXCLUDE,
+    SETTING_SPLIT,
+    SETTING_LOD,
+    SETTING_LOD_DISTANCE,
+    SETTING_COLLIDER,
+    SETTING_PHYSICS_MATERIAL,
+    SETTING_OPTIMIZE,
+    SETTING_MATERIAL,
+    SETTING_MATERIAL_VALUES, // Part of a Material.
+    SETTING_COUNT
+} Setting;
+
+typedef struct Steering {
+    Value values[SETTING_COUNT];
+} Steering;
+
+// By node.
+typedef struct Steerings {
+    const Steering **own; // Null if it has none.
+    bool *is_excluded;    // These two count what its ancestors have.
+    Str *split;
+} Steerings;
+
+Steerings steerings_from_properties(struct SceneView *view);
+// Leaves any other copy of `steerings` as it was.
+void steerings_apply(Steerings *steerings, struct SceneView *view, const ManifestLayer *layer);
+void steerings_inherit(Steerings *steerings, const struct SceneView *view);
+
+// Whether the property is one of these settings.
+bool steering_owns(Str property_name);
+
+// As a member of a manifest's "nodes".
+void steering_write(JsonWriter *writer, struct SceneView *view, const Steering *steering);

@@ -1,0 +1,162 @@
+#include "os/process.h"
+
+#include "os/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { CHUNK = 4096, KEPT_AT_EACH_END = 16 << 10 };
+
+static char **as_arguments(Arena *arena, const StrVec *words) {
+    char **arguments = ARENA_ARRAY(arena, char *, words->count + 1);
+    for (size_t i = 0; i < words->count; i++)
+        arguments[i] = (char *)str_copy(arena, words->items[i]).data;
+    return arguments;
+}
+
+// A negative `output` shares our input and error stream, and a negative `link` gives no channel.
+static int spawn(Arena *arena, const ChildSetup *setup, int output, int link, pid_t *child) {
+    char **arguments = as_arguments(arena, &setup->words);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (output >= 0)
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output >= 0 ? output : STDERR_FILENO, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    if (link >= 0)
+        posix_spawn_file_actions_adddup2(&actions, link, CHILD_CHANNEL);
+    posix_spawn_file_actions_addchdir_np(&actions, str_copy(arena, setup->folder).data);
+    char **variables = setup->environment.count ? as_arguments(arena, &setup->environment) : environ;
+    int error = arguments[0] ? posix_spawnp(child, arguments[0], &actions, NULL, arguments, variables) : ENOENT;
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+bool os_run(Arena *arena, const StrVec *words, Str folder, Str *output) {
+    int ends[2];
+    pid_t child = 0;
+    int status = 1;
+    Buffer said = {.arena = arena};
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        *output = str_from(os_error_text(errno));
+        return false;
+    }
+    int error = spawn(arena, &(ChildSetup){*words, .folder = folder}, ends[1], -1, &child);
+    close(ends[1]);
+    char chunk[CHUNK];
+    for (ssize_t size; (size = read(ends[0], chunk, sizeof chunk)) != 0 && (size > 0 || errno == EINTR);)
+        buffer_add_bytes(&said, chunk, size > 0 ? (size_t)size : 0);
+    close(ends[0]);
+    while (!error && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    *output = error ? str_from(os_error_text(error)) : str_trim(buffer_text(&said));
+    return status == 0;
+}
+
+static void close_if_open(int descriptor) {
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+int os_child_start(Arena *arena, const ChildSetup *setup, Channel *channel) {
+    int link[2] = {-1, -1};
+    int output[2] = {-1, -1};
+    pid_t child = 0;
+    bool is_open = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, link) == 0 &&
+                   (setup->is_interactive || pipe2(output, O_CLOEXEC) == 0);
+    int error = is_open ? spawn(arena, setup, output[1], link[1], &child) : errno;
+    close_if_open(link[1]);
+    close_if_open(output[1]);
+    if (error) {
+        close_if_open(link[0]);
+        close_if_open(output[0]);
+    }
+    *channel = (Channel){link[0], output[0], child};
+    return error;
+}
+
+static double seconds_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+Str os_child_stop(Arena *arena, Channel *channel, double patience) {
+    pid_t child = (pid_t)channel->child;
+    int status = 0;
+    bool has_ended = false;
+    close((int)channel->link);
+    for (double end = seconds_now() + patience; !has_ended && seconds_now() < end;) {
+        has_ended = waitpid(child, &status, WNOHANG) == child;
+        poll(NULL, 0, !has_ended);
+    }
+    if (!has_ended)
+        kill(child, SIGKILL);
+    while (!has_ended && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    close_if_open((int)channel->output);
+    if (WIFSIGNALED(status))
+        return str_format(arena, "signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
+    return str_format(arena, "status %d", WEXITSTATUS(status));
+}
+
+Channel os_parent_channel(void) {
+    return (Channel){STDIN_FILENO, -1, 0};
+}
+
+bool os_channel_send(Channel *channel, Str bytes) {
+    while (bytes.size) {
+        ssize_t size = send((int)channel->link, bytes.data, bytes.size, MSG_NOSIGNAL);
+        if (size < 0 && errno != EINTR)
+            return false;
+        bytes = str_skip(bytes, size < 0 ? 0 : (size_t)size);
+    }
+    return true;
+}
+
+static void take_output(Channel *channel, Buffer *printed) {
+    static const char gap[] = "\n...\n";
+    char chunk[CHUNK];
+    ssize_t size = read((int)channel->output, chunk, sizeof chunk);
+    if (size == 0) {
+        close((int)channel->output);
+        channel->output = -1;
+    }
+    buffer_add_bytes(printed, chunk, size > 0 ? (size_t)size : 0);
+    if (printed->size <= (size_t)4 * KEPT_AT_EACH_END)
+        return;
+    memmove(printed->data + KEPT_AT_EACH_END, printed->data + printed->size - KEPT_AT_EACH_END, KEPT_AT_EACH_END);
+    memcpy(printed->data + KEPT_AT_EACH_END, gap, sizeof gap - 1);
+    printed->size = (size_t)2 * KEPT_AT_EACH_END;
+}
+
+Reception os_channel_receive(Channel *channel, char *bytes, size_t size, double *seconds, Buffer *printed) {
+    double end = seconds_now() + *seconds;
+    while (size > 0) {
+        struct pollfd waits[] = {{(int)channel->link, POLLIN, 0}, {(int)channel->output, POLLIN, 0}};
+        *seconds = end - seconds_now();
+        if (*seconds <= 0)
+            return RECEIVE_TIMED_OUT;
+        poll(waits, COUNT_OF(waits), (int)MIN(ceil(*seconds * 1000), 1e6));
+        // What it printed came first.
+        if (waits[1].revents) {
+            take_output(channel, printed);
+            continue;
+        }
+        ssize_t count = waits[0].revents ? read((int)channel->link, bytes, size) : -1;
+        if (count == 0 || (count < 0 && waits[0].revents && errno != EINTR))
+            return RECEIVE_CLOSED;
+        bytes += MAX(count, 0);
+        size -= (size_t)MAX(count, 0);
+    }
+    *seconds = end - seconds_now();
+    return RECEIVED;
+}

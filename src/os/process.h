@@ -1,0 +1,38 @@
+// Other programs: run to their end, or kept as children that talk over a channel.
+#pragma once
+
+#include "base/str.h"
+
+// Runs a program from the PATH in a folder, without a shell. False unless it succeeds; `output` is all that it said.
+bool os_run(Arena *arena, const StrVec *words, Str folder, Str *output);
+
+// The child has its end of the channel as this descriptor.
+enum { CHILD_CHANNEL = 3 };
+
+typedef struct ChildSetup {
+    StrVec words;
+    StrVec environment; // NAME=VALUE.
+    Str folder;
+    bool is_interactive; // It reads our standard input, and prints to our standard error.
+} ChildSetup;
+
+typedef struct Channel {
+    intptr_t link;
+    intptr_t output; // What the child prints. Negative if that is not captured.
+    intptr_t child;  // Zero if the other end is our parent.
+} Channel;
+
+// Returns zero or an errno value.
+int os_child_start(Arena *arena, const ChildSetup *setup, Channel *channel);
+// Kills it unless it ends within so many seconds. Returns how it ended, such as "signal 11 (Segmentation fault)".
+Str os_child_stop(Arena *arena, Channel *channel, double patience);
+
+// The channel that a parent gave us as standard input.
+Channel os_parent_channel(void);
+
+typedef enum Reception { RECEIVED, RECEIVE_CLOSED, RECEIVE_TIMED_OUT } Reception;
+
+bool os_channel_send(Channel *channel, Str bytes);
+// Takes the time that it waits from `seconds`, which may be infinite. What the child has printed by then is added to
+// `printed`, which keeps only its start and its end once it is long.
+Reception os_channel_receive(Channel *channel, char *bytes, size_t size, double *seconds, Buffer *printed);

@@ -1,0 +1,150 @@
+#include "pipeline/views.h"
+
+#include "pipeline/identities.h"
+#include "scene/store.h"
+
+typedef struct JobViews {
+    Views views;
+    JobReader *reader;
+    VEC(SceneView *) opened; // Null for one that has errors.
+    StrMap by_name;
+    Json settings; // A document is for one thread, so each job parses its own.
+} JobViews;
+
+static bool read_or_block(Run *run, JobKindId kind, Str scene_name, Str product, Str *bytes) {
+    bool is_found = run_read_product(run, (JobName){kind, scene_name}, product, bytes) == PRODUCT_FOUND;
+    if (!is_found)
+        run_block(run);
+    return is_found;
+}
+
+bool job_load_outline(Run *run, Str scene_name, Scene *scene, SceneKeys *keys) {
+    Str saved_keys;
+    Str outline;
+    if (!read_or_block(run, JOB_IDENTIFY, scene_name, PRODUCT_KEYS, &saved_keys) ||
+        !read_or_block(run, JOB_IMPORT, scene_name, PRODUCT_OUTLINE, &outline))
+        return false;
+    *keys = scene_keys_load(run->arena, saved_keys);
+    scene_load_outline(run->arena, outline, scene);
+    return true;
+}
+
+bool job_load_content(Run *run, Str scene_name, Scene *scene) {
+    Str bytes;
+    if (!read_or_block(run, JOB_IMPORT, scene_name, PRODUCT_CONTENT, &bytes))
+        return false;
+    scene_load_content(run->arena, bytes, scene);
+    return true;
+}
+
+static void add_layer(SceneView *view, Json json, LayerSource source) {
+    ManifestLayer layer = {json, source, view->views->diags};
+    if (json_exists(json) && manifest_check(&layer))
+        VEC_PUSH(view->views->arena, &view->manifest, layer);
+}
+
+static void add_file(SceneView *view, Str path, Place place, LayerSource source) {
+    Views *views = view->views;
+    Found file = views->reader->read_file(views->reader, path);
+    if (found_file_or_report(&file, path, place, views->diags))
+        add_layer(view, json_parse(views->arena, path, file.bytes, (JsonOptions){0}, views->diags), source);
+}
+
+static void add_rules(JobViews *job, SceneView *view) {
+    Run *run = job->reader->run;
+    const Settings *settings = &pipeline_of(run)->project->settings;
+    run_depend_on_fact(run, FACT_SCENE_RULES, view->name);
+    for (size_t i = 0; i < settings->rules.count; i++) {
+        const Rule *rule = &settings->rules.items[i];
+        if (!rule->manifest_digest.low || !patterns_match(&rule->match, view->name))
+            continue;
+        if (!json_exists(job->settings))
+            job->settings = json_parse(run->arena, STR(SETTINGS_FILE), settings->text, (JsonOptions){0}, NULL);
+        Json written = json_first(json_get(job->settings, "rules"));
+        for (size_t k = 0; k < i; k++)
+            written = json_next(written);
+        // The rule itself serves as a layer for the sake of its "import", which has been checked.
+        VEC_PUSH(run->arena, &view->manifest, (ManifestLayer){written, LAYER_IN_RULE, run->diags});
+        if (rule->manifest_file.size)
+            add_file(view, rule->manifest_file, json_place(json_get(written, "manifest")), LAYER_SHARED);
+        else
+            add_layer(view, json_get(written, "manifest"), LAYER_IN_RULE);
+    }
+}
+
+static void add_side_file(SceneView *view) {
+    Views *views = view->views;
+    Str name = str_format(views->arena, "%.*s" MANIFEST_SUFFIX, STR_ARG(view->name));
+    Found found = views->reader->find_owner(views->reader, name);
+    if (found.outcome != OUTCOME_MISSING && !found.is_part &&
+        found_asset_or_report(views->reader, &found, name, place_of_file(found.file), views->diags))
+        add_file(view, found.file, place_of_file(found.file), LAYER_BESIDE);
+}
+
+static SceneView *open_new(JobViews *job, const Found *found) {
+    Run *run = job->reader->run;
+    SceneView *view = ARENA_NEW(run->arena, SceneView);
+    size_t errors = run->diags->error_count;
+    *view = (SceneView){&job->views, found->owner, .file = found->file};
+    if (!job_load_outline(run, view->name, &view->scene, &view->keys))
+        return NULL;
+    add_rules(job, view);
+    add_side_file(view);
+    return run->diags->error_count == errors && view_prepare(view) ? view : NULL;
+}
+
+static SceneView *open_view(Views *views, Str name, Place place, Diags *diags) {
+    JobViews *job = (JobViews *)views;
+    Found found = views->reader->find_owner(views->reader, name);
+    if (!found_asset_or_report(views->reader, &found, name, place, diags))
+        return NULL;
+    if (!found.generated || found.is_part) {
+        diag_report(diags, DIAG_ASSET_KIND, place, "this needs a scene, and \"%.*s\" is none", STR_ARG(name));
+        return NULL;
+    }
+    uint32_t index = str_map_add(views->arena, &job->by_name, found.owner, (uint32_t)job->opened.count);
+    if (index == job->opened.count) {
+        SceneView *view = open_new(job, &found);
+        VEC_PUSH(views->arena, &job->opened, view);
+    }
+    if (!job->opened.items[index] && diags != views->diags) {
+        found.outcome = OUTCOME_BROKEN;
+        found_file_or_report(&found, name, place, diags);
+    }
+    return job->opened.items[index];
+}
+
+static bool load_content(Views *views, SceneView *view) {
+    if (!view->has_content && job_load_content(((JobViews *)views)->reader->run, view->name, &view->scene)) {
+        scene_convert_content(views->arena, &view->conversion, &view->scene);
+        view->has_content = true;
+    }
+    return view->has_content;
+}
+
+static const Lineage *load_lineage(Views *views, Str name) {
+    return job_reader_lineage(((JobViews *)views)->reader, name);
+}
+
+Views *job_views(JobReader *reader) {
+    Run *run = reader->run;
+    JobViews *job = ARENA_NEW(run->arena, JobViews);
+    job->views = (Views){run->arena, &reader->reader, run->diags,  &pipeline_of(run)->project->settings.prefab_rules,
+                         open_view,  load_content,    load_lineage};
+    job->reader = reader;
+    run_depend_on_fact(run, FACT_PREFAB_RULES, (Str){0});
+    return &job->views;
+}
+
+bool query_generate(Reader *reader, Str scene_name, ScriptRequest request, Generated *generated) {
+    Views *views = job_views((JobReader *)reader);
+    const Pipeline *pipeline = pipeline_of(((JobReader *)reader)->run);
+    SceneView *view = views->open(views, scene_name, (Place){0}, views->diags);
+    if (view && request.scripts.count == 0)
+        request.scripts = settings_scripts(&pipeline->project->settings, view->name).scripts;
+    return view && script_generate(pipeline->scripts, &request, view, generated);
+}
+
+void query_serve(Reader *reader, Str scene_name) {
+    script_serve(job_views((JobReader *)reader), pipeline_of(((JobReader *)reader)->run)->project->root, scene_name);
+}

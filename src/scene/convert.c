@@ -1,0 +1,163 @@
+#include "scene/convert.h"
+
+#include <math.h>
+
+static bool changes_nothing(const Conversion *conversion) {
+    return conversion->scale == 1 && vec3_length(conversion->origin) == 0 &&
+           matrix_equal(&conversion->axes, &MATRIX_IDENTITY);
+}
+
+static Matrix scaled(const Conversion *conversion, Matrix axes) {
+    return matrix_multiply(axes, matrix_from_scale(VEC3(conversion->scale, conversion->scale, conversion->scale)));
+}
+
+// Lights and cameras go on pointing along -Z, so their own axes stay.
+static Matrix axes_of(const Conversion *conversion, const Scene *scene, uint32_t index) {
+    const Node *node = index == NO_INDEX ? NULL : &scene->nodes.items[index];
+    bool is_aimed = node && node->mesh == NO_INDEX && (node->light != NO_INDEX || node->camera != NO_INDEX);
+    return is_aimed ? MATRIX_IDENTITY : conversion->axes;
+}
+
+// What becomes of a node's local transform.
+typedef struct Frames {
+    Matrix outer; // With the scale, and at the top with the origin.
+    Matrix inner;
+    Quat outer_turn;
+    Quat inner_turn_back;
+} Frames;
+
+static Frames frames_of(const Conversion *conversion, const Scene *scene, uint32_t index) {
+    uint32_t parent = scene->nodes.items[index].parent;
+    Matrix outer = axes_of(conversion, scene, parent);
+    Matrix inner = axes_of(conversion, scene, index);
+    Frames frames = {scaled(conversion, outer), inner, trs_from_matrix(&outer).rotation,
+                     quat_conjugate(trs_from_matrix(&inner).rotation)};
+    for (int axis = 0; axis < 3 && parent == NO_INDEX; axis++)
+        frames.outer.m[axis][3] = -conversion->origin.v[axis];
+    return frames;
+}
+
+static Quat convert_rotation(const Frames *frames, Quat rotation) {
+    return quat_multiply(quat_multiply(frames->outer_turn, rotation), frames->inner_turn_back);
+}
+
+static Matrix without_signs(Matrix axes) {
+    for (int i = 0; i < 9; i++)
+        axes.m[i / 3][i % 3] = fabs(axes.m[i / 3][i % 3]);
+    return axes;
+}
+
+static Trs convert_local(const Conversion *conversion, const Frames *frames, const Trs *local) {
+    Matrix order = without_signs(frames->inner);
+    if (vec3_length(local->shear) == 0)
+        return (Trs){matrix_point(&frames->outer, local->position), convert_rotation(frames, local->rotation),
+                     .scale = matrix_direction(&order, local->scale)};
+    Matrix matrix = matrix_multiply(matrix_multiply(frames->outer, matrix_from_trs(local)),
+                                    matrix_inverse(scaled(conversion, frames->inner)));
+    return trs_from_matrix(&matrix);
+}
+
+static void convert_lengths(Arena *arena, float scale, Scene *scene) {
+    for (size_t i = 0; i < scene->lights.count; i++)
+        scene->lights.items[i].range *= scale;
+    for (size_t i = 0; i < scene->cameras.count; i++) {
+        pc_camera *camera = &scene->cameras.items[i];
+        camera->half_height *= camera->projection == PC_ORTHOGRAPHIC ? scale : 1;
+        camera->near_plane *= scale;
+        camera->far_plane *= scale;
+    }
+    for (size_t i = 0; i < scene->lod_groups.count; i++) {
+        LodGroup *group = &scene->lod_groups.items[i];
+        float *thresholds = arena_copy(arena, group->thresholds, group->threshold_count, sizeof(float));
+        for (size_t k = 0; k < group->threshold_count && !group->by_screen_size; k++)
+            thresholds[k] *= scale;
+        group->thresholds = thresholds;
+    }
+}
+
+void scene_convert_outline(Arena *arena, const Conversion *conversion, Scene *scene) {
+    if (changes_nothing(conversion))
+        return;
+    for (uint32_t i = 0; i < scene->nodes.count; i++) {
+        Node *node = &scene->nodes.items[i];
+        Frames frames = frames_of(conversion, scene, i);
+        Frames own = {scaled(conversion, frames.inner), frames.inner, quat_conjugate(frames.inner_turn_back),
+                      frames.inner_turn_back};
+        Trs *instances = ARENA_RAW(arena, Trs, node->instance_count);
+        for (size_t k = 0; k < node->instance_count; k++)
+            instances[k] = convert_local(conversion, &own, &node->instances[k]);
+        node->instances = instances;
+        node->local = convert_local(conversion, &frames, &node->local);
+    }
+    convert_lengths(arena, (float)conversion->scale, scene);
+}
+
+static float *floats_transformed(Arena *arena, const float *values, size_t count, size_t width, const Matrix *matrix) {
+    float *copy = values ? arena_copy(arena, values, count * width, sizeof(float)) : NULL;
+    for (size_t i = 0; copy && i < count; i++) {
+        Vec3 point = matrix_point(matrix, vec3_from_floats(values + i * width));
+        for (size_t axis = 0; axis < 3; axis++)
+            copy[i * width + axis] = (float)point.v[axis] + 0.0F;
+    }
+    return copy;
+}
+
+static void convert_mesh(Arena *arena, const Conversion *conversion, Mesh *mesh) {
+    Matrix matrix = scaled(conversion, conversion->axes);
+    mesh->positions = floats_transformed(arena, mesh->positions, mesh->vertex_count, 3, &matrix);
+    for (size_t i = 0; i < mesh->stream_count; i++) {
+        MeshStream *stream = &mesh->streams[i];
+        if (stream->kind == PC_STREAM_NORMAL || stream->kind == PC_STREAM_TANGENT)
+            stream->values =
+                floats_transformed(arena, stream->values, stream->count, stream_width(stream->kind), &conversion->axes);
+    }
+    for (size_t i = 0; mesh->extras && i < mesh->extras->shapes.count; i++) {
+        BlendShape *shape = &mesh->extras->shapes.items[i];
+        shape->offsets = floats_transformed(arena, shape->offsets, shape->count, 3, &matrix);
+        shape->normal_offsets = floats_transformed(arena, shape->normal_offsets, shape->count, 3, &conversion->axes);
+    }
+}
+
+static void convert_track(Arena *arena, const Frames *frames, Track *track) {
+    size_t per_key = track->plain.interpolation == INTERPOLATE_CUBIC ? 3 : 1;
+    size_t count = track->plain.key_count * per_key;
+    float *values = arena_copy(arena, track->values, count * track->plain.width, sizeof(float));
+    Matrix order = without_signs(frames->inner);
+    for (size_t i = 0; i < count && track->plain.target != TRACK_WEIGHTS; i++) {
+        float *value = values + i * track->plain.width;
+        Vec3 vector = vec3_from_floats(value);
+        Quat turn = {0};
+        if (track->plain.target == TRACK_ROTATION)
+            turn = convert_rotation(frames, (Quat){{value[0], value[1], value[2], value[3]}});
+        else if (track->plain.target == TRACK_SCALE)
+            vector = matrix_direction(&order, vector);
+        else
+            vector = (i % per_key == per_key / 2 ? matrix_point : matrix_direction)(&frames->outer, vector);
+        for (size_t k = 0; k < track->plain.width; k++)
+            value[k] = (float)(track->plain.target == TRACK_ROTATION ? turn.v[k] : vector.v[k]);
+    }
+    track->values = values;
+}
+
+void scene_convert_content(Arena *arena, const Conversion *conversion, Scene *scene) {
+    if (changes_nothing(conversion))
+        return;
+    Matrix back = matrix_inverse(scaled(conversion, conversion->axes));
+    for (size_t i = 0; i < scene->meshes.count; i++)
+        convert_mesh(arena, conversion, &scene->meshes.items[i]);
+    for (size_t i = 0; i < scene->skins.count; i++) {
+        Skin *skin = &scene->skins.items[i];
+        skin->inverse_binds = arena_copy(arena, skin->inverse_binds, skin->joint_count, sizeof(Matrix));
+        for (size_t k = 0; k < skin->joint_count; k++) {
+            Matrix joint = scaled(conversion, axes_of(conversion, scene, skin->joints[k]));
+            skin->inverse_binds[k] = matrix_multiply(matrix_multiply(joint, skin->inverse_binds[k]), back);
+        }
+    }
+    for (size_t i = 0; i < scene->clips.count; i++) {
+        for (size_t k = 0; k < scene->clips.items[i].tracks.count; k++) {
+            Track *track = &scene->clips.items[i].tracks.items[k];
+            Frames frames = frames_of(conversion, scene, track->plain.node);
+            convert_track(arena, &frames, track);
+        }
+    }
+}

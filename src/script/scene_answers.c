@@ -1,0 +1,184 @@
+// What Python may ask about a scene. It comes in columns, so that a script pays only for those that it reads.
+#include "cook/cook.h"
+#include "runtime/format.h"
+#include "script/conversation.h"
+
+static void write_properties(JsonWriter *writer, const Properties *properties) {
+    json_begin_object(writer);
+    for (size_t i = 0; i < properties->count; i++) {
+        const Property *property = &properties->items[i];
+        json_begin_array(json_write_key(writer, property->name));
+        json_write_text(writer, property_type_text(property->type));
+        property_write_value(writer, property);
+        if (property->type == PROPERTY_ENUM)
+            json_write_string(writer, property_enum_label(property));
+        json_end_array(writer);
+    }
+    json_end_object(writer);
+}
+
+void answer_scene(Exchange *exchange) {
+    SceneView *view = exchange_scene(exchange);
+    JsonWriter *writer = &exchange->writer;
+    if (!view)
+        return;
+    const Scene *scene = &view->scene;
+    json_begin_array(writer);
+    json_write_string(writer, view->name);
+    write_properties(writer, &scene->properties);
+    json_write_strings(writer, &view->keys.nodes);
+    json_begin_array(writer);
+    for (size_t i = 0; i < scene->nodes.count; i++) {
+        int32_t parent = view->steerings.is_excluded[i] ? -2 : (int32_t)scene->nodes.items[i].parent;
+        json_write_string(writer, scene_node_name(scene, &scene->nodes.items[i]));
+        buffer_add_bytes(&exchange->payload, &parent, sizeof parent);
+    }
+    json_end_array(writer);
+    json_end_array(writer);
+}
+
+static void write_path(Exchange *exchange, SceneView *view, uint32_t index) {
+    json_write_string(&exchange->writer, view_index(view)->paths[index]);
+}
+
+static void write_kind(Exchange *exchange, SceneView *view, uint32_t index) {
+    json_write_text(&exchange->writer, node_kind_text(view->scene.nodes.items[index].kind));
+}
+
+static void write_node_properties(Exchange *exchange, SceneView *view, uint32_t index) {
+    write_properties(&exchange->writer, &view->scene.nodes.items[index].properties);
+}
+
+static void write_settings(Exchange *exchange, SceneView *view, uint32_t index) {
+    steering_write(&exchange->writer, view, view->steerings.own[index]);
+}
+
+// Its mesh and then its materials, as indices.
+static void write_drawing(Exchange *exchange, SceneView *view, uint32_t index) {
+    const Node *node = &view->scene.nodes.items[index];
+    json_begin_array(&exchange->writer);
+    if (node_draws_mesh(node))
+        json_write_uint(&exchange->writer, node->mesh);
+    for (uint32_t slot = 0; node_draws_mesh(node) && slot < view->keys.slots[node->mesh].count; slot++)
+        json_write_int(&exchange->writer, (int32_t)node_material(node, slot));
+    json_end_array(&exchange->writer);
+}
+
+// Position, rotation, scale and three rows of the world matrix.
+static void add_transform(Exchange *exchange, SceneView *view, uint32_t index) {
+    Trs local = trs_canonical(view->scene.nodes.items[index].local);
+    buffer_add_bytes(&exchange->payload, &local, offsetof(Trs, shear));
+    buffer_add_bytes(&exchange->payload, &view_worlds(view)[index], sizeof(Matrix));
+}
+
+static void write_mesh(Exchange *exchange, SceneView *view, uint32_t index) {
+    JsonWriter *writer = &exchange->writer;
+    json_begin_array(writer);
+    json_write_string(writer, view->keys.meshes.items[index]);
+    json_write_string(writer, view->scene.meshes.items[index].name);
+    write_properties(writer, &view->scene.meshes.items[index].properties);
+    json_write_strings(writer, &view->keys.slots[index]);
+    json_end_array(writer);
+}
+
+static void write_material(Exchange *exchange, SceneView *view, uint32_t index) {
+    JsonWriter *writer = &exchange->writer;
+    const Material *material = &view->scene.materials.items[index];
+    json_begin_array(writer);
+    json_write_string(writer, view->keys.materials.items[index]);
+    json_write_string(writer, material->name);
+    write_properties(writer, &material->properties);
+    json_write_raw(writer, generate_material(exchange->arena, material));
+    json_end_array(writer);
+}
+
+void answer_column(Exchange *exchange) {
+    static const char *const names[] = {"meshes",   "materials", "paths",      "kinds", "properties",
+                                        "settings", "drawings",  "transforms", NULL};
+    static void (*const writers[])(Exchange *, SceneView *, uint32_t) = {
+        write_mesh,     write_material, write_path,   write_kind, write_node_properties,
+        write_settings, write_drawing,  add_transform};
+    SceneView *view = exchange_scene(exchange);
+    size_t column = str_choice(json_string(exchange_next(exchange)), names);
+    if (!view)
+        return;
+    const Scene *scene = &view->scene;
+    size_t count = column == 0 ? scene->meshes.count : column == 1 ? scene->materials.count : scene->nodes.count;
+    json_begin_array(&exchange->writer);
+    for (uint32_t i = 0; column != NOT_FOUND && i < count; i++)
+        writers[column](exchange, view, i);
+    json_end_array(&exchange->writer);
+}
+
+void answer_find(Exchange *exchange) {
+    SceneView *view = exchange_scene(exchange);
+    Json text = exchange_next(exchange);
+    uint32_t node = view ? view_find(view, json_string(text)) : NO_INDEX;
+    if (view && node >= NAME_IS_SHARED) {
+        view_report_lost(view, json_string(text), json_place(text), exchange->diags);
+        // A script cannot go on without it, whatever the project says of orphans.
+        VEC_LAST(&exchange->diags->list)->severity = SEVERITY_ERROR;
+        exchange->diags->error_count = 1;
+    }
+    json_write_uint(&exchange->writer, node);
+}
+
+// Each match is a node, and the former path that matches if today's does not.
+void answer_select(Exchange *exchange) {
+    SceneView *view = exchange_scene(exchange);
+    Str pattern = json_string(exchange_next(exchange));
+    JsonWriter *writer = &exchange->writer;
+    json_begin_array(writer);
+    for (uint32_t i = 0; view && i < view->scene.nodes.count; i++) {
+        const StrVec *former = &view_index(view)->former_paths[i];
+        size_t match = 0;
+        while (match <= former->count &&
+               !pattern_matches_path(pattern, match ? former->items[match - 1] : view->index->paths[i]))
+            match++;
+        if (match > former->count)
+            continue;
+        json_begin_array(writer);
+        json_write_uint(writer, i);
+        json_write_string(writer, match ? former->items[match - 1] : (Str){0});
+        json_end_array(writer);
+    }
+    json_end_array(writer);
+}
+
+static void write_span(JsonWriter *writer, uint32_t kind, uint32_t width, pcf_span span) {
+    uint32_t numbers[] = {kind, width, span.offset, span.count};
+    json_begin_array(writer);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        json_write_uint(writer, numbers[i]);
+    json_end_array(writer);
+}
+
+// The payload is a cooked mesh, and the answer says where its indices, its slots and then each stream lie.
+static void write_buffers(Exchange *exchange, SceneView *view, uint32_t index) {
+    CookRequest request = {exchange->arena, NULL, exchange->diags, view->name, view->file};
+    Str bytes = cook_mesh(&request, &view->scene.meshes.items[index], &view->keys.slots[index]).bytes;
+    if (exchange->diags->error_count)
+        return;
+    const pcf_mesh *body = (const void *)(bytes.data + sizeof(pcf_header));
+    const pcf_stream *streams = (const void *)(bytes.data + body->streams.offset);
+    write_span(&exchange->writer, 0, 3, body->indices);
+    write_span(&exchange->writer, 0, 3, (pcf_span){body->parts.offset, 3 * body->parts.count});
+    for (size_t i = 0; i < body->streams.count; i++)
+        write_span(&exchange->writer, streams[i].kind, streams[i].width, streams[i].values);
+    buffer_add(&exchange->payload, bytes);
+}
+
+// Of one mesh; without one, every node's box.
+void answer_geometry(Exchange *exchange) {
+    SceneView *view = exchange_scene(exchange);
+    uint32_t mesh = json_small_integer(exchange_next(exchange));
+    if (!view || !view->views->load_content(view->views, view))
+        return;
+    json_begin_array(&exchange->writer);
+    if (mesh < view->scene.meshes.count)
+        write_buffers(exchange, view, mesh);
+    else
+        buffer_add_bytes(&exchange->payload, scene_mesh_bounds(exchange->arena, &view->scene, view_worlds(view)),
+                         view->scene.nodes.count * sizeof(Bounds));
+    json_end_array(&exchange->writer);
+}
