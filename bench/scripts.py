@@ -22,7 +22,8 @@ import json
 entities = {}
 for index in range(20000):
     name, leader = f"node{index}", index - index % 50
-    place = {"position": [index * 0.01, 1.5, index % 7 * 0.3], "rotation": [0, 0.258819, 0, 0.9659258], "scale": [1, 1, 1]}
+    place = {"position": [index * 0.01, 1.5, index % 7 * 0.3], "rotation": [0, 0.258819, 0, 0.9659258],
+             "scale": [1, 1, 1]}
     mesh = {"asset": f"nodes.glb#mesh/{name}", "materials": {"paint": "nodes.glb#material/paint"}}
     entity = {"name": name, "components": {"Transform": place, "Mesh": mesh, "Health": {"max": len(name)}}}
     if index != leader:

@@ -253,7 +253,8 @@ def test_a_script_edits_what_a_manifest_and_properties_gave(car):
     """)
     entities = car.dump("car.fbx")
     assert set(entities) == {".", "carBody", "carBody/spoiler", "tire", "more"} and car.dump("car.fbx#prefab/q")
-    assert entities["carBody"]["components"]["Mesh"]["asset"] == "car.fbx#mesh/m" and "Mesh" not in entities[
+    assert entities["carBody"]["components"]["Mesh"]["asset"] == "car.fbx#mesh/m"
+    assert "Mesh" not in entities[
         "carBody/spoiler"]["components"]
     assert car.component("car.fbx#prefab/p", "w", "Health")["max"] == 5
     assert car.run("script", "car.fbx")["manifest"]["nodes"]["tire"] == {"lod": 1, "collider": "box"}
