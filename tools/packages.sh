@@ -5,10 +5,16 @@ set -eu
 
 packages_of() {
     case $1 in
-    build) echo gcc g++ libc6-dev cmake libxxhash-dev libdeflate-dev libclang-dev libdraco-dev libmeshoptimizer-dev ;;
+    build)
+        echo gcc g++ libc6-dev cmake libxxhash-dev libdeflate-dev libzstd-dev liblz4-dev libexpat1-dev libzip-dev
+        echo libcurl4-openssl-dev libclang-dev libdraco-dev libmeshoptimizer-dev
+        ;;
     test) echo python3-pytest python3-pytest-xdist python3-jsonschema libcmocka-dev pkg-config git ;;
-    full) echo assimp-testmodels gltfpack libglm-dev python3-debugpy python3-numpy ;;
-    bench) echo libassimp-dev python3-numpy ;;
+    full)
+        echo assimp-testmodels gltfpack libglm-dev python3-debugpy python3-numpy blender libreoffice-calc-nogui
+        echo nginx-light python3-distributed python3-aiosmtpd
+        ;;
+    bench) echo libassimp-dev python3-numpy ninja-build ;;
     check) echo clang-format clang-tidy flake8 mypy shellcheck ;;
     *) echo "There is no group of packages called $1." >&2 && return 1 ;;
     esac
@@ -36,6 +42,7 @@ as_root() {
 
 echo "Installing missing Debian packages: $*"
 as_root apt-get update -qq || true
-if ! as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null; then
+# With that run level, installing nginx does not start it.
+if ! as_root env DEBIAN_FRONTEND=noninteractive RUNLEVEL=1 apt-get install -y -qq --no-install-recommends "$@" >/dev/null; then
     echo "They could not be installed. If a step fails, run as root: apt-get install $*" >&2
 fi

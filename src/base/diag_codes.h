@@ -57,6 +57,14 @@
     X(EDIT_PARTIAL, WARNING, "edit-incomplete")        \
     X(EDIT_NOTE, NOTE, "edit-note")                    \
     X(TOOL_FAILED, ERROR, "tool-failed")               \
+    X(BAD_TABLE, ERROR, "bad-table")                   \
+    X(AMBIGUOUS, ERROR, "ambiguous-value")             \
+    X(TABLE_SKIPPED, WARNING, "table-part-skipped")    \
+    X(PACK_DAMAGED, ERROR, "pack-damaged")             \
+    X(NOTIFY_FAILED, WARNING, "notify-failed")         \
+    X(CACHE_UNUSABLE, WARNING, "cache-unusable")       \
+    X(CLUSTER_UNUSABLE, WARNING, "cluster-unusable")   \
+    X(NOT_REPRODUCIBLE, ERROR, "not-reproducible")     \
     X(ASSET_MISSING, ERROR, "asset-missing")           \
     X(ASSET_KIND, ERROR, "wrong-asset-kind")           \
     X(ASSET_DUPLICATE, ERROR, "duplicate-asset")       \

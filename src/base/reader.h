@@ -29,8 +29,9 @@ typedef struct Found {
     const struct KnownPath *past; // Of a part that has one.
     Str kind;                     // "prefab", "mesh", "file", or a data asset's type.
     StrVec slots;                 // A mesh's material slots.
-    bool generated;               // The bytes were made from `file`, and have no lines in it.
-    bool is_part; // The name asks for something in a file that exists. If that is missing, `name` is the nearest.
+    bool is_not_cooked;
+    bool generated; // The bytes were made from `file`, and have no lines in it.
+    bool is_part;   // The name asks for something in a file that exists. If that is missing, `name` is the nearest.
 } Found;
 
 typedef enum PathUse {

@@ -14,7 +14,20 @@ typedef struct Scan {
     StrVec link_holders; // The real paths of the folders whose links led here.
 } Scan;
 
-AssetKind asset_kind_of(Str name) {
+const Assets *assets_all(const AssetTable *table) {
+    return &table->list;
+}
+
+AssetKind asset_kind_of(const Settings *settings, Str name) {
+    static const AssetKind by_use[] = {
+        [TOOL_COPY] = ASSET_COPIED, [TOOL_RUN] = ASSET_MADE, [TOOL_CONVERT] = ASSET_SCENE};
+    if (str_ends_with(name, IDENTITY_SUFFIX) || str_ends_with_folded(name, MANIFEST_SUFFIX))
+        return ASSET_FILE;
+    ToolUse use = tool_use_for(settings, name);
+    if (use != TOOL_NONE)
+        return by_use[use];
+    if (is_table(settings, name))
+        return ASSET_TABLE;
     if (str_ends_with_folded(name, ".prefab.json"))
         return ASSET_PREFAB;
     if (str_ends_with_folded(name, ".asset.json"))
@@ -69,7 +82,8 @@ static void scan_folder(Scan *scan, Str folder, Str prefix, uint32_t depth, Plac
         if (str_starts_with(entry->name, ".") || (folder.size == 0 && str_is(entry->name, OUTPUT_FOLDER)))
             continue;
         Asset asset = {child_of(scan->arena, prefix, entry->name), child_of(scan->arena, folder, entry->name),
-                       asset_kind_of(entry->name), false};
+                       .kind = ASSET_FILE};
+        asset.kind = entry->is_folder ? ASSET_FILE : asset_kind_of(scan->table->settings, asset.name);
         if (!entry->is_folder)
             VEC_PUSH(scan->arena, &scan->table->list, asset);
         else if (entry->is_link)
@@ -111,7 +125,7 @@ static void index_names(Scan *scan) {
 void assets_scan(Arena *arena, FileSystem *fs, Str root, const Settings *settings, Diags *diags, AssetTable *table) {
     Scan scan = {arena, fs, root, diags, .table = table};
     FileInfo info;
-    *table = (AssetTable){0};
+    *table = (AssetTable){.settings = settings};
     for (size_t i = 0; i < settings->asset_folders.count; i++)
         VEC_PUSH(arena, &table->folders, settings->asset_folders.items[i]);
     if (!settings->lists_assets) {
@@ -145,7 +159,7 @@ void assets_add(Arena *arena, AssetTable *table, Str name, Str file) {
                                  (uint32_t)table->list.count);
     if (index == table->list.count)
         VEC_PUSH(arena, &table->list, (Asset){0});
-    table->list.items[index] = (Asset){name, file, asset_kind_of(name), false};
+    table->list.items[index] = (Asset){name, file, asset_kind_of(table->settings, name), false};
 }
 
 Str assets_file_for(Arena *arena, const AssetTable *table, Str name, const Asset *neighbour) {

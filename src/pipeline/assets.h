@@ -8,7 +8,15 @@
 
 enum { ASSETS_MAX_FILES = 4000000, ASSETS_MAX_DEPTH = 100 };
 
-typedef enum AssetKind { ASSET_FILE, ASSET_SCENE, ASSET_PREFAB, ASSET_DATA } AssetKind;
+typedef enum AssetKind {
+    ASSET_FILE, // Is not cooked.
+    ASSET_SCENE,
+    ASSET_PREFAB,
+    ASSET_DATA,
+    ASSET_TABLE,
+    ASSET_COPIED,
+    ASSET_MADE // By another program.
+} AssetKind;
 
 typedef struct Asset {
     Str name;
@@ -17,8 +25,11 @@ typedef struct Asset {
     bool is_ambiguous; // Another file has this name too.
 } Asset;
 
+typedef VEC(Asset) Assets;
+
 typedef struct AssetTable {
-    VEC(Asset) list; // By name.
+    const Settings *settings;
+    Assets list; // By name.
     StrMap by_folded_name;
     VEC(AssetFolder) folders;
 } AssetTable;
@@ -35,7 +46,10 @@ StrVec assets_matching(Arena *arena, const AssetTable *table, Str glob);
 // Makes an asset of a file that lies outside the asset folders.
 void assets_add(Arena *arena, AssetTable *table, Str name, Str file);
 
-AssetKind asset_kind_of(Str name);
+AssetKind asset_kind_of(const Settings *settings, Str name);
+
+// By name.
+const Assets *assets_all(const AssetTable *table);
 
 // Where an asset of this name would be: in the folder of `neighbour` if it can. Empty if the scan would not find it.
 Str assets_file_for(Arena *arena, const AssetTable *table, Str name, const Asset *neighbour);

@@ -13,9 +13,7 @@ static void follow_need(JobReader *reader, Str name) {
     if (named->found.outcome != OUTCOME_FOUND || named->asset->kind == ASSET_FILE)
         return;
     static const JobKindId by_part[] = {JOB_MESHES, JOB_MATERIALS, JOB_PREFAB, JOB_GENERATE};
-    JobKindId kind = named->found.is_part               ? by_part[part_kind(named->part)]
-                     : named->asset->kind == ASSET_DATA ? JOB_DATA
-                                                        : JOB_PREFAB;
+    JobKindId kind = named->found.is_part ? by_part[part_kind(named->part)] : job_for_asset(named->asset);
     run_follow_up(reader->run, (JobName){kind, kind == JOB_PREFAB ? named->found.name : named->asset->name});
 }
 

@@ -54,7 +54,9 @@ void facts_note_types(Pipeline *pipeline) {
 
 static Digest asset_fact(const Project *project, Str name) {
     const Asset *asset = assets_find(&project->assets, name);
-    return asset ? with_number(with_text(digest_of(asset->name), asset->file), asset->is_ambiguous) : (Digest){0};
+    return asset ? with_number(with_text(digest_of(asset->name), asset->file),
+                               2 * (uint64_t)asset->kind + asset->is_ambiguous)
+                 : (Digest){0};
 }
 
 static Digest scene_rules(const Settings *settings, Str scene_name) {
@@ -104,6 +106,8 @@ Digest facts_digest(void *user, uint32_t topic, Str key) {
                    : (Digest){settings_records_identity(&pipeline->project->settings, key), 0};
     case FACT_SCENE_RULES: return scene_rules(&pipeline->project->settings, key);
     case FACT_SCRIPTS: return scripts_fact(pipeline, key);
+    case FACT_TABLE_RULES: return table_rules_digest(&pipeline->project->settings, key);
+    case FACT_TOOL_RULES: return tool_rules_digest(&pipeline->project->settings, key);
     case FACT_ASSET_LIST:
     case FACT_PATH_KIND:
     case FACT_PATH_LISTING: {

@@ -185,8 +185,11 @@ static void describe(JobReader *reader, Named *named) {
         describe_part(reader, named);
     else if (named->asset->kind == ASSET_DATA)
         named->found.kind = data_type_of(reader, named->asset);
-    else
-        named->found.kind = named->asset->kind == ASSET_FILE ? STR("file") : STR("prefab");
+    else if (named->asset->kind == ASSET_SCENE || named->asset->kind == ASSET_PREFAB)
+        named->found.kind = STR("prefab");
+    else if (named->asset->kind != ASSET_FILE)
+        named->found.kind = named->asset->kind == ASSET_TABLE ? STR("table") : STR("file");
+    named->found.is_not_cooked = named->asset->kind == ASSET_FILE;
 }
 
 static Named *named_by(JobReader *reader, Str name) {
@@ -244,7 +247,7 @@ static void fetch_document(JobReader *reader, Named *named) {
         if (run_read_product(reader->run, generate, found->is_part ? named->part : PRODUCT_PREFAB, &found->bytes) ==
             PRODUCT_FAILED)
             found->outcome = OUTCOME_BROKEN;
-    } else if (named->asset->kind != ASSET_FILE) {
+    } else if (named->asset->kind == ASSET_PREFAB || named->asset->kind == ASSET_DATA) {
         Found file = read_file(&reader->reader, named->asset->file);
         found->outcome = file.outcome;
         found->bytes = file.bytes;
@@ -262,10 +265,10 @@ static Found read_document(Reader *reader, Str name) {
 
 // Only errors come of this, and those are not recorded, so it is no input.
 static void offer_assets(Reader *reader, Suggestions *suggestions) {
-    const AssetTable *assets = &pipeline_of(from_reader(reader)->run)->project->assets;
-    for (size_t i = 0; i < assets->list.count; i++)
-        if (asset_is_cooked(&assets->list.items[i]))
-            suggest_offer(suggestions, assets->list.items[i].name);
+    const Assets *assets = assets_all(&pipeline_of(from_reader(reader)->run)->project->assets);
+    for (size_t i = 0; i < assets->count; i++)
+        if (asset_is_cooked(&assets->items[i]))
+            suggest_offer(suggestions, assets->items[i].name);
 }
 
 static void expect_document(Reader *reader, Str name) {

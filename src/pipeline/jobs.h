@@ -10,14 +10,19 @@
 
 typedef enum JobKindId {
     JOB_TYPES,
+    JOB_CONVERT,
     JOB_IMPORT,
     JOB_DATA_TYPE,
     JOB_IDENTIFY,
     JOB_GENERATE,
+    JOB_SHEET,
     JOB_MESHES,
     JOB_MATERIALS,
     JOB_PREFAB,
     JOB_DATA,
+    JOB_TABLE,
+    JOB_COPY,
+    JOB_TOOL,
     JOB_REQUEST,
     JOB_QUERY,
     JOB_KIND_COUNT
@@ -34,7 +39,9 @@ typedef enum FactTopic {
     FACT_PREFAB_RULES,
     FACT_SCENE_RULES, // By a scene's name: the manifests and import options that rules give it.
     FACT_SCRIPTS,     // By a scene's name.
-    FACT_ASSET_LIST,  // By glob.
+    FACT_TABLE_RULES, // By an asset's name, like the next.
+    FACT_TOOL_RULES,
+    FACT_ASSET_LIST, // By glob.
     FACT_PATH_KIND,
     FACT_PATH_LISTING,
     FACT_TOPIC_COUNT
@@ -59,6 +66,13 @@ struct Pipeline {
 
 static inline const Pipeline *pipeline_of(const Run *run) {
     return run->user;
+}
+
+// The job that cooks a whole asset.
+static inline JobKindId job_for_asset(const Asset *asset) {
+    static const JobKindId kinds[] = {[ASSET_SCENE] = JOB_PREFAB, [ASSET_PREFAB] = JOB_PREFAB, [ASSET_DATA] = JOB_DATA,
+                                      [ASSET_TABLE] = JOB_TABLE,  [ASSET_COPIED] = JOB_COPY,   [ASSET_MADE] = JOB_TOOL};
+    return kinds[asset->kind];
 }
 
 // facts.c. The first is for before the types are read and the second for after.

@@ -91,7 +91,7 @@ static void move_asset(Mover *mover, const Asset *asset, Str name) {
         refuse(mover, name, "this is in no asset folder, or in a part of one that is not scanned");
     } else if (!str_equal(path_folder(file), path_folder(asset->file)) && is_link(plan, asset->file)) {
         refuse(mover, asset->file, "this is a symbolic link, which might lead nowhere from another folder");
-    } else if (asset_kind_of(name) != asset->kind) {
+    } else if (asset_kind_of(&plan->project->settings, name) != asset->kind) {
         refuse(mover, file, "this name would make it another kind of asset");
     } else if (other && other != asset && changes_format && str_equal(other->name, name)) {
         replace_scene(mover, asset, other);
@@ -170,7 +170,7 @@ static void follow_in_settings(Mover *mover) {
         bool is_same = is_matched_as_before(mover, &settings->roots, name);
         for (size_t i = 0; i < settings->rules.count; i++)
             is_same &= is_matched_as_before(mover, &settings->rules.items[i].match, name);
-        if (!is_same && asset_kind_of(name->to) != ASSET_FILE)
+        if (!is_same && asset_kind_of(&plan->project->settings, name->to) != ASSET_FILE)
             diag_report(plan->diags, DIAG_EDIT_PARTIAL, place_of_file(STR(SETTINGS_FILE)),
                         "the roots or rules that match %.*s are not those that matched %.*s", STR_ARG(name->to),
                         STR_ARG(name->from));

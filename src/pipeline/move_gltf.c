@@ -36,7 +36,7 @@ static bool open_gltf(Plan *plan, Arena *arena, const Asset *asset, Linker *link
 
 static bool can_matter(const Mover *mover) {
     for (size_t i = 0; i < mover->names.count; i++)
-        if (asset_kind_of(mover->names.items[i].from) == ASSET_FILE ||
+        if (asset_kind_of(&mover->plan->project->settings, mover->names.items[i].from) == ASSET_FILE ||
             str_ends_with_folded(mover->names.items[i].from, ".gltf"))
             return true;
     return false;

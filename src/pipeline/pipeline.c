@@ -9,16 +9,21 @@ EMBEDDED_FILE(source_digest_txt);
 
 static const JobKind kinds[JOB_KIND_COUNT] = {
     [JOB_TYPES] = {job_types, .rank = 0},
-    [JOB_IMPORT] = {job_import, .rank = 0},
+    [JOB_CONVERT] = {job_convert, .rank = 0},
+    [JOB_IMPORT] = {job_import, .rank = 1},
     [JOB_DATA_TYPE] = {job_data_type, .rank = 0},
-    [JOB_IDENTIFY] = {job_identify, .rank = 1, .is_minor = true},
-    [JOB_GENERATE] = {job_generate, .rank = 2},
-    [JOB_MESHES] = {job_meshes, .rank = 3},
-    [JOB_MATERIALS] = {job_materials, .rank = 3},
-    [JOB_PREFAB] = {job_prefab, .rank = 3},
-    [JOB_DATA] = {job_data, .rank = 3},
-    [JOB_REQUEST] = {job_request, .rank = 4, .is_transient = true},
-    [JOB_QUERY] = {job_query, .rank = 4, .is_transient = true},
+    [JOB_IDENTIFY] = {job_identify, .rank = 2, .is_minor = true},
+    [JOB_GENERATE] = {job_generate, .rank = 3},
+    [JOB_SHEET] = {job_sheet, .rank = 3},
+    [JOB_MESHES] = {job_meshes, .rank = 4},
+    [JOB_MATERIALS] = {job_materials, .rank = 4},
+    [JOB_PREFAB] = {job_prefab, .rank = 4},
+    [JOB_DATA] = {job_data, .rank = 4},
+    [JOB_TABLE] = {job_table, .rank = 4},
+    [JOB_COPY] = {job_copy, .rank = 0},
+    [JOB_TOOL] = {job_tool, .rank = 0},
+    [JOB_REQUEST] = {job_request, .rank = 5, .is_transient = true},
+    [JOB_QUERY] = {job_query, .rank = 5, .is_transient = true},
 };
 
 // A dry build makes no lock file, and goes on without one that it may not open.
@@ -77,7 +82,7 @@ const TypeSet *pipeline_types(const Pipeline *pipeline) {
 }
 
 static void request_asset(Pipeline *pipeline, const Asset *asset) {
-    build_request(pipeline->build, (JobName){asset->kind == ASSET_DATA ? JOB_DATA : JOB_PREFAB, asset->name});
+    build_request(pipeline->build, (JobName){job_for_asset(asset), asset->name});
     if (asset->kind == ASSET_SCENE) {
         // With these in the queue, a thread that waits for one scene can work on the next.
         build_request(pipeline->build, (JobName){JOB_GENERATE, asset->name});

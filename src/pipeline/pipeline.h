@@ -10,6 +10,7 @@ typedef struct PipelineOptions {
     size_t threads;
     bool dry;            // Finds every error that it can, and writes nothing.
     bool locked;         // A missing or stale identity file is an error.
+    bool strict;         // A missing asset is an error, and gets no placeholder.
     bool is_for_scripts; // A dry build whose query runs scripts. It takes no lock.
     BuildProgress progress;
     void (*on_wait)(void); // Another build of this project has to end first.

@@ -50,6 +50,18 @@ static const Platform *find_platform(const Settings *settings, Str name, Diags *
     return NULL;
 }
 
+// The others stay in their places, and match nothing.
+static bool keep_rules_for(Settings *settings, const Platform *platform, Diags *diags) {
+    for (Rule *rule = settings->rules.items; rule && rule < settings->rules.items + settings->rules.count; rule++) {
+        for (size_t i = 0; i < rule->platforms.count; i++)
+            if (!find_platform(settings, rule->platforms.items[i], diags))
+                return false;
+        if (rule->platforms.count && str_index(&rule->platforms, platform->name) == NOT_FOUND)
+            rule->match.count = 0;
+    }
+    return true;
+}
+
 static void append(Arena *arena, StrVec *list, const StrVec *more) {
     for (size_t i = 0; i < more->count; i++)
         VEC_PUSH(arena, list, more->items[i]);
@@ -102,6 +114,8 @@ bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Pro
         find_platform(&project->settings, options->platform.size ? options->platform : STR(DEFAULT_PLATFORM), diags);
     if (!platform)
         return false;
+    if (!keep_rules_for(&project->settings, platform, diags))
+        return false;
     project->state_folder = str_format(arena, ".precast/%.*s", STR_ARG(platform->name));
     project->output_folder = str_format(arena, OUTPUT_FOLDER "/v%d/%.*s", PCF_VERSION, STR_ARG(platform->name));
     choose_headers(arena, project, platform, options);
@@ -143,7 +157,7 @@ Str project_asset_name(Arena *arena, const Project *project, Str argument) {
 
 Str project_scene_name(Arena *arena, Project *project, Str argument) {
     Str name = project_asset_name(arena, project, argument);
-    if (assets_find(&project->assets, name) || asset_kind_of(name) != ASSET_SCENE ||
+    if (assets_find(&project->assets, name) || asset_kind_of(&project->settings, name) != ASSET_SCENE ||
         !os_real_path(arena, argument).size)
         return name;
     Str file = project_path_from_root(arena, project, argument);

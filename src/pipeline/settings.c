@@ -86,7 +86,8 @@ static void read_rule_scripts(const Reading *reading, Json item, Rule *rule) {
 }
 
 static void read_rule(const Reading *reading, Json item) {
-    static const char *const keys[] = {"match", "import", "identity", "manifest", "script", "time_limit", NULL};
+    static const char *const keys[] = {"match",    "import", "identity", "manifest", "script",  "time_limit",
+                                       "platform", "table",  "copy",     "run",      "convert", NULL};
     if (!json_expect_keys(item, keys, reading->diags))
         return;
     if (!json_exists(json_get(item, "match")))
@@ -98,6 +99,9 @@ static void read_rule(const Reading *reading, Json item) {
                  .has_identity = json_bool(identity)};
     read_rule_manifest(reading, item, &rule);
     read_rule_scripts(reading, item, &rule);
+    rule.platforms = json_expect_strings(reading->arena, json_get(item, "platform"), reading->diags);
+    rule.table = table_rule_read(reading->arena, item, reading->diags);
+    rule.tool = tool_rule_read(reading->arena, item, reading->diags);
     VEC_PUSH(reading->arena, &reading->settings->rules, rule);
 }
 
@@ -169,12 +173,13 @@ static void read_header_settings(const Reading *reading, Json root) {
 bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings) {
     static const char *const keys[] = {"precast",       "$schema",   "types",    "include", "defines", "language",
                                        "foreign_types", "platforms", "assets",   "roots",   "rules",   "tags",
-                                       "layers",        "orphans",   "checkout", NULL};
+                                       "layers",        "orphans",   "checkout", "blame",   "notify",  NULL};
     static const char *const orphan_choices[] = {"error", "warn", NULL};
     Reading reading = {arena, diags, settings};
     size_t errors = diags->error_count;
     Json assets = json_get(root, "assets");
     *settings = (Settings){.text = json_exists(root) ? root.document->text : (Str){0},
+                           .json = root,
                            .lists_types = json_exists(json_get(root, "types")),
                            .lists_assets = json_exists(assets),
                            .lists_roots = json_exists(json_get(root, "roots"))};

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "import/formats.h"
+#include "pipeline/tables.h"
+#include "pipeline/tools.h"
 #include "prefab/document.h"
 #include "script/script.h"
 #include "types/clang/read.h"
@@ -33,7 +35,10 @@ typedef struct Rule {
     Str manifest_file;
     bool sets_scripts;
     StrVec scripts;
-    double time_limit; // Zero if it sets none.
+    double time_limit;      // Zero if it sets none.
+    StrVec platforms;       // If it names any, it is only for those.
+    const TableRule *table; // Either may be null.
+    const ToolRule *tool;
 } Rule;
 
 typedef struct Platform {
@@ -54,6 +59,7 @@ typedef struct Settings {
     VEC(Rule) rules;
     PrefabRules prefab_rules;
     VEC(Platform) platforms;
+    Json json;       // For the main thread only.
     StrVec checkout; // A command that makes a file writable.
 } Settings;
 

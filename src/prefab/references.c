@@ -215,9 +215,10 @@ Str asset_name_in_scene(Arena *arena, Str scene, Str name) {
 }
 
 bool asset_has_kind(Diags *diags, const Found *found, Str kind, Place place) {
-    if (str_is(found->kind, "file") && !found->is_part) {
+    if (found->is_not_cooked) {
         diag_report(diags, DIAG_ASSET_KIND, place, "\"%.*s\" is no scene, prefab or data asset, so it is not cooked",
                     STR_ARG(found->name));
+        diag_note(diags, "fix: give it a rule with \"copy\", \"run\" or \"table\"");
         return false;
     }
     if (kind.size == 0 || found->kind.size == 0 || str_equal_folded(kind, found->kind))

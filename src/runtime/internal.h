@@ -42,6 +42,10 @@ typedef struct pci_asset {
         pc_mesh_view mesh;
         pci_column data;
         pcf_span bytes;
+        struct {
+            pci_column column;
+            const void *index;
+        } table;
     } as;
 } pci_asset;
 

@@ -1,5 +1,5 @@
 #include "precast/output.h"
-#include "precast/session.h"
+#include "precast/reports.h"
 
 static BuildCounts build(Call *call, Session *session) {
     for (size_t i = 0; i < call->operands.count; i++)
@@ -9,6 +9,7 @@ static BuildCounts build(Call *call, Session *session) {
         pipeline_request_everything(session->pipeline);
     BuildCounts counts = session_finish(session);
     pipeline_close(session->pipeline);
+    report_build(call, &session->project, counts);
     size_t errors = call->diags->error_count;
     Str outcome = errors ? str_format(call->arena, "%zu error%s", errors, plural(errors))
                          : str_format(call->arena, "%.*s is up to date", STR_ARG(session->project.output_folder));
@@ -34,7 +35,8 @@ const Command build_command = {
     .name = "build",
     .operands = "[ASSET...]",
     .most_operands = SIZE_MAX,
-    .options = PROJECT_OPTIONS | OPTION_BIT(OPTION_LOCKED),
+    .options = PROJECT_OPTIONS | OPTION_BIT(OPTION_LOCKED) | OPTION_BIT(OPTION_NOTIFY) | OPTION_BIT(OPTION_JUNIT) |
+               OPTION_BIT(OPTION_REPORT),
     .summary = "Cooks every asset, or these and what they need.",
     .details = "Only what changed is cooked again, and a broken asset stops no other.\n"
                "An ASSET is its name, or a path to its file.",

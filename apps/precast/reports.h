@@ -1,0 +1,7 @@
+// What a build tells others: who is to blame for a failure, reports for CI, and notifications.
+#pragma once
+
+#include "precast/session.h"
+
+// After the build has finished. It reads --notify, --junit and --report.
+void report_build(Call *call, const Project *project, BuildCounts counts);
