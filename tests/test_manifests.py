@@ -401,6 +401,15 @@ def settings_of(project, **properties):
         "physics_material": "ice"
     }),
     ({
+        "precast.material.base_color": "1, 0, 0.5",
+        "precast.exclude": "No"
+    }, {
+        "exclude": False,
+        "material_values": {
+            "base_color": [1, 0, 0.5, 1]
+        }
+    }),
+    ({
         "precast.collider": 1,
         "precast.optimize": "True"
     }, {
@@ -513,3 +522,29 @@ def test_a_property_splits_a_scene_into_prefabs_that_keep_their_places(project, 
     assert project.cooked_file("s.glb#prefab/plumbing").exists() and len(project.dump("s.glb")) == 5
     assert {address: position(each["world"]) for address, each in project.dump("s.glb#prefab/electrical").items()} == {
         ".": [0, 0, 0], "house/wire": [5, 1, 0], "house/wire/plug": [6, 1, 0]}
+
+
+def test_a_group_by_pattern_stays_put_when_nodes_are_added_or_renamed(project):
+    def export(name, *more):
+        project.write("assets/s.glb", glb(node(name, (9, 0, 0), prop("b", 2), prop("c", 4), *more)))
+        return mesh_of(project, "s.glb#mesh/all")
+
+    beside(project, "s.glb", meshes={"all": {"nodes": "house/*"}}, exclude="UXC_*")
+    assert export("house")["bbox"]["max"][0] == 13.5
+    mesh = export("home", prop("a", 3))
+    assert (mesh["triangles"], mesh["bbox"]["max"][0]) == (3, 13.5)
+    level = project.prefab("level", prefab="s.glb", overrides={"house/b": {"components": {"Transform.position.y": 1}}})
+    assert {each["code"] for each in project.build().warnings} == {"override-merged", "pattern-matches-nothing"}
+    assert project.component(level, "#mesh/all", "Mesh")["asset"] == "s.glb#mesh/all"
+
+
+def test_nothing_is_merged_into_a_flat_nodes_space(project):
+    project.write("assets/s.glb", two_materials([1, 0, 1]))
+    beside(project, "s.glb", meshes={"m": {"nodes": ["b", "a"]}})
+    project.run("build").error("bad-mesh-group", "scale of zero")
+
+
+def test_split_values_that_differ_only_in_case_are_a_warning(project):
+    project.write("assets/s.glb",
+                  glb(prop("a", 0, **{"precast.split": "Wire"}), prop("b", 2, **{"precast.split": "wire"})))
+    assert [each["code"] for each in project.build().warnings] == ["property-misspelt"]

@@ -47,11 +47,13 @@ def test_editing_a_script_or_its_module_rebuilds_exactly_its_scenes(scenes):
     ("glob.glob('*.txt')", "a.txt", ["data.txt"], ["a.txt", "data.txt"]),
     ("[str(p) for p in pathlib.Path('.').glob('more/*')]", "more/x", [], ["more/x"]),
     ("bool(importlib.util.find_spec('helper'))", "scripts/helper.py", False, True),
+    ("os.path.getsize('size.txt') if os.path.exists('size.txt') else 0", "size.txt", 0, 3),
+    ("[each.name for each in pkgutil.iter_modules(['steps'])]", "steps/one.py", [], ["one"]),
     ("precast.assets('*.json')", "assets/n.prefab.json", [], ["n.prefab.json"]),
 ])
 def test_what_a_script_reads_or_looks_for_is_an_input(scenes, expression, path, before, after):
     scenes.write("data.txt", "old")
-    scenes.script(SAY.format(expression), match="a.glb", top="import glob, importlib.util, os, pathlib")
+    scenes.script(SAY.format(expression), match="a.glb", top="import glob, importlib.util, os, pathlib, pkgutil")
     scenes.build()
     assert said(scenes) == before and scenes.build()["built"] == 0
     scenes.write(path, '{"precast": 1}' if path.endswith(".json") else "new")
@@ -69,15 +71,44 @@ def test_types_meshes_and_other_scenes_are_inputs_only_if_they_are_read(scenes):
     assert scenes.build("a.glb#file/said")["built"] == 0
 
 
-def test_a_library_is_an_input_of_every_scene_of_its_process(scenes, tmp_path):
+@pytest.mark.parametrize("library", [
+    "VALUE = {}", "VALUE = open('table.txt').read()",
+    "def __getattr__(name, seen=SEEN):\n    seen.append(1)\n    return {} * len(seen)"
+])
+def test_a_library_and_what_it_read_are_inputs_of_every_scene(scenes, tmp_path, library):
     program.output_of(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
-    library = next(tmp_path.glob("venv/lib/*/site-packages")) / "studio.py"
-    scenes.script(SAY.format("studio.VALUE"), top="import studio")
-    for value in (1, 22):
-        library.write_text(f"VALUE = {value}")
+    scenes.script(
+        "try:\n    import studio\nexcept ImportError:\n    return\nmanifest.emit('said', f'<{studio.VALUE}>')")
+    for value in (None, 1, 22):
+        if value:
+            scenes.write("table.txt", str(value))
+            (next(tmp_path.glob("venv/lib/*/site-packages")) / "studio.py").write_text("SEEN = []\n" +
+                                                                                       library.format(value))
         scenes.run("build", "-j1", env={"PRECAST_PYTHON": str(tmp_path / "venv/bin/python")}).succeeds()
-        assert all(
-            str(value).encode() + b"\0" in scenes.cooked_file(f"{name}.glb#file/said").read_bytes() for name in "abc")
+        assert not value or all(b"<%d>" % value in scenes.cooked_file(f"{name}.glb#file/said").read_bytes()
+                                for name in "abc")
+
+
+def test_a_module_that_is_loaded_by_its_path_is_an_input_despite_its_pycache(scenes):
+    scenes.script(
+        "spec = importlib.util.spec_from_file_location('m', 'm.py')\nm = importlib.util.module_from_spec(spec)\n"
+        "spec.loader.exec_module(m)\n" + SAY.format("m.X"), top="import importlib.util")
+    program.output_of(sys.executable, "-m", "compileall", scenes.write("m.py", "X = 1"))
+    assert said(scenes) == 1
+    scenes.write("m.py", "X = 2")
+    assert said(scenes) == 2
+
+
+def test_each_script_of_a_rule_has_its_own_modules_and_temporary_files_are_no_inputs(scenes):
+    for name in "xy":
+        scenes.write(f"{name}/util/__init__.py", "")
+        scenes.write(f"{name}/util/name.txt", repr(name))
+        scenes.script(
+            "with tempfile.TemporaryDirectory() as folder:\n    os.listdir(folder)\n"
+            "manifest.emit('said', pkgutil.get_data('util', 'name.txt'))", name=f"{name}/s.py",
+            top="import os, pkgutil, tempfile")
+    scenes.settings(rules=[{"match": "a.glb", "script": ["x/s.py", "y/s.py"]}])
+    assert said(scenes) == "y" and scenes.build("a.glb#file/said")["built"] == 0
 
 
 @pytest.mark.parametrize("body", [
@@ -89,12 +120,14 @@ def test_a_library_is_an_input_of_every_scene_of_its_process(scenes, tmp_path):
     "result = os.environ['N'] = os.environ.get('N', '') + 'x'",
     "result = os.path.basename(os.getcwd()); os.chdir('assets')",
     "import colorsys; result = colorsys.n = getattr(colorsys, 'n', 0) + 1",
+    "log = logging.getLogger('x'); log.addHandler(logging.NullHandler()); result = len(log.handlers)",
     "result = decimal.getcontext().prec; decimal.getcontext().prec -= 1",
     "result = len(sys.path); sys.path.append('x')",
 ])
 def test_nothing_is_left_over_for_the_next_scene(scenes, body):
     scenes.write("scripts/helper.py", "seen = []")
-    scenes.script(f"{body}\n{SAY.format('result')}", top="import builtins, decimal, helper, json, os, random, sys")
+    scenes.script(f"{body}\n{SAY.format('result')}",
+                  top="import builtins, decimal, helper, json, logging, os, random, sys")
     scenes.build("-j1")
     results = [said(scenes, name) for name in "abc"]
     scenes.forget()
@@ -137,6 +170,7 @@ def test_a_failure_stops_one_scene_and_says_where(scenes, line, words):
 
 
 @pytest.mark.parametrize("text, code, line", [("def process(:", "script-failed", 1), ("x = 1", "script-failed", None),
+                                              ("def process(s, m): yield", "script-failed", None),
                                               (None, "file-missing", None)])
 def test_a_script_that_cannot_start_is_named(scenes, text, code, line):
     scenes.settings(rules=[{"match": "a.glb", "script": "s.py"}])

@@ -183,7 +183,8 @@ def test_entities_and_merge_patches(car):
         wing = p.add(scene.find("spoiler"))
         wing.parent, wing.active, wing.layer = group, False, "Top"
         wing.tags.append("a")
-        assert (wing.name, wing.parent, group.children, group.parent, p["spoiler"]) == ("spoiler", group, (wing,), p.root, wing)
+        assert (wing.name, wing.parent, group.children, group.parent) == ("spoiler", group, (wing,), p.root)
+        assert p["spoiler"] is wing
         place = wing.component("Transform").patch({"position": {"x": 5}}).patch('{"position.z": 7}')
         assert [round(v, 5) for v in place["position"]] == [5, 1.1, 7]
         assert wing.has_component("Mesh") and not wing.has_component("Health")
@@ -246,8 +247,9 @@ def test_a_script_edits_what_a_manifest_and_properties_gave(car):
         tire = scene.find("tire")
         manifest.set(tire, collider="box")
         assert manifest.settings(tire) == {"lod": 1, "collider": "box"} and not scene.find_all("headlight_*")
-        manifest.exclude(*scene.find_all("attachment_*"))
+        manifest.exclude(*scene.find_all("attachment_f*"))
         manifest.prefab(keep=True).create("more")
+        manifest.exclude(*scene.find_all("attachment_b*"))
         health = manifest.prefab("p", keep=True)["w"].component("Health")
         health["max"] += 1
     """)
@@ -279,7 +281,7 @@ def test_a_script_edits_what_a_manifest_and_properties_gave(car):
     ("manifest.mesh_group('g', [])", "bad-mesh-group", []),
     ("manifest.emit('', b'')", "bad-key", []),
     ("p.nest(scene, 'k').override('tire').component('Health')['mx'] = 1", "unknown-field", []),
-    ("precast.load('no.fbx')", "asset-missing", []),
+    ("e.component('Mesh')['asset'] = '#mesh/no'", "asset-missing", []), ("precast.load('no.fbx')", "asset-missing", []),
 ])
 def test_a_mistake_is_reported_at_the_scripts_line(car, line, code, words):
     car.script(

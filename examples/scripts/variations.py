@@ -1,7 +1,8 @@
 """Makes several cars from one scene of parts."""
 import precast
 
-MODELS = {"plain": ([], 100), "night": (["headlight_*"], 100), "sport": (["headlight_*", "spoiler"], 60)}
+MODELS: dict[str, tuple[list[str], int]] = {
+    "plain": ([], 100), "night": (["headlight_*"], 100), "sport": (["headlight_*", "spoiler"], 60)}
 
 
 def process(scene: precast.Scene, manifest: precast.Manifest) -> None:

@@ -143,7 +143,7 @@ class _Settable(Reference):
             patches = self._json.get("components", {}).get(name)
             excerpt = self._excerpt({name: patches} if patches else {})
             depth = 3 if "entities" in excerpt else 1
-            values = prefab._link.ask("component", prefab._scene.name, prefab._manifest._groups_json(name == "Mesh"),
+            values = prefab._link.ask("component", prefab._scene.name, prefab._manifest._groups_in(patches),
                                       excerpt, name, locate=lambda way: self._site_of(way[depth:]))[0]
             self._last_read = name, prefab._changes, frozen(values)
         return self._last_read[2]
@@ -254,7 +254,7 @@ class Entity(_Settable):
 
     @property
     def parent(self) -> Entity | Override | None:
-        """None for the root. An entity that is made from a node keeps its place when this changes."""
+        """None for the root. ``Prefab.add`` says where an entity from a node sits below each kind of parent."""
         if self._key == ".":
             return None
         owner, inside = self._prefab._split(self._json.get("parent", "."))
@@ -268,12 +268,14 @@ class Entity(_Settable):
             above = self._prefab._split(above._json.get("parent", "."))[0]
         if above is self or self._key == ".":
             raise Error(f'"{self._key}" cannot hang below itself')
+        del self._prefab._siblings(self)[self._key]
         self._set("parent", address, str)
+        self._prefab._siblings(self)[self._key] = self
         self._prefab._changes += 1
 
     @property
     def children(self) -> tuple[Entity, ...]:
-        return tuple(self._prefab._children().get(self._key, ()))
+        return tuple(self._prefab._children(self._key).values())
 
     def override(self, address: str) -> Override:
         """Changes the entity that has this address inside the prefab which this one nests."""

@@ -24,6 +24,12 @@ def stamp_of(path: str) -> tuple[int, ...] | None:
     return stat.S_IFMT(info.st_mode), info.st_size, info.st_mtime_ns, info.st_ino
 
 
+def _database_path(name: str) -> str:
+    from urllib.parse import unquote, urlsplit
+
+    return unquote(urlsplit(name).path) if name.startswith("file:") else name
+
+
 class _SortedScan:
     """What os.scandir gives, in an order that is the same on every disk."""
 
@@ -48,13 +54,15 @@ class _SortedScan:
 
 
 class Inputs:
-    """Libraries stay loaded from one scene to the next, so every later scene depends on them too."""
+    """Libraries stay loaded from one scene to the next, so every later scene depends on them, and on what they read."""
 
     def __init__(self, link: Link) -> None:
         self.link = link
         self.is_watching = False
         self.libraries = {os.path.realpath(sys.executable)}
-        self.absent: set[str] = set()
+        self.looked_for: set[str] = set()
+        self.listed: set[str] = set()
+        self.is_importing: Callable[[], bool] = bool
         self._library_folders = tuple(os.path.join(os.path.abspath(each), "") for each in sys.path)
         self._standard = (os.path.join(os.path.dirname(os.__file__), ""), os.path.join(os.path.dirname(__file__), ""))
         self._module_count = len(sys.modules)
@@ -88,19 +96,32 @@ class Inputs:
         if not self.is_watching or not isinstance(given, (str, bytes, os.PathLike)):
             return None
         path = os.path.abspath(os.fsdecode(given))
-        return None if path in self._written or path.startswith(_NOT_FILES) else path
+        return None if path.startswith(_NOT_FILES) or self._is_own(path) else path
+
+    def _is_own(self, path: str) -> bool:
+        """Whether the script has made it, or a folder above it."""
+        while self._written and path not in self._written and path != os.path.dirname(path):
+            path = os.path.dirname(path)
+        return path in self._written
+
+    def note_failed_import(self) -> None:
+        self.listed.update(each for each in self._library_folders if "-packages" in each)
 
     def look(self, given: Any, is_listing: bool) -> None:
         path = self._path_of(given)
         if path and (path, is_listing) not in self._looks and not self.is_library(path):
             self._looks.add((path, is_listing))
             self.link.ask("look", path, is_listing)
+            if self.is_importing():
+                (self.listed if is_listing else self.looked_for).add(path)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
             self._open(arguments[0], bool(arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL)))
+        elif event == "tempfile.mkdtemp":
+            self._written.add(os.path.abspath(os.fsdecode(arguments[0])))
         elif event == "sqlite3.connect" and arguments[0] != ":memory:":
-            self._open(arguments[0], False)
+            self._open(_database_path(os.fsdecode(arguments[0])), False)
 
     def _open(self, given: Any, is_written: bool) -> None:
         path = self._path_of(given)
@@ -109,6 +130,11 @@ class Inputs:
         if is_written:
             self._written.add(path)
         elif not self.is_library(path):
+            # Python then reads the source instead, which is what may change.
+            if path.endswith(".pyc") and "__pycache__" in path:
+                raise FileNotFoundError(path)
+            if self.is_importing():
+                self.libraries.add(path)
             stamp = stamp_of(path)
             if not stamp or stat.S_ISREG(stamp[0]):
                 self._stamps[path] = stamp

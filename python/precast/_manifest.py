@@ -49,6 +49,7 @@ class Manifest:
         self._nodes: dict[str, dict[str, Any]] = {}
         self._meshes: dict[str, Any] = {}
         self._prefabs: dict[str | None, Prefab] = {}
+        self._kept: list[Prefab] = []
         self._files: dict[str, bytes] = {}
         self._sites: dict[tuple[str, ...], Site] = {}
 
@@ -77,16 +78,22 @@ class Manifest:
         return sorted(self._prefabs.values(), key=lambda prefab: prefab.name or "")
 
     def mesh_group(self, name: str, nodes: Iterable[Node], *, merge: bool = True) -> MeshGroup:
-        """Cooks these nodes' meshes as ``#mesh/NAME``, in the first node's space; or without ``merge``, one by one."""
+        """Cooks these nodes' meshes as ``#mesh/NAME``, in the first node's space; or without ``merge``, one by one.
+
+        A prefab that the scene gives draws the group, unless the script had taken it over with ``keep`` before.
+        """
         members = (nodes,) if isinstance(nodes, Node) else tuple(nodes)
         self._meshes[name] = {"nodes": [self._key_of(node) for node in members], "merge": bool(merge)}
         self._sites["meshes", name] = call_site()
         return MeshGroup(self._scene, name, members, merge)
 
     def exclude(self, *nodes: Node) -> None:
-        """Leaves nodes and all below them out of mesh groups, and out of the prefabs that the scene gives by itself."""
+        """Leaves nodes and all below them out of mesh groups, and out of the prefabs that the scene gave."""
         for node in nodes:
             self.set(node, exclude=True)
+            for prefab in self._kept:
+                for entity in filter(None, map(prefab.get, node.walk())):
+                    prefab.remove(entity)
 
     def set(self, node: Node, **settings: Any) -> None:
         """Changes a node's settings, such as ``lod=1`` or ``collider="hull"``. None clears one."""
@@ -116,23 +123,27 @@ class Manifest:
         if not isinstance(node, Node):
             raise TypeError(f"this needs a node, not a {type(node).__name__}")
         if node.scene is not self._scene:
-            raise Error(f"{node} is in {node.scene.name}, and this is the manifest of {self._scene.name}")
+            raise Error(f"{node} is from another scene than this manifest's, or from another load() of it")
         return node.key
 
     def _adopt(self, name: str | None, document: dict[str, Any] | None) -> None:
         self._prefabs[name] = Prefab(self, name)
         if document:
             self._prefabs[name]._fill(document)
+            self._kept.append(self._prefabs[name])
 
     def _documents_below(self) -> dict[str, Any]:
-        return dict(self._scene._link.ask("prefabs", self._scene.name, self._groups_json(True),
+        return dict(self._scene._link.ask("prefabs", self._scene.name, {"nodes": self._nodes, "meshes": self._meshes},
                                           locate=lambda way: self._site_of(way[1:]))[0])
 
-    def _groups_json(self, is_needed: bool) -> dict[str, Any]:
-        return {"nodes": self._nodes, "meshes": self._meshes} if is_needed else {}
+    def _groups_in(self, patches: list[Any] | None) -> dict[str, Any]:
+        """A manifest with just the mesh groups that these name."""
+        assets = (patch.get("asset") for patch in patches or () if patch)
+        names = (asset.rpartition("#mesh/")[2].partition("/")[0] for asset in assets if isinstance(asset, str))
+        return {"meshes": {name: self._meshes[name] for name in names if name in self._meshes}}
 
     def _json(self) -> dict[str, Any]:
-        json = self._groups_json(True)
+        json: dict[str, Any] = {"nodes": self._nodes, "meshes": self._meshes}
         json["files"] = {name: len(data) for name, data in self._files.items()}
         json["prefabs"] = {name: prefab._json() for name, prefab in self._prefabs.items() if name}
         if None in self._prefabs:

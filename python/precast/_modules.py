@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import machinery
 from types import CodeType, ModuleType
 
@@ -14,19 +14,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class SourceLoader:
+class SourceLoader(machinery.SourceFileLoader):
     """Runs the very bytes that the build has hashed, and so has no use for __pycache__."""
 
-    def __init__(self, modules: ProjectModules, path: str, source: bytes) -> None:
+    def __init__(self, modules: ProjectModules, name: str, path: str, source: bytes) -> None:
+        super().__init__(name, path)
         self._modules = modules
-        self._path = path
         self._source = source
 
-    def create_module(self, spec: machinery.ModuleSpec) -> None:
-        return None
-
     def exec_module(self, module: ModuleType) -> None:
-        self._modules.run(self._path, self._source, module)
+        self._modules.run(os.fsdecode(self.path), self._source, module)
 
 
 class ProjectModules:
@@ -49,7 +46,7 @@ class ProjectModules:
         exists, source = self._inputs.link.ask("read", path, True)
         if not exists:
             return None
-        loader: Any = SourceLoader(self, path, source)
+        loader = SourceLoader(self, name, path, source)
         spec = machinery.ModuleSpec(name, loader, origin=path)
         spec.has_location = True
         self.names.add(name)
@@ -89,7 +86,7 @@ class FolderFinder:
         if spec:
             return spec
         # If a library has this name, later scenes will not look here again.
-        self._inputs.absent.update([stem + ".py", os.path.join(stem, "__init__.py")])
+        self._inputs.looked_for.update([stem + ".py", os.path.join(stem, "__init__.py")])
         if not is_folder:
             return None
         self._modules.namespaces.add(name)
@@ -104,6 +101,13 @@ class FolderFinder:
                 spec.has_location = True
                 return spec
         return None
+
+    def iter_modules(self, prefix: str = "") -> Iterator[tuple[str, bool]]:
+        for name in os.listdir(self._folder) if os.path.isdir(self._folder) else ():
+            if name.endswith(".py") and name != "__init__.py":
+                yield prefix + name[:-3], False
+            elif "." not in name and os.path.exists(os.path.join(self._folder, name, "__init__.py")):
+                yield prefix + name, True
 
     def invalidate_caches(self) -> None:
         pass

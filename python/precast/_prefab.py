@@ -40,7 +40,7 @@ class Prefab(Reference):
         self._entities: dict[str, Entity] = {}
         self._root = Entity(self, ".", None, {"entities": self._entities_json}, call_site())
         self._changes = 0
-        self._families: tuple[int, dict[str, list[Entity]]] = -1, {}
+        self._families: dict[str, dict[str, Entity]] | None = None
         self._peeked_tags: list[tuple[dict[str, Any], list[str]]] = []
 
     @property
@@ -90,13 +90,14 @@ class Prefab(Reference):
         """Takes an entity out, with all below it."""
         if self._address_of(entity) == ".":
             raise Error("a prefab's root cannot be removed")
-        for each in self._with_descendants([entity]):
+        for each in reversed(self._with_descendants([entity])):
+            del self._siblings(each)[each._key]
             del self._entities[each._key], self._entities_json[each._key]
         self._changes += 1
 
     def to_json(self) -> str:
         """The text of a ``*.prefab.json`` file that gives the same entities. In keys, ``/`` becomes ``~1``."""
-        return self._link.ask("prefab file", self._scene.name, self._manifest._groups_json(True), self._json(),
+        return self._link.ask("prefab file", self._scene.name, {"meshes": self._manifest._meshes}, self._json(),
                               locate=lambda way: self._site_of(way[1:]))[1].decode() + "\n"
 
     def __getitem__(self, key: str | Node) -> Entity:
@@ -147,6 +148,8 @@ class Prefab(Reference):
             entity.name = name
         self._entities[key] = entity
         self._entities_json[key] = json
+        if self._families is not None:
+            self._siblings(entity)[key] = entity
         self._changes += 1
         return entity
 
@@ -168,12 +171,16 @@ class Prefab(Reference):
             return self._entities[key], address[len(key) + 1:]
         return self._root, "" if address == "." else address
 
-    def _children(self) -> dict[str, list[Entity]]:
-        if self._families[0] != self._changes:
-            self._families = self._changes, {}
+    def _children(self, key: str) -> dict[str, Entity]:
+        """Filled on first use, and from then on kept up to date."""
+        if self._families is None:
+            self._families = {}
             for entity in self._entities.values():
-                self._families[1].setdefault(self._split(entity._json.get("parent", "."))[0]._key, []).append(entity)
-        return self._families[1]
+                self._siblings(entity)[entity._key] = entity
+        return self._families.setdefault(key, {})
+
+    def _siblings(self, entity: Entity) -> dict[str, Entity]:
+        return self._children(self._split(entity._json.get("parent", "."))[0]._key)
 
     def _with_descendants(self, entities: Iterable[Entity]) -> list[Entity]:
         found: dict[str, Entity] = {}
@@ -182,7 +189,7 @@ class Prefab(Reference):
             entity = pending.pop()
             if entity._key not in found:
                 found[entity._key] = entity
-                pending += reversed(self._children().get(entity._key, ()))
+                pending += reversed(self._children(entity._key).values())
         return list(found.values())
 
     def _unset_tags(self, json: dict[str, Any]) -> list[str]:
@@ -206,6 +213,7 @@ class Prefab(Reference):
         for entity in entities:
             chosen.setdefault(entity._prefab, []).extend(entity.children if entity._key == "." else [entity])
         for source, tops in chosen.items():
+            self._families = None
             source._json()
             taken = source._with_descendants(tops)
             keys = {entity._key for entity in taken}

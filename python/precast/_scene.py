@@ -4,7 +4,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 
-from ._errors import Error, NotFound
+from ._errors import NotFound
 from ._mesh import Material, Mesh
 from ._values import Bounds, Reference, Vector, read_properties
 
@@ -210,19 +210,19 @@ class Scene(Reference):
 
     def find(self, path: str) -> Node:
         """The node that has, or once had, this path; or the only one with this name. Raises ``NotFound``."""
-        node: Node | None = self._column("keys").get(path) or self._nodes[self._link.ask("find", self._name, path)[0]]
+        node = self._look_up(path, False)
         if not node:
             raise NotFound(f'the node "{path}" is excluded')
         return node
 
     def get(self, path: str) -> Node | None:
         """Like ``find``, but None if there is no such node."""
-        try:
-            return self.find(path)
-        except NotFound as error:
-            if "several nodes" in str(error):
-                raise Error(*error._problems) from None
-            return None
+        return self._look_up(path, True)
+
+    def _look_up(self, path: str, may_be_absent: bool) -> Node | None:
+        node: Node | None = self._column("keys").get(path)
+        index = -1 if node else self._link.ask("find", self._name, path, may_be_absent)[0]
+        return self._nodes[index] if index >= 0 else node
 
     def __contains__(self, path: str) -> bool:
         return self.get(path) is not None

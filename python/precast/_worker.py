@@ -9,6 +9,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from importlib.util import module_from_spec
+from types import CoroutineType, GeneratorType
 
 import precast
 from ._errors import Error
@@ -55,12 +56,12 @@ def _attach_debugpy(port: int) -> None:
     debugpy.wait_for_client()
 
 
-def _call_under_pdb(process: Callable[..., object], *arguments: object) -> None:
+def _call_under_pdb(process: Callable[..., object], manifest: Manifest) -> object:
     import pdb
 
     debugger = pdb.Pdb()
     try:
-        debugger.runcall(process, *arguments)
+        return debugger.runcall(process, manifest.scene, manifest)
     except Exception:
         debugger.reset()
         debugger.interaction(None, sys.exc_info()[2])
@@ -76,7 +77,9 @@ class Worker:
         self.manifest: Manifest | None = None
         self.inputs = Inputs(self.link)
         classes = [each for each in vars(precast).values() if isinstance(each, type)]
-        self.leftovers = Leftovers(lambda name: name in self.modules.names or name in self.modules.namespaces, classes)
+        self.leftovers = Leftovers(lambda name: name in self.modules.names or name in self.modules.namespaces,
+                                   classes, self.inputs.note_failed_import)
+        self.inputs.is_importing = lambda: self.leftovers.is_in_library
         self.modules: ProjectModules = ProjectModules(self.inputs, self.leftovers.run_project_code)
         self.inputs.install()
         setattr(warnings, "showwarning", self.note_warning)
@@ -86,6 +89,7 @@ class Worker:
         self.problems.append({"code": "script-warning", "message": str(message), "file": file, "line": line})
 
     def run_script(self, path: str, manifest: Manifest, wants_pdb: bool) -> None:
+        search_path = list(sys.path)
         sys.path[:0] = [os.path.dirname(path), os.path.dirname(self.root)]
         spec = self.modules.spec_for("__script__", path)
         if not spec or not spec.loader:
@@ -95,10 +99,11 @@ class Worker:
         process = getattr(module, "process", None)
         if not callable(process):
             raise Error({"message": "the script needs a function process(scene, manifest)", "file": path})
-        if wants_pdb:
-            _call_under_pdb(process, manifest.scene, manifest)
-        else:
-            process(manifest.scene, manifest)
+        result = _call_under_pdb(process, manifest) if wants_pdb else process(manifest.scene, manifest)
+        if isinstance(result, (GeneratorType, CoroutineType)):
+            raise Error({"message": "process() cannot yield or be async, since nothing would run it", "file": path})
+        self.modules.forget()
+        sys.path[:] = search_path
 
     def run_scripts(self, request: dict[str, Any]) -> Manifest:
         if request["debugpy"]:
@@ -117,7 +122,7 @@ class Worker:
         self.link.send(["done", {"problems": self.problems, **result}], payload)
 
     def run(self, request: dict[str, Any]) -> None:
-        search_path, filters = list(sys.path), list(getattr(warnings, "filters"))
+        filters = list(getattr(warnings, "filters"))
         self.problems, self.link.scenes, self.link.defaults = [], {}, {}
         self.leftovers.seed()
         self.inputs.begin(request["seconds"] > 0)
@@ -128,10 +133,10 @@ class Worker:
             self.manifest = contextvars.Context().run(self.run_scripts, request)
             faulthandler.cancel_dump_traceback_later()
             self.inputs.begin(False)
-            self.modules.forget()
-            sys.path[:], getattr(warnings, "filters")[:] = search_path, filters
+            self.leftovers.clear_caches()
+            getattr(warnings, "filters")[:] = filters
             self.finish(manifest=self.manifest._json(), libraries=self.inputs.library_files(),
-                        absent=sorted(self.inputs.absent),
+                        looked_for=sorted(self.inputs.looked_for), listed=sorted(self.inputs.listed),
                         reusable=request["seconds"] > 0 and not self.leftovers.are_there_any())
         except BaseException as error:
             self.inputs.begin(False)

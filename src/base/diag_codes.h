@@ -49,6 +49,7 @@
     X(NODE_RENAMED, NOTE, "node-renamed")              \
     X(PATH_REUSED, WARNING, "path-reused")             \
     X(REPARENTED, WARNING, "override-reparented")      \
+    X(OVERRIDE_MERGED, WARNING, "override-merged")     \
     X(IDENTITY_DAMAGED, ERROR, "identity-damaged")     \
     X(IDENTITY_STALE, ERROR, "identity-stale")         \
     X(IDENTITY_UNSAVED, WARNING, "identity-not-saved") \

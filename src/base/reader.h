@@ -35,7 +35,7 @@ typedef struct Found {
 } Found;
 
 typedef enum PathUse {
-    PATH_KIND, // Whether it is a file, a folder or nothing.
+    PATH_KIND, // Whether it is a folder, a file of some size, or nothing.
     PATH_LISTING,
     PATH_CONTENT
 } PathUse;

@@ -40,7 +40,8 @@ Trs placement_local(const Blueprint *blueprint, const Placement *placement) {
     return trs_from_matrix(&local);
 }
 
-// A merged mesh is drawn at the first of its nodes, if the prefab has them all. A node counts for one group only.
+// A merged mesh is drawn by its pivot or else by an entity of its own, if the prefab has all its nodes. A node counts
+// for one group only.
 static void draw_groups(Blueprint *blueprint, const SceneView *view, const MeshPlan *meshes) {
     static const Drawing nothing;
     for (size_t i = 0; i < meshes->groups.count; i++) {
@@ -52,7 +53,11 @@ static void draw_groups(Blueprint *blueprint, const SceneView *view, const MeshP
         }
         for (size_t k = 0; k < group->nodes.count && is_free; k++)
             ((Placement *)blueprint_find_node(blueprint, view, group->nodes.items[k]))->drawing =
-                k == 0 ? &group->drawing : &nothing;
+                group->nodes.items[k] == group->pivot ? &group->drawing : &nothing;
+        if (is_free && group->pivot == NO_INDEX)
+            VEC_PUSH(view->views->arena, &blueprint->placements,
+                     (Placement){scene_part_name(view->views->arena, (Str){0}, "mesh", group->drawing.key),
+                                 .parent = NO_INDEX, .drawing = &group->drawing});
     }
 }
 
@@ -70,6 +75,15 @@ static Blueprint whole_scene(SceneView *view, const Steerings *steerings) {
     return blueprint;
 }
 
+static void warn_of_twin(const Blueprints *blueprints, SceneView *view, uint32_t node, Str name) {
+    enum { MOST_COMPARED = 1000 };
+    for (size_t i = 0; i < MIN(blueprints->count, MOST_COMPARED); i++)
+        if (str_equal_folded(blueprints->items[i].name, name))
+            diag_report(view->views->diags, DIAG_ODD_PROPERTY, place_of_file(view->file),
+                        "the node \"%.*s\" is split into \"%.*s\", which is another prefab than \"%.*s\"",
+                        STR_ARG(view->keys.nodes.items[node]), STR_ARG(name), STR_ARG(blueprints->items[i].name));
+}
+
 static void add_splits(Blueprints *blueprints, StrMap *by_name, SceneView *view, const Steerings *steerings) {
     Arena *arena = view->views->arena;
     uint32_t *placed = ARENA_RAW(arena, uint32_t, view->scene.nodes.count);
@@ -78,8 +92,10 @@ static void add_splits(Blueprints *blueprints, StrMap *by_name, SceneView *view,
         if (!name.size || steerings->is_excluded[i])
             continue;
         uint32_t index = str_map_add(arena, by_name, name, (uint32_t)blueprints->count);
-        if (index == blueprints->count)
+        if (index == blueprints->count) {
+            warn_of_twin(blueprints, view, i, name);
             VEC_PUSH(arena, blueprints, (Blueprint){.name = name});
+        }
         uint32_t above = view->scene.nodes.items[i].parent;
         while (above != NO_INDEX && !str_equal(steerings->split[above], name))
             above = view->scene.nodes.items[above].parent;

@@ -55,11 +55,19 @@ static Str entity_address(const ValueNames *names, uint32_t number) {
 
 static Str find_asset(ValueReader *values, Json written, Str name, const Field *field) {
     (void)field;
-    const SceneView *view = ((Flattener *)values)->generation->view;
+    const Flattener *flattener = (Flattener *)values;
+    SceneView *view = flattener->generation->view;
     Reader *reader = view->views->reader;
     name = asset_name_in_scene(values->arena, view->name, name);
     Found found = reader->find_owner(reader, name);
-    return found_asset_or_report(reader, &found, name, json_place(written), values->diags) ? found.name : (Str){0};
+    if (!found_asset_or_report(reader, &found, name, json_place(written), values->diags))
+        return (Str){0};
+    bool is_own_mesh = str_equal(found.owner, view->name) && str_starts_with(found.part, "mesh/");
+    if (is_own_mesh && flattener->flattening == FLATTEN_PATCHES &&
+        !drawing_called(view, &flattener->generation->meshes, str_skip(found.part, strlen("mesh/"))).key.size)
+        value_report(values, DIAG_ASSET_MISSING, json_place(written), "the scene has no \"#%.*s\"",
+                     STR_ARG(found.part));
+    return found.name;
 }
 
 static void combine(Flattener *flattener, Components *components, Component patch) {

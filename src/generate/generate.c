@@ -56,6 +56,14 @@ static void write_upper_layer(JsonWriter *writer, Generation *generation, Bluepr
     json_end_object(writer);
 }
 
+static void write_merged(JsonWriter *writer, const Blueprint *blueprint) {
+    json_begin_object(json_member(writer, GENERATED_MERGED));
+    for (size_t i = 0; i < blueprint->placements.count; i++)
+        if (blueprint->placements.items[i].drawing && !blueprint->placements.items[i].drawing->key.size)
+            json_write_bool(json_write_key(writer, blueprint->placements.items[i].key), true);
+    json_end_object(writer);
+}
+
 Str generate_prefab(Generation *generation, Blueprint *blueprint) {
     Arena scratch = {0};
     Buffer text = {.arena = generation->view->views->arena};
@@ -74,6 +82,8 @@ Str generate_prefab(Generation *generation, Blueprint *blueprint) {
     json_end_object(&writer);
     if (blueprint->layer)
         write_upper_layer(&writer, generation, blueprint);
+    else if (generation->meshes.groups.count)
+        write_merged(&writer, blueprint);
     json_end_object(&writer);
     arena_free(&scratch);
     return buffer_text(&text);

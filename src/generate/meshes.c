@@ -37,8 +37,9 @@ static void add_piece(SceneView *view, GroupMesh *group, StrMap *slots, uint32_t
     const Matrix *worlds = view_worlds(view);
     const StrVec *own = &view->keys.slots[node->mesh];
     MeshPiece piece = {node->mesh, MATRIX_IDENTITY, {0}};
-    if (index != group->nodes.items[0])
-        piece.place = matrix_multiply(matrix_inverse(worlds[group->nodes.items[0]]), worlds[index]);
+    if (index != group->pivot)
+        piece.place = group->pivot == NO_INDEX ? worlds[index]
+                                               : matrix_multiply(matrix_inverse(worlds[group->pivot]), worlds[index]);
     for (uint32_t i = 0; i < own->count; i++) {
         uint32_t material = node_material(node, i);
         Str name = is_alone || material == NO_INDEX ? own->items[i] : view->keys.materials.items[material];
@@ -52,8 +53,13 @@ static void add_piece(SceneView *view, GroupMesh *group, StrMap *slots, uint32_t
     VEC_PUSH(arena, &group->pieces, piece);
 }
 
-static void add_group_mesh(SceneView *view, MeshPlan *plan, const Group *source, Str key, IndexVec nodes) {
-    GroupMesh group = {{.key = key}, .nodes = nodes};
+static void add_group_mesh(SceneView *view, MeshPlan *plan, const Group *source, Str key, IndexVec nodes,
+                           bool has_pivot) {
+    GroupMesh group = {{.key = key}, .nodes = nodes, .pivot = has_pivot && nodes.count ? nodes.items[0] : NO_INDEX};
+    if (nodes.count > 1 && has_pivot && matrix_determinant(&view_worlds(view)[group.pivot]) == 0)
+        diag_report(source->layer->diags, DIAG_MESH_GROUP, json_key_place(source->json),
+                    "\"%.*s\" has a scale of zero, so nothing can be merged into its space; put another node first",
+                    STR_ARG(view->keys.nodes.items[group.pivot]));
     StrMap slots = {0};
     size_t count = 0;
     for (size_t i = 0; i < nodes.count; i++)
@@ -91,18 +97,21 @@ static IndexVec nodes_of_group(SceneView *view, const Group *group, const Steeri
 
 static void add_group(SceneView *view, MeshPlan *plan, const Group *group, const Steerings *steerings) {
     Diags *diags = group->layer->diags;
-    size_t reports = diags->list.count;
+    size_t errors = diags->error_count;
     size_t count = plan->groups.count;
     IndexVec nodes = nodes_of_group(view, group, steerings);
     Json merge = json_get(group->json, "merge");
+    // Whichever node a pattern finds first could change with any export.
+    Json written = json_get(group->json, "nodes");
+    uint32_t first = view_find(view, json_string(json_kind(written) == JSON_STRING ? written : json_first(written)));
     if (json_bool(merge) || !json_exists(merge))
-        add_group_mesh(view, plan, group, group->name, nodes);
+        add_group_mesh(view, plan, group, group->name, nodes, nodes.count && nodes.items[0] == first);
     for (size_t i = 0; json_exists(merge) && !json_bool(merge) && i < nodes.count; i++) {
         Str key = str_format(view->views->arena, "%.*s/%.*s", STR_ARG(group->name),
                              STR_ARG(view->keys.nodes.items[nodes.items[i]]));
-        add_group_mesh(view, plan, group, key, (IndexVec){&nodes.items[i], 1, 0});
+        add_group_mesh(view, plan, group, key, (IndexVec){&nodes.items[i], 1, 0}, true);
     }
-    if (plan->groups.count == count && diags->list.count == reports && group->layer->source >= LAYER_BESIDE)
+    if (plan->groups.count == count && diags->error_count == errors && group->layer->source >= LAYER_BESIDE)
         diag_report(diags, DIAG_MESH_GROUP, json_key_place(group->json),
                     "the mesh group \"%.*s\" has no node with a mesh", STR_ARG(group->name));
 }
@@ -121,7 +130,7 @@ static void choose_own_keys(SceneView *view, MeshPlan *plan, const Steerings *st
         uint32_t index = str_map_get(&plan->by_key, key);
         GroupMesh *group = index == NO_INDEX ? NULL : &plan->groups.items[index];
         // A group of just this mesh, under its own name, is this mesh.
-        if (group && group->nodes.count == 1 && group->pieces.items[0].mesh == i)
+        if (group && group->nodes.count == 1 && group->pivot != NO_INDEX && group->pieces.items[0].mesh == i)
             group->pieces.count = 0;
         else if (group)
             key = str_format(arena, "%.*s" DISPLACED, STR_ARG(key));
@@ -137,6 +146,13 @@ MeshPlan mesh_plan_make(SceneView *view, const Manifest *manifest, const Steerin
             add_group(view, &plan, &groups.items[i], steerings);
     choose_own_keys(view, &plan, steerings);
     return plan;
+}
+
+MeshPlan mesh_plan_with(SceneView *view, const MeshPlan *plan, const ManifestLayer *layer) {
+    MeshPlan other = {plan->conversion, .keys = plan->keys};
+    JSON_EACH (group, json_get(layer->json, "meshes"))
+        add_group(view, &other, &(Group){json_key(group), group, layer}, &view->steerings);
+    return other;
 }
 
 static void transfer(Wire *wire, MeshPlan *plan) {

@@ -14,7 +14,8 @@ typedef struct Drawing {
 typedef struct GroupMesh {
     Drawing drawing;
     MeshPieces pieces;
-    IndexVec nodes; // The first gives its space.
+    IndexVec nodes;
+    uint32_t pivot; // The node whose space it is in. NO_INDEX for the scene's.
 } GroupMesh;
 
 typedef struct MeshPlan {
@@ -25,6 +26,9 @@ typedef struct MeshPlan {
 } MeshPlan;
 
 MeshPlan mesh_plan_make(SceneView *view, const Manifest *manifest, const Steerings *steerings);
+
+// The same meshes, with only this layer's groups. It takes no longer than those do.
+MeshPlan mesh_plan_with(SceneView *view, const MeshPlan *plan, const ManifestLayer *layer);
 
 // The node's own mesh. `plan` is null for a scene other than the one that is generated.
 Drawing drawing_of_node(const SceneView *view, const MeshPlan *plan, const Node *node);

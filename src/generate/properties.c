@@ -77,9 +77,24 @@ static Json parse(Arena *arena, Str file, Str text) {
     return json_parse(arena, file, text, (JsonOptions){.generated = true}, NULL);
 }
 
+// Colour pickers give three numbers.
+static bool lacks_alpha(const Property *property, const Type *target) {
+    bool is_colour = str_ends_with_folded(property->name, "color") || str_ends_with_folded(property->name, "colour");
+    return is_colour && property->type == PROPERTY_VECTOR && property->count == 3 && target && type_is_vector(target) &&
+           target->count == 4 && target->item->kind == TYPE_FLOAT;
+}
+
 // Tools that have only flat properties hold an object or a list as text.
 Json property_as_json(Arena *arena, Str file, const Property *property, const Type *target) {
     Str text = str_trim(property->text);
+    bool is_switch = property->type == PROPERTY_STRING && target && target->kind == TYPE_BOOL;
+    if (is_switch && (str_equal_folded(text, STR("yes")) || str_equal_folded(text, STR("no"))))
+        return parse(arena, file, text.size == strlen("yes") ? STR("true") : STR("false"));
+    Property typed =
+        property->type == PROPERTY_STRING && text.size ? property_from_text(arena, property->name, text) : *property;
+    if (lacks_alpha(&typed, target))
+        return parse(arena, file,
+                     str_format(arena, "[%.9g, %.9g, %.9g, 1]", typed.numbers[0], typed.numbers[1], typed.numbers[2]));
     if (property->type == PROPERTY_STRING && target && target->kind >= TYPE_ARRAY &&
         (str_starts_with(text, "{") || str_starts_with(text, "["))) {
         Json parsed = parse(arena, file, text);

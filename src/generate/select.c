@@ -112,12 +112,22 @@ bool pattern_matches_path(Str pattern, Str path) {
     return glob_matches(pattern, subject) || glob_matches(pattern, path_without_suffix(subject, NULL));
 }
 
+Str view_pattern_today(SceneView *view, Str pattern) {
+    Str plain = str_prefix(pattern, MIN(str_find(pattern, '*'), str_find(pattern, '?')));
+    size_t end = str_find_last(plain, '/');
+    uint32_t node = end == NOT_FOUND ? NO_INDEX : view_find(view, str_prefix(plain, end));
+    if (node >= NAME_IS_SHARED)
+        return pattern;
+    return str_format(view->views->arena, "%.*s%.*s", STR_ARG(view->index->paths[node]),
+                      STR_ARG(str_skip(pattern, end)));
+}
+
 typedef struct Match {
     Str key;
     uint32_t node;
 } Match;
 
-// By key, so that the first is the same however the exporter orders them.
+// By key, so that the order is the same however the exporter has them.
 static IndexVec select_by_pattern(SceneView *view, Str pattern) {
     Arena *arena = view->views->arena;
     VEC(Match) matches = {0};
@@ -139,8 +149,11 @@ IndexVec view_select(SceneView *view, const ManifestLayer *layer, Json written, 
     if (node < NAME_IS_SHARED)
         VEC_PUSH(view->views->arena, &nodes, node);
     else if (is_node_pattern(text))
-        nodes = select_by_pattern(view, text);
+        nodes = select_by_pattern(view, view_pattern_today(view, text));
     else if (node == NAME_IS_SHARED || !is_for_many || find_gone(view->index, text))
         view_report_lost(view, text, is_key ? json_key_place(written) : json_place(written), layer->diags);
+    if (nodes.count == 0 && is_node_pattern(text) && !is_for_many)
+        diag_report(layer->diags, DIAG_NO_MATCH, is_key ? json_key_place(written) : json_place(written),
+                    "no node of %.*s matches this", STR_ARG(view->name));
     return nodes;
 }

@@ -76,6 +76,8 @@ void view_report_lost(SceneView *view, Str text, Place place, Diags *diags);
 // "*" and "?" stop at a slash. A pattern with a slash is for paths, and any other for names.
 bool is_node_pattern(Str text);
 bool pattern_matches_path(Str pattern, Str path);
+// In "house/**", the part before the first wildcard names a node, and follows it.
+Str view_pattern_today(SceneView *view, Str pattern);
 
 // The nodes that a manifest's string means, by today's names if it is a pattern. Reports a lost one.
 IndexVec view_select(SceneView *view, const ManifestLayer *layer, Json written, bool is_key);

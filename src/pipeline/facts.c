@@ -83,7 +83,7 @@ static Digest fact_that_needs_memory(const Project *project, Arena *scratch, uin
     }
     Str path = path_join(scratch, project->root, key);
     if (topic == FACT_PATH_KIND)
-        return (Digest){fs->stat(fs, path, &info) == 0 ? 1 + (uint64_t)info.is_folder : 0, 0};
+        return (Digest){fs->stat(fs, path, &info) != 0 ? 0 : info.is_folder ? 1 : 2 + info.stamp.size, 0};
     int error = fs->list(fs, scratch, path, &listing);
     Digest digest = {(uint64_t)error, 0};
     for (size_t i = 0; !error && i < listing.count; i++)

@@ -16,6 +16,9 @@ enum { PREFAB_MAX_ENTITIES = 2000000, PREFAB_MAX_LAYERS = 16000000, PREFAB_MAX_N
 #define GENERATED_SCRIPT "$script"
 #define GENERATED_MANIFEST "$manifest"
 
+// The keys of its entities whose meshes are merged into another's.
+#define GENERATED_MERGED "$merged"
+
 typedef struct PrefabRules {
     bool orphans_warn;
     const StrVec *tags; // Null if any name will do.
@@ -67,6 +70,7 @@ struct Document {
     Member root;
     VEC(Member) members;
     StrMap keys;
+    IdMap merged; // By number.
     VEC(Layer) layers;
     // With all that it nests:
     uint32_t nesting;

@@ -3,8 +3,8 @@
 #include "prefab/references.h"
 #include "json/expect.h"
 
-static const char *const ROOT_KEYS[] = {"precast",    "$schema", "name",      "active",   "tags", "layer",
-                                        "components", "prefab",  "overrides", "entities", NULL};
+static const char *const ROOT_KEYS[] = {GENERATED_MERGED, "precast",    "$schema", "name",      "active",   "tags",
+                                        "layer",          "components", "prefab",  "overrides", "entities", NULL};
 static const char *const ENTITY_KEYS[] = {"name",   "active", "tags",      "layer", "components",
                                           "parent", "prefab", "overrides", NULL};
 static const char *const REFINING_KEYS[] = {"name",   "active",    "tags", "layer", "components", "parent",
@@ -107,15 +107,30 @@ static void read_layer(LayerReader *reader, Json json, uint32_t target, bool is_
     reader->document->byte_estimate += components.node ? 4 * (uint64_t)components.node->size : 0;
 }
 
-// A local transform is relative to the parent, so under a new one the same numbers mean another place.
-static void warn_if_placed(Library *library, Json override, const Lookup *lookup, const KnownPath *past) {
-    const Type *transform = builtin_type(library->reader, "Transform");
-    bool is_placed = false;
+static bool sets_builtin(Library *library, Json override, const char *name) {
+    const Type *type = builtin_type(library->reader, name);
+    bool is_set = false;
     JSON_EACH (member, json_get(override, "components")) {
         Str key = json_key(member);
-        is_placed |= transform && library->reader->find_type(library->reader, str_cut(&key, '.')) == transform;
+        is_set |= type && library->reader->find_type(library->reader, str_cut(&key, '.')) == type;
     }
-    if (!is_placed || json_exists(json_get(override, "parent")))
+    return is_set;
+}
+
+static void warn_if_merged(Library *library, Json override, const Lookup *lookup) {
+    if (id_map_get(&lookup->searched->merged, lookup->number - lookup->instance) == NO_INDEX ||
+        !(sets_builtin(library, override, "Transform") || sets_builtin(library, override, "Mesh") ||
+          json_exists(json_get(override, "remove")) || json_exists(json_get(override, "active"))))
+        return;
+    diag_report(library->diags, DIAG_OVERRIDE_MERGED, json_key_place(override),
+                "the mesh of \"%.*s\" is merged into a group in %.*s, so this does not change how it is drawn",
+                STR_ARG(lookup->rest), STR_ARG(lookup->searched->name));
+    diag_note(library->diags, "fix: take the node out of the mesh group, or override the entity that draws the group");
+}
+
+// A local transform is relative to the parent, so under a new one the same numbers mean another place.
+static void warn_if_placed(Library *library, Json override, const Lookup *lookup, const KnownPath *past) {
+    if (!sets_builtin(library, override, "Transform") || json_exists(json_get(override, "parent")))
         return;
     Str address = json_key(override);
     Diagnostic *warning = diag_report(library->diags, DIAG_REPARENTED, json_key_place(override),
@@ -143,6 +158,7 @@ static void read_overrides(LayerReader *reader, const Member *member, Json overr
         if (lookup.number == NO_INDEX)
             continue;
         read_layer(reader, override, member->number + lookup.number, true);
+        warn_if_merged(library, override, &lookup);
         if (past && past->plain.has_moved)
             warn_if_placed(library, override, &lookup, past);
     }
@@ -164,7 +180,9 @@ void document_read_layers(Library *library, Document *document) {
                            .note_former_name = library_note_former_name, .user = library},
                           library,
                           .document = document};
-    read_member(&reader, &document->root, ROOT_KEYS);
+    read_member(&reader, &document->root, document->generated ? ROOT_KEYS : ROOT_KEYS + 1);
+    JSON_EACH (merged, document->generated ? json_get(document->json, GENERATED_MERGED) : (Json){0})
+        id_map_add(library->arena, &document->merged, document_find(document, json_key(merged)).number, 0);
     for (size_t i = 0; i < document->members.count; i++)
         read_member(&reader, &document->members.items[i],
                     json_exists(document->root.base) ? REFINING_KEYS : ENTITY_KEYS);

@@ -76,18 +76,26 @@ static void answer_type(Exchange *exchange) {
 
 // The next two arguments are a scene and a manifest. Null after an error.
 static Generation *exchange_generation(Exchange *exchange) {
-    Conversation *conversation = exchange->conversation;
     SceneView *view = exchange_scene(exchange);
     Json manifest = exchange_next(exchange);
+    Generation *generation =
+        view ? generation_make(view, &(ManifestLayer){manifest, LAYER_SCRIPT, exchange->diags}) : NULL;
+    return exchange->diags->error_count ? NULL : generation;
+}
+
+// The same for a manifest with nothing but mesh groups, at a cost that does not grow with the scene.
+static Generation *exchange_groups(Exchange *exchange) {
+    Conversation *conversation = exchange->conversation;
+    SceneView *view = exchange_scene(exchange);
+    ManifestLayer layer = {exchange_next(exchange), LAYER_SCRIPT, exchange->diags};
     if (!view)
         return NULL;
-    if (!conversation->generation || conversation->generation->view != view ||
-        json_exists(json_get(manifest, "prefab")) || json_exists(json_get(manifest, "prefabs")) ||
-        !str_equal(conversation->generation_source, json_source(manifest))) {
-        conversation->generation = generation_make(view, &(ManifestLayer){manifest, LAYER_SCRIPT, exchange->diags});
-        conversation->generation_source = exchange->diags->error_count ? (Str){0} : json_source(manifest);
-    }
-    return exchange->diags->error_count ? NULL : conversation->generation;
+    if (!conversation->unscripted || conversation->unscripted->view != view)
+        conversation->unscripted = generation_make(view, NULL);
+    Generation *generation = arena_copy(exchange->arena, conversation->unscripted, 1, sizeof *generation);
+    if (json_count(json_get(layer.json, "meshes")))
+        generation->meshes = mesh_plan_with(view, &generation->meshes, &layer);
+    return generation;
 }
 
 static void answer_manifest(Exchange *exchange) {
@@ -113,7 +121,7 @@ static Blueprint exchange_prefab(Exchange *exchange, Generation *generation, con
 
 static void answer_prefab_file(Exchange *exchange) {
     ManifestLayer layer = {.source = LAYER_SCRIPT, .diags = exchange->diags};
-    Generation *generation = exchange_generation(exchange);
+    Generation *generation = exchange_groups(exchange);
     Blueprint blueprint = exchange_prefab(exchange, generation, &layer);
     Buffer *text = &exchange->payload;
     if (generation && !exchange->diags->error_count)
@@ -124,7 +132,7 @@ static void answer_prefab_file(Exchange *exchange) {
 // Of the prefab's first entity, or of its root if it has none.
 static void answer_component(Exchange *exchange) {
     ManifestLayer layer = {.source = LAYER_SCRIPT, .diags = exchange->diags};
-    Generation *generation = exchange_generation(exchange);
+    Generation *generation = exchange_groups(exchange);
     Blueprint blueprint = exchange_prefab(exchange, generation, &layer);
     const Type *type = exchange_type(exchange, false);
     blueprint.is_excerpt = true;

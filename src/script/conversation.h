@@ -14,9 +14,7 @@ typedef struct Conversation {
     // The last message.
     Json message;
     Str payload;
-    // A script may read thousands of components, each of which needs a generation.
-    Generation *generation;
-    Str generation_source;
+    Generation *unscripted; // A script may read thousands of components, and each needs this.
 } Conversation;
 
 // A request that is being answered.

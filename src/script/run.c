@@ -157,7 +157,8 @@ static Reception converse(ScriptRun *run, bool *is_reusable) {
         }
         report_problems(run, json_get(result, "problems"));
         note_paths(run, json_get(result, "libraries"), PATH_CONTENT);
-        note_paths(run, json_get(result, "absent"), PATH_KIND);
+        note_paths(run, json_get(result, "looked_for"), PATH_KIND);
+        note_paths(run, json_get(result, "listed"), PATH_LISTING);
         *is_reusable = json_bool(json_get(result, "reusable"));
         if (!json_exists(json_get(result, "manifest")) || take_manifest(run, json_get(result, "manifest")))
             break;

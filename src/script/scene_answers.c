@@ -114,19 +114,20 @@ void answer_find(Exchange *exchange) {
     SceneView *view = exchange_scene(exchange);
     Json text = exchange_next(exchange);
     uint32_t node = view ? view_find(view, json_string(text)) : NO_INDEX;
-    if (view && node >= NAME_IS_SHARED) {
+    bool may_be_absent = json_bool(exchange_next(exchange));
+    if (view && node >= NAME_IS_SHARED && !(node == NO_INDEX && may_be_absent)) {
         view_report_lost(view, json_string(text), json_place(text), exchange->diags);
         // A script cannot go on without it, whatever the project says of orphans.
         VEC_LAST(&exchange->diags->list)->severity = SEVERITY_ERROR;
         exchange->diags->error_count = 1;
     }
-    json_write_uint(&exchange->writer, node);
+    json_write_int(&exchange->writer, (int32_t)node);
 }
 
 // Each match is a node, and the former path that matches if today's does not.
 void answer_select(Exchange *exchange) {
     SceneView *view = exchange_scene(exchange);
-    Str pattern = json_string(exchange_next(exchange));
+    Str pattern = view ? view_pattern_today(view, json_string(exchange_next(exchange))) : (Str){0};
     JsonWriter *writer = &exchange->writer;
     json_begin_array(writer);
     for (uint32_t i = 0; view && i < view->scene.nodes.count; i++) {

@@ -66,6 +66,10 @@ static void print_impact(Call *call, const Impact *impact) {
                     affected->after.size ? "follows to " : "is orphaned", STR_ARG(affected->after));
     }
     size_t followers = impact->affected.count - orphans;
+    size_t reported = 0;
+    for (size_t i = 0; i < call->diags->list.count; i++)
+        reported += call->diags->list.items[i].code == DIAG_ORPHAN;
+    orphans = MAX(orphans, reported);
     call->summary = str_format(call->arena, "%zu reference%s would follow, and %zu would be orphaned.", followers,
                                plural(followers), orphans);
 }
