@@ -94,8 +94,8 @@ bool pc_is_ready(const pc_context *context, pc_asset asset);
 /// Ends a read that `begin_read` started. Like every call, it is for the context's thread.
 void pc_end_read(pc_context *context, const pc_read *read, bool is_whole);
 
-/// Frees a mesh's or a plain file's bytes, once they are uploaded. It stays loaded, but has no view until it
-/// changes, or pc_reload names it.
+/// Frees the bytes of a mesh, a shape, a texture or a plain file, once they are uploaded. It stays loaded, but has no
+/// view until it changes, or pc_reload names it.
 void pc_drop(pc_context *context, pc_asset asset);
 
 /// The name of an asset that is loaded or that a loaded one refers to; otherwise null.

@@ -1,18 +1,8 @@
-// The built-in components and materials that a scene's own data gives.
-#include "generate/generator.h"
+// The built-in components that a scene's own data gives.
+#include "generate/builtins.h"
 #include "prefab/references.h"
 
-typedef struct Source {
-    const Subject *subject;
-    const Scene *scene;
-    const Node *node;
-    const Properties *plain;
-    Trs local;
-    SceneView *drawn_from;
-    Drawing drawing;
-} Source;
-
-static void write_floats(JsonWriter *writer, const char *key, const float *values, size_t count) {
+void write_floats(JsonWriter *writer, const char *key, const float *values, size_t count) {
     json_begin_array(json_member(writer, key));
     for (size_t i = 0; i < count; i++)
         json_write_float(writer, values[i]);
@@ -29,22 +19,6 @@ static void write_shear(const Source *source, JsonWriter *writer) {
     static const char *const names[] = {"xy", "xz", "yz"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         json_write_float(json_member(writer, names[i]), (float)source->local.shear.v[i]);
-}
-
-static void write_mesh(const Source *source, JsonWriter *writer) {
-    Arena *scratch = source->subject->scratch;
-    const SceneView *view = source->drawn_from;
-    const Drawing *drawing = &source->drawing;
-    json_write_string(json_member(writer, "asset"), scene_part_name(scratch, view->name, "mesh", drawing->key));
-    json_begin_object(json_member(writer, "materials"));
-    size_t count =
-        builtin_type(view->views->reader, "Material") ? MIN(drawing->slots.count, drawing->materials.count) : 0;
-    for (size_t slot = 0; slot < count; slot++)
-        if (drawing->materials.items[slot] != NO_INDEX)
-            json_write_string(json_write_key(writer, drawing->slots.items[slot]),
-                              scene_part_name(scratch, view->name, "material",
-                                              view->keys.materials.items[drawing->materials.items[slot]]));
-    json_end_object(writer);
 }
 
 static void write_light(const Source *source, JsonWriter *writer) {
@@ -67,40 +41,6 @@ static void write_camera(const Source *source, JsonWriter *writer) {
     json_write_float(json_member(writer, "half_height"), camera->half_height);
     json_write_float(json_member(writer, "near_plane"), camera->near_plane);
     json_write_float(json_member(writer, "far_plane"), camera->far_plane);
-}
-
-static const IndexVec *levels_of(SceneView *view, uint32_t group) {
-    const Scene *scene = &view->scene;
-    if (!view->lod_levels) {
-        view->lod_levels = ARENA_ARRAY(view->views->arena, IndexVec, scene->nodes.count);
-        for (uint32_t i = 0; i < scene->nodes.count; i++) {
-            uint32_t parent = scene->nodes.items[i].parent;
-            if (parent != NO_INDEX && scene->nodes.items[parent].lod_group != NO_INDEX)
-                VEC_PUSH(view->views->arena, &view->lod_levels[parent], i);
-        }
-    }
-    return &view->lod_levels[group];
-}
-
-// A level that the prefab lacks is left out.
-static void write_lod(const Source *source, JsonWriter *writer) {
-    const Subject *subject = source->subject;
-    const LodGroup *group = &source->scene->lod_groups.items[source->node->lod_group];
-    const IndexVec *levels = levels_of(subject->view, subject->placement->node);
-    float threshold = group->by_screen_size ? 1 : 0;
-    json_begin_array(json_member(writer, "levels"));
-    for (size_t i = 0; i < levels->count; i++) {
-        const Placement *level = blueprint_find_node(subject->blueprint, subject->view, levels->items[i]);
-        threshold = i > 0 && i <= group->threshold_count ? group->thresholds[i - 1] : threshold;
-        if (!level)
-            continue;
-        json_begin_object(writer);
-        json_write_string(json_member(writer, "entity"), level->key);
-        json_write_float(json_member(writer, "threshold"), threshold);
-        json_end_object(writer);
-    }
-    json_end_array(writer);
-    json_write_bool(json_member(writer, "by_screen_size"), group->by_screen_size);
 }
 
 static void write_property_map(JsonWriter *writer, Str key, const Properties *properties) {
@@ -137,8 +77,8 @@ static bool has_properties(const Source *source) {
     return count > 0;
 }
 
-static void add(const Source *source, SceneComponents *components, const char *name,
-                void (*write)(const Source *, JsonWriter *)) {
+void add_builtin(const Source *source, SceneComponents *components, const char *name,
+                 void (*write)(const Source *, JsonWriter *)) {
     const Type *type = view_builtin(source->subject->view, name);
     Buffer text = {.arena = source->subject->scratch};
     JsonWriter writer = {.out = &text};
@@ -189,39 +129,16 @@ SceneComponents generate_builtins(const Subject *subject, const Properties *plai
     SceneComponents components = {0};
     choose_drawing(&source);
     if (node)
-        add(&source, &components, "Transform", write_transform);
+        add_builtin(&source, &components, "Transform", write_transform);
     if (vec3_dot(source.local.shear, source.local.shear) > 0)
-        add(&source, &components, "Shear", write_shear);
-    if (source.drawing.key.size)
-        add(&source, &components, "Mesh", write_mesh);
+        add_builtin(&source, &components, "Shear", write_shear);
+    add_mesh_component(&source, &components);
     if (node && node->light != NO_INDEX)
-        add(&source, &components, "Light", write_light);
+        add_builtin(&source, &components, "Light", write_light);
     if (node && node->camera != NO_INDEX)
-        add(&source, &components, "Camera", write_camera);
-    if (node && node->lod_group != NO_INDEX)
-        add(&source, &components, "Lod", write_lod);
+        add_builtin(&source, &components, "Camera", write_camera);
+    add_lod_component(&source, &components);
     if (has_properties(&source))
-        add(&source, &components, "Properties", write_properties);
+        add_builtin(&source, &components, "Properties", write_properties);
     return components;
-}
-
-Str generate_material(Arena *arena, const Material *material) {
-    static const char *const modes[] = {"PC_ALPHA_OPAQUE", "PC_ALPHA_MASK", "PC_ALPHA_BLEND"};
-    const pc_material *values = &material->values;
-    Buffer text = {.arena = arena};
-    JsonWriter writer = {.out = &text};
-    json_begin_object(&writer);
-    json_write_int(json_member(&writer, "precast"), 1);
-    json_write_text(json_member(&writer, "type"), "Material");
-    json_begin_object(json_member(&writer, "values"));
-    write_floats(&writer, "base_color", values->base_color, 4);
-    json_write_float(json_member(&writer, "metallic"), values->metallic);
-    json_write_float(json_member(&writer, "roughness"), values->roughness);
-    write_floats(&writer, "emissive", values->emissive, 3);
-    json_write_text(json_member(&writer, "alpha_mode"), modes[values->alpha_mode]);
-    json_write_float(json_member(&writer, "alpha_cutoff"), values->alpha_cutoff);
-    json_write_bool(json_member(&writer, "double_sided"), values->double_sided);
-    json_end_object(&writer);
-    json_end_object(&writer);
-    return buffer_text(&text);
 }

@@ -139,7 +139,7 @@ static void choose_own_keys(SceneView *view, MeshPlan *plan, const Steerings *st
 }
 
 MeshPlan mesh_plan_make(SceneView *view, const Manifest *manifest, const Steerings *steerings) {
-    MeshPlan plan = {.conversion = view->conversion};
+    MeshPlan plan = {view->conversion, .slots = view->keys.slots};
     Groups groups = manifest_groups(view->views->arena, manifest, "meshes");
     for (size_t i = 0; i < groups.count; i++)
         if (json_kind(groups.items[i].json) != JSON_NULL)
@@ -149,7 +149,7 @@ MeshPlan mesh_plan_make(SceneView *view, const Manifest *manifest, const Steerin
 }
 
 MeshPlan mesh_plan_with(SceneView *view, const MeshPlan *plan, const ManifestLayer *layer) {
-    MeshPlan other = {plan->conversion, .keys = plan->keys};
+    MeshPlan other = {plan->conversion, plan->keys, .slots = plan->slots};
     JSON_EACH (group, json_get(layer->json, "meshes"))
         add_group(view, &other, &(Group){json_key(group), group, layer}, &view->steerings);
     return other;
@@ -158,6 +158,9 @@ MeshPlan mesh_plan_with(SceneView *view, const MeshPlan *plan, const ManifestLay
 static void transfer(Wire *wire, MeshPlan *plan) {
     WIRE_PLAIN(wire, plan->conversion);
     wire_strs(wire, &plan->keys);
+    plan->slots = wire->loading ? ARENA_ARRAY(wire->arena, StrVec, plan->keys.count) : plan->slots;
+    for (size_t i = 0; i < plan->keys.count; i++)
+        wire_strs(wire, &plan->slots[i]);
     WIRE_VEC(wire, plan->groups);
     for (size_t i = 0; i < plan->groups.count; i++) {
         GroupMesh *group = &plan->groups.items[i];

@@ -20,7 +20,8 @@ typedef struct GroupMesh {
 
 typedef struct MeshPlan {
     Conversion conversion;
-    StrVec keys; // By mesh of the scene. Empty if only excluded nodes have it.
+    StrVec keys;   // By mesh of the scene. Empty if only excluded nodes have it.
+    StrVec *slots; // By mesh of the scene.
     VEC(GroupMesh) groups;
     StrMap by_key; // Into `groups`. It is not saved.
 } MeshPlan;

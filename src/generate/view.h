@@ -15,7 +15,7 @@ typedef struct Views {
     const PrefabRules *rules;
     // The same view each time. Null after an error: in `diags` if there is no such scene, else in the job's.
     SceneView *(*open)(struct Views *views, Str name, Place place, Diags *diags);
-    bool (*load_content)(struct Views *views, SceneView *view);
+    bool (*load_geometry)(struct Views *views, SceneView *view);
     const Lineage *(*load_lineage)(struct Views *views, Str name);
 } Views;
 
@@ -41,7 +41,7 @@ struct SceneView {
     Manifest manifest;
     Conversion conversion;
     Steerings steerings;
-    bool has_content;
+    bool has_geometry;
     // Each is made on first use.
     const Matrix *worlds;
     NodeIndex *index;

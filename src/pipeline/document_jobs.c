@@ -20,7 +20,10 @@ static void follow_need(JobReader *reader, Str name) {
         run_follow_up(reader->run, (JobName){kind, named->found.name});
         return;
     }
-    static const JobKindId by_part[] = {JOB_MESHES, JOB_MATERIALS, JOB_PREFAB, JOB_GENERATE, JOB_DATA};
+    static const JobKindId by_part[PART_KIND_COUNT] = {
+        [PART_MESH] = JOB_MESHES,   [PART_MATERIAL] = JOB_MATERIALS, [PART_PREFAB] = JOB_PREFAB,
+        [PART_FILE] = JOB_GENERATE, [PART_ROW] = JOB_DATA,
+    };
     JobKindId kind = named->found.is_part ? by_part[part_kind(named->part)] : job_for_asset(named->asset);
     run_follow_up(reader->run,
                   (JobName){kind, kind == JOB_PREFAB || kind == JOB_DATA ? named->found.name : named->asset->name});
@@ -73,7 +76,7 @@ void job_prefab(Run *run) {
     job_put_cooked(reader, run->subject, cook_prefab(&request, &prefab));
 }
 
-static void cook_data_asset(JobReader *reader, Str name) {
+void job_cook_data_asset(JobReader *reader, Str name) {
     Run *run = reader->run;
     Found document;
     run_depend_on_fact(run, FACT_PREFAB_RULES, (Str){0});
@@ -96,19 +99,7 @@ void job_data(Run *run) {
     if (named->found.is_part && named->asset->kind == ASSET_TABLE)
         job_cook_row(reader, named);
     else
-        cook_data_asset(reader, run->subject);
-}
-
-void job_materials(Run *run) {
-    JobReader *reader = job_reader(run);
-    const SceneParts *scene = job_reader_parts(reader, run->subject);
-    if (scene->availability != PRODUCT_FOUND)
-        run_block(run);
-    for (size_t i = 0; i < scene->parts.list.count; i++) {
-        Str part = scene->parts.list.items[i].name;
-        if (part_kind(part) == PART_MATERIAL)
-            cook_data_asset(reader, str_format(run->arena, "%.*s#%.*s", STR_ARG(run->subject), STR_ARG(part)));
-    }
+        job_cook_data_asset(reader, run->subject);
 }
 
 // Whoever refers to a data asset checks its type, and should not be cooked again when only its values change.

@@ -188,8 +188,7 @@ static void describe_part(JobReader *reader, Named *named) {
         named->found.outcome = OUTCOME_MISSING;
         named->found.name = nearest_part(reader->run, named, &scene->parts);
     } else {
-        static const char *const kinds[] = {"mesh", "Material", "prefab", "file", "row"};
-        named->found.kind = str_from(kinds[part_kind(named->part)]);
+        named->found.kind = str_from(PART_KINDS[part_kind(named->part)].asset_kind);
         named->found.slots = scene->parts.list.items[index].slots;
     }
 }

@@ -63,5 +63,6 @@ const Asset *job_subject(Run *run);
 
 // document_jobs.c. Makes it the job's output, and has all that it needs built.
 void job_put_cooked(JobReader *reader, Str name, Cooked cooked);
+void job_cook_data_asset(JobReader *reader, Str name);
 // table_jobs.c. `named` is the job's subject.
 void job_cook_row(JobReader *reader, const Named *named);

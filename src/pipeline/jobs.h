@@ -116,14 +116,18 @@ bool job_has_types(Run *run);
 // scene_jobs.c
 void job_import(Run *run);
 void job_generate(Run *run);
+
+// mesh_jobs.c
 void job_meshes(Run *run);
+
+// material_jobs.c
+void job_materials(Run *run);
 
 // identities.c
 void job_identify(Run *run);
 
 // document_jobs.c
 void job_data_type(Run *run);
-void job_materials(Run *run);
 void job_prefab(Run *run);
 void job_data(Run *run);
 void job_request(Run *run);

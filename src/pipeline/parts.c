@@ -2,6 +2,12 @@
 
 #include "base/wire.h"
 
+Str parts_add(Arena *arena, Parts *parts, PartKind kind, Str key, StrVec slots) {
+    Str name = str_format(arena, "%s/%.*s", PART_KINDS[kind].word, STR_ARG(key));
+    VEC_PUSH(arena, &parts->list, (Part){name, slots});
+    return name;
+}
+
 static void transfer(Wire *wire, Parts *parts) {
     WIRE_VEC(wire, parts->list);
     for (size_t i = 0; i < parts->list.count; i++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "scene/part_kinds.h"
 
 typedef struct Part {
     Str name; // Such as "mesh/tire".
@@ -20,13 +21,8 @@ typedef struct Parts {
 Str parts_save(Arena *arena, const Parts *parts);
 Parts parts_load(Arena *arena, Str bytes);
 
-typedef enum PartKind { PART_MESH, PART_MATERIAL, PART_PREFAB, PART_FILE, PART_ROW } PartKind;
-
-static inline PartKind part_kind(Str name) {
-    static const char *const words[] = {"mesh", "material", "prefab", "file", "row", NULL};
-    size_t kind = str_choice(str_cut(&name, '/'), words);
-    return kind == NOT_FOUND ? PART_FILE : (PartKind)kind;
-}
+// Returns its name.
+Str parts_add(Arena *arena, Parts *parts, PartKind kind, Str key, StrVec slots);
 
 // Empty unless the part is a row of a table.
 static inline Str part_row_key(Str name) {

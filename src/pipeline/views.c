@@ -1,7 +1,6 @@
 #include "pipeline/views.h"
 
 #include "pipeline/identities.h"
-#include "scene/store.h"
 
 typedef struct JobViews {
     Views views;
@@ -11,29 +10,23 @@ typedef struct JobViews {
     Json settings; // A document is for one thread, so each job parses its own.
 } JobViews;
 
-static bool read_or_block(Run *run, JobKindId kind, Str scene_name, Str product, Str *bytes) {
+Str product_of_section(SceneSection section) {
+    static const char *const names[SECTION_COUNT] = {"outline", "geometry", "motion", "images"};
+    return str_from(names[section]);
+}
+
+bool job_read_or_block(Run *run, JobKindId kind, Str scene_name, Str product, Str *bytes) {
     bool is_found = run_read_product(run, (JobName){kind, scene_name}, product, bytes) == PRODUCT_FOUND;
     if (!is_found)
         run_block(run);
     return is_found;
 }
 
-bool job_load_outline(Run *run, Str scene_name, Scene *scene, SceneKeys *keys) {
-    Str saved_keys;
-    Str outline;
-    if (!read_or_block(run, JOB_IDENTIFY, scene_name, PRODUCT_KEYS, &saved_keys) ||
-        !read_or_block(run, JOB_IMPORT, scene_name, PRODUCT_OUTLINE, &outline))
-        return false;
-    *keys = scene_keys_load(run->arena, saved_keys);
-    scene_load_outline(run->arena, outline, scene);
-    return true;
-}
-
-bool job_load_content(Run *run, Str scene_name, Scene *scene) {
+bool job_load_section(Run *run, Str scene_name, SceneSection section, Scene *scene) {
     Str bytes;
-    if (!read_or_block(run, JOB_IMPORT, scene_name, PRODUCT_CONTENT, &bytes))
+    if (!job_read_or_block(run, JOB_IMPORT, scene_name, product_of_section(section), &bytes))
         return false;
-    scene_load_content(run->arena, bytes, scene);
+    scene_load(run->arena, bytes, section, scene);
     return true;
 }
 
@@ -86,8 +79,11 @@ static SceneView *open_new(JobViews *job, const Found *found) {
     SceneView *view = ARENA_NEW(run->arena, SceneView);
     size_t errors = run->diags->error_count;
     *view = (SceneView){&job->views, found->owner, .file = found->file};
-    if (!job_load_outline(run, view->name, &view->scene, &view->keys))
+    Str keys;
+    if (!job_read_or_block(run, JOB_IDENTIFY, view->name, PRODUCT_KEYS, &keys) ||
+        !job_load_section(run, view->name, SECTION_OUTLINE, &view->scene))
         return NULL;
+    view->keys = scene_keys_load(run->arena, keys);
     add_rules(job, view);
     add_side_file(view);
     return run->diags->error_count == errors && view_prepare(view) ? view : NULL;
@@ -114,12 +110,13 @@ static SceneView *open_view(Views *views, Str name, Place place, Diags *diags) {
     return job->opened.items[index];
 }
 
-static bool load_content(Views *views, SceneView *view) {
-    if (!view->has_content && job_load_content(((JobViews *)views)->reader->run, view->name, &view->scene)) {
-        scene_convert_content(views->arena, &view->conversion, &view->scene);
-        view->has_content = true;
+static bool load_geometry(Views *views, SceneView *view) {
+    if (!view->has_geometry &&
+        job_load_section(((JobViews *)views)->reader->run, view->name, SECTION_GEOMETRY, &view->scene)) {
+        scene_convert_geometry(views->arena, &view->conversion, &view->scene);
+        view->has_geometry = true;
     }
-    return view->has_content;
+    return view->has_geometry;
 }
 
 static const Lineage *load_lineage(Views *views, Str name) {
@@ -130,7 +127,7 @@ Views *job_views(JobReader *reader) {
     Run *run = reader->run;
     JobViews *job = ARENA_NEW(run->arena, JobViews);
     job->views = (Views){run->arena, &reader->reader, run->diags,  &pipeline_of(run)->project->settings.prefab_rules,
-                         open_view,  load_content,    load_lineage};
+                         open_view,  load_geometry,   load_lineage};
     job->reader = reader;
     run_depend_on_fact(run, FACT_PREFAB_RULES, (Str){0});
     return &job->views;

@@ -3,17 +3,21 @@
 
 #include "generate/view.h"
 #include "pipeline/job_reader.h"
+#include "scene/store.h"
 #include "script/script.h"
 
-// The products of the importing job.
-#define PRODUCT_OUTLINE STR("outline")
-#define PRODUCT_CONTENT STR("content")
+// The importing job has a product for each.
+Str product_of_section(SceneSection section);
 
 Views *job_views(JobReader *reader);
 
-// Each blocks the job if the import failed. The content is not converted.
-bool job_load_outline(Run *run, Str scene_name, Scene *scene, SceneKeys *keys);
-bool job_load_content(Run *run, Str scene_name, Scene *scene);
+// Each blocks the job if that product's job failed. What they load is not converted.
+bool job_read_or_block(Run *run, JobKindId kind, Str scene_name, Str product, Str *bytes);
+bool job_load_section(Run *run, Str scene_name, SceneSection section, Scene *scene);
+
+// What the generating job leaves for the jobs that cook each kind of part.
+void put_mesh_parts(Run *run, const Generation *generation, Parts *parts);
+void put_material_parts(Run *run, const Generation *generation, Parts *parts);
 
 // For a query: generates the scene's prefabs as a build would, but through `request`'s scripts if it has any.
 bool query_generate(Reader *reader, Str scene_name, ScriptRequest request, Generated *generated);

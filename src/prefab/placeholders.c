@@ -2,17 +2,15 @@
 
 #include "prefab/components.h"
 #include "prefab/references.h"
+#include "scene/part_kinds.h"
 
 enum { MOST_SUGGESTED = 50, MOST_KEPT_SHOWN = 20 };
 
 // A file's own name may have a "#" in it, so only a part's word after it counts.
 static Str owner_of(Str name) {
-    static const char *const words[] = {"mesh", "material", "prefab", "file", "row", "clip", "texture", NULL};
-    for (size_t at = 0; at < name.size; at++) {
-        Str rest = str_skip(name, at + 1);
-        if (name.data[at] == '#' && str_choice(str_cut(&rest, '/'), words) != NOT_FOUND)
+    for (size_t at = 0; at < name.size; at++)
+        if (name.data[at] == '#' && part_kind(str_skip(name, at + 1)) != PART_KIND_COUNT)
             return str_prefix(name, at);
-    }
     return name;
 }
 
@@ -100,7 +98,7 @@ void absences_note_kept(Library *library, const Document *placeholder, const Men
 Str placeholder_for(Reader *reader, Str name, const Found *missing, Str kind) {
     Str part = str_skip(name, owner_of(name).size + 1);
     if (kind.size == 0)
-        kind = part.size ? str_cut(&part, '/') : missing->kind;
+        kind = part.size ? str_from(PART_KINDS[part_kind(part)].asset_kind) : missing->kind;
     if (str_equal_folded(kind, STR("mesh")))
         return STR(PLACEHOLDER_MESH);
     if (str_equal_folded(kind, STR("prefab")))

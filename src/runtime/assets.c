@@ -1,5 +1,6 @@
 // The table of assets, their versions, and the views that a game gets of them.
 #include "runtime/instances.h"
+#include "runtime/opening.h"
 
 #include <string.h>
 
@@ -188,9 +189,9 @@ const pc_prefab *pc_get_prefab(const pc_context *context, pc_asset id) {
     return load ? &load->as.prefab : NULL;
 }
 
-const pc_mesh_view *pc_get_mesh(const pc_context *context, pc_asset id) {
-    const pci_load *load = pci_find_load(context, id, PCF_MESH);
-    return load ? &load->as.mesh : NULL;
+const void *pci_find_view(const pc_context *context, pc_asset id, pcf_kind kind) {
+    const pci_load *load = pci_find_load(context, id, kind);
+    return load ? load->tables : NULL;
 }
 
 const void *pc_get_file(const pc_context *context, pc_asset id, size_t *size) {
@@ -201,7 +202,8 @@ const void *pc_get_file(const pc_context *context, pc_asset id, size_t *size) {
 
 // Without memory for the little that stays, it keeps all.
 void pc_drop(pc_context *context, pc_asset id) {
-    if (!pci_find_load(context, id, PCF_MESH) && !pci_find_load(context, id, PCF_FILE))
+    if (!pci_find_load(context, id, PCF_MESH) && !pci_find_load(context, id, PCF_SHAPE) &&
+        !pci_find_load(context, id, PCF_TEXTURE) && !pci_find_load(context, id, PCF_FILE))
         return;
     pci_load *load = pci_find_asset(context, id)->load;
     pcf_header header = *pci_header(load);

@@ -17,7 +17,17 @@
 #define PCF_FILE_NAME "%016llx.pc"
 #define PCF_FNV_START 0xcbf29ce484222325ULL
 
-typedef enum pcf_kind { PCF_PREFAB = 1, PCF_MESH, PCF_DATA, PCF_FILE, PCF_TABLE } pcf_kind;
+typedef enum pcf_kind {
+    PCF_PREFAB = 1,
+    PCF_MESH,
+    PCF_DATA,
+    PCF_FILE,
+    PCF_TABLE,
+    PCF_SHAPE,
+    PCF_TEXTURE,
+    PCF_SKELETON,
+    PCF_CLIP
+} pcf_kind;
 
 typedef struct pcf_span {
     uint32_t offset;

@@ -139,12 +139,15 @@ static void convert_track(Arena *arena, const Frames *frames, Track *track) {
     track->values = values;
 }
 
-void scene_convert_content(Arena *arena, const Conversion *conversion, Scene *scene) {
+void scene_convert_geometry(Arena *arena, const Conversion *conversion, Scene *scene) {
+    for (size_t i = 0; i < scene->meshes.count && !changes_nothing(conversion); i++)
+        convert_mesh(arena, conversion, &scene->meshes.items[i]);
+}
+
+void scene_convert_motion(Arena *arena, const Conversion *conversion, Scene *scene) {
     if (changes_nothing(conversion))
         return;
     Matrix back = matrix_inverse(scaled(conversion, conversion->axes));
-    for (size_t i = 0; i < scene->meshes.count; i++)
-        convert_mesh(arena, conversion, &scene->meshes.items[i]);
     for (size_t i = 0; i < scene->skins.count; i++) {
         Skin *skin = &scene->skins.items[i];
         skin->inverse_binds = arena_copy(arena, skin->inverse_binds, skin->joint_count, sizeof(Matrix));

@@ -10,6 +10,8 @@ typedef struct Conversion {
     Vec3 origin;
 } Conversion;
 
-// The two halves of store.h. Neither writes to the arrays that the scene had.
+// By the sections of store.h. None writes to the arrays that the scene had.
 void scene_convert_outline(Arena *arena, const Conversion *conversion, Scene *scene);
-void scene_convert_content(Arena *arena, const Conversion *conversion, Scene *scene);
+void scene_convert_geometry(Arena *arena, const Conversion *conversion, Scene *scene);
+// The scene must have its outline.
+void scene_convert_motion(Arena *arena, const Conversion *conversion, Scene *scene);

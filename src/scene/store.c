@@ -128,9 +128,20 @@ static void transfer_clip(Wire *wire, Clip *clip) {
     }
 }
 
-static void transfer_content(Wire *wire, Scene *scene) {
-    for (size_t i = 0; i < scene->meshes.count; i++)
-        transfer_geometry(wire, &scene->meshes.items[i]);
+static void transfer_meshes(Wire *wire, Scene *scene) {
+    const Mesh *outlined = scene->meshes.items;
+    WIRE_VEC(wire, scene->meshes);
+    for (size_t i = 0; i < scene->meshes.count; i++) {
+        Mesh *mesh = &scene->meshes.items[i];
+        if (wire->loading && outlined)
+            *mesh = outlined[i];
+        wire_str(wire, &mesh->name);
+        WIRE_PLAIN(wire, mesh->slot_count);
+        transfer_geometry(wire, mesh);
+    }
+}
+
+static void transfer_motion(Wire *wire, Scene *scene) {
     WIRE_VEC(wire, scene->skins);
     for (size_t i = 0; i < scene->skins.count; i++) {
         Skin *skin = &scene->skins.items[i];
@@ -141,6 +152,9 @@ static void transfer_content(Wire *wire, Scene *scene) {
     WIRE_VEC(wire, scene->clips);
     for (size_t i = 0; i < scene->clips.count; i++)
         transfer_clip(wire, &scene->clips.items[i]);
+}
+
+static void transfer_images(Wire *wire, Scene *scene) {
     WIRE_VEC(wire, scene->textures);
     for (size_t i = 0; i < scene->textures.count; i++) {
         Texture *texture = &scene->textures.items[i];
@@ -151,28 +165,17 @@ static void transfer_content(Wire *wire, Scene *scene) {
     }
 }
 
-static Str save(Arena *arena, const Scene *scene, void (*transfer)(Wire *, Scene *)) {
+static void (*const TRANSFERS[SECTION_COUNT])(Wire *, Scene *) = {transfer_outline, transfer_meshes, transfer_motion,
+                                                                  transfer_images};
+
+Str scene_save(Arena *arena, const Scene *scene, SceneSection section) {
     Wire wire = wire_saver(arena);
     Scene unchanged = *scene;
-    transfer(&wire, &unchanged);
+    TRANSFERS[section](&wire, &unchanged);
     return buffer_text(&wire.output);
 }
 
-Str scene_save_outline(Arena *arena, const Scene *scene) {
-    return save(arena, scene, transfer_outline);
-}
-
-Str scene_save_content(Arena *arena, const Scene *scene) {
-    return save(arena, scene, transfer_content);
-}
-
-void scene_load_outline(Arena *arena, Str bytes, Scene *scene) {
+void scene_load(Arena *arena, Str bytes, SceneSection section, Scene *scene) {
     Wire wire = wire_loader(arena, bytes);
-    *scene = (Scene){0};
-    transfer_outline(&wire, scene);
-}
-
-void scene_load_content(Arena *arena, Str bytes, Scene *scene) {
-    Wire wire = wire_loader(arena, bytes);
-    transfer_content(&wire, scene);
+    TRANSFERS[section](&wire, scene);
 }

@@ -1,14 +1,18 @@
 // A scene as bytes, to pass from one build job to the next.
 //
-// It is stored in two halves, so that new vertices do not wake the jobs that only read names and transforms.
+// It is stored in sections, so that a change to one wakes only the jobs that read that one.
 #pragma once
 
 #include "scene/scene.h"
 
-// Nodes, materials, lights, cameras, properties, and of each mesh its name and slots.
-Str scene_save_outline(Arena *arena, const Scene *scene);
-void scene_load_outline(Arena *arena, Str bytes, Scene *scene);
+typedef enum SceneSection {
+    SECTION_OUTLINE, // Nodes, materials, lights, cameras, properties, and of each mesh its name and slots.
+    SECTION_GEOMETRY,
+    SECTION_MOTION, // Skins and clips.
+    SECTION_IMAGES,
+    SECTION_COUNT
+} SceneSection;
 
-// Vertices, skins, clips and textures. Load it into a scene that has its outline.
-Str scene_save_content(Arena *arena, const Scene *scene);
-void scene_load_content(Arena *arena, Str bytes, Scene *scene);
+Str scene_save(Arena *arena, const Scene *scene, SceneSection section);
+// Adds to a scene that starts as zero. The outline goes first, if it is wanted.
+void scene_load(Arena *arena, Str bytes, SceneSection section, Scene *scene);

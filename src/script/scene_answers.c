@@ -173,7 +173,7 @@ static void write_buffers(Exchange *exchange, SceneView *view, uint32_t index) {
 void answer_geometry(Exchange *exchange) {
     SceneView *view = exchange_scene(exchange);
     uint32_t mesh = json_small_integer(exchange_next(exchange));
-    if (!view || !view->views->load_content(view->views, view))
+    if (!view || !view->views->load_geometry(view->views, view))
         return;
     json_begin_array(&exchange->writer);
     if (mesh < view->scene.meshes.count)

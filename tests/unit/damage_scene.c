@@ -20,8 +20,8 @@ static void use(Arena *arena, Diags *diags, const Scene *scene) {
     SceneKeys keys = identified_keys(arena, &identified);
     identities_write(arena, &identified.identities);
     scene_mesh_bounds(arena, scene, scene_world_matrices(arena, scene));
-    scene_save_outline(arena, scene);
-    scene_save_content(arena, scene);
+    for (SceneSection section = 0; section < SECTION_COUNT; section++)
+        scene_save(arena, scene, section);
     for (size_t i = 0; i < scene->meshes.count; i++)
         cook_mesh(&(CookRequest){arena, NULL, diags, STR("mesh"), .file = STR("file")}, &scene->meshes.items[i],
                   &keys.slots[i]);

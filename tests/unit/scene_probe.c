@@ -166,8 +166,9 @@ int main(int count, char **arguments) {
     Buffer text = {.arena = &arena};
     if (import_scene(&arena, &(ImportRequest){file.file, file.bytes, .reader = &plain.reader, .diags = &diags},
                      &imported)) {
-        scene_load_outline(&arena, scene_save_outline(&arena, &imported), &scene);
-        scene_load_content(&arena, scene_save_content(&arena, &imported), &scene);
+        scene = (Scene){0};
+        for (SceneSection section = 0; section < SECTION_COUNT; section++)
+            scene_load(&arena, scene_save(&arena, &imported, section), section, &scene);
         write_scene(&(JsonWriter){.out = &text}, &scene);
     }
     for (size_t i = 0; diags.error_count && i < diags.list.count; i++)

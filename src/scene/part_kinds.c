@@ -1,0 +1,22 @@
+#include "scene/part_kinds.h"
+
+const PartWords PART_KINDS[PART_KIND_COUNT] = {
+    [PART_MESH] = {"mesh", "mesh"},
+    [PART_HULL] = {"hull", "shape"},
+    [PART_COLLISION] = {"collision", "shape"},
+    [PART_MATERIAL] = {"material", "Material"},
+    [PART_TEXTURE] = {"texture", "texture"},
+    [PART_SKELETON] = {"skeleton", "skeleton"},
+    [PART_CLIP] = {"clip", "clip"},
+    [PART_PREFAB] = {"prefab", "prefab"},
+    [PART_FILE] = {"file", "file"},
+    [PART_ROW] = {"row", "row"},
+};
+
+PartKind part_kind(Str name) {
+    Str word = str_cut(&name, '/');
+    PartKind kind = 0;
+    while (kind < PART_KIND_COUNT && !str_is(word, PART_KINDS[kind].word))
+        kind++;
+    return kind;
+}

@@ -1,0 +1,28 @@
+// The parts that an asset can have, such as "cars/a.fbx#mesh/tire".
+#pragma once
+
+#include "base/str.h"
+
+typedef enum PartKind {
+    PART_MESH,
+    PART_HULL,
+    PART_COLLISION,
+    PART_MATERIAL,
+    PART_TEXTURE,
+    PART_SKELETON,
+    PART_CLIP,
+    PART_PREFAB,
+    PART_FILE,
+    PART_ROW,
+    PART_KIND_COUNT
+} PartKind;
+
+typedef struct PartWords {
+    const char *word;       // Between the "#" and the slash.
+    const char *asset_kind; // As a field's @kind gives it.
+} PartWords;
+
+extern const PartWords PART_KINDS[PART_KIND_COUNT];
+
+// Of what follows the "#". PART_KIND_COUNT if that is no part's name.
+PartKind part_kind(Str name);
