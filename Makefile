@@ -28,6 +28,7 @@ demo: all
 test:
 	@tools/packages.sh build test $(if $(FULL),full)
 	@$(if $(FULL),tools/conda.sh build/conda entt seaweedfs,:)
+	@$(if $(FULL),tools/npm.sh build/npm,:)
 	$(call compile,$(BUILD),-DPRECAST_TESTS=ON)
 	$(PYTEST) --build $(BUILD) --junitxml $(BUILD)/tests.xml
 ifdef FULL

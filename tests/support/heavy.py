@@ -1,4 +1,5 @@
 """What a fresh machine lacks. A test that needs one of these skips, and names it."""
+import importlib.util
 import os
 import pathlib
 import shutil
@@ -10,12 +11,15 @@ from support.program import ROOT
 CORPUS = pathlib.Path(os.environ.get("PRECAST_CORPUS", ROOT.parent / "shared/corpus"))
 ASSIMP_MODELS = pathlib.Path("/usr/share/assimp/models")
 CONDA = ROOT / "build/conda"
+NPM = ROOT / "build/npm"
 
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="needs the corpus (PRECAST_CORPUS)")
 needs_assimp_models = pytest.mark.skipif(not ASSIMP_MODELS.is_dir(), reason="needs assimp-testmodels")
 needs_glm = pytest.mark.skipif(not os.path.isdir("/usr/include/glm"), reason="needs libglm-dev")
 needs_entt = pytest.mark.skipif(not (CONDA / "include/entt").is_dir(), reason="needs EnTT (tools/conda.sh)")
 needs_ode = pytest.mark.skipif(not os.path.isdir("/usr/include/ode"), reason="needs libode-dev")
+needs_npm = pytest.mark.skipif(not (NPM / "node_modules").is_dir(), reason="needs npm packages (tools/npm.sh)")
+needs_pillow = pytest.mark.skipif(not importlib.util.find_spec("PIL"), reason="needs python3-pil")
 
 
 def needs_program(name):
