@@ -21,7 +21,7 @@ typedef struct pc_shear {
 
 typedef struct pc_material_slot {
     pc_string slot;
-    pc_asset material; ///< @kind Material
+    pc_asset material; ///< A Material, or a data asset of the game's own type. @kind material
 } pc_material_slot;
 
 /// Draws a mesh. @component Mesh
@@ -120,15 +120,42 @@ typedef struct pc_properties {
 
 typedef enum pc_alpha_mode { PC_ALPHA_OPAQUE, PC_ALPHA_MASK, PC_ALPHA_BLEND } pc_alpha_mode;
 
-/// Metallic-roughness, as in glTF. @asset Material
+typedef enum pc_wrap { PC_WRAP_REPEAT, PC_WRAP_CLAMP, PC_WRAP_MIRROR } pc_wrap;
+
+/// Where a map is read: at offset + rotation x scale x UV, as in KHR_texture_transform.
+typedef struct pc_sampling {
+    uint32_t uv_set; ///< Which of the mesh's UV streams, from 0.
+    pc_wrap wrap_u;
+    pc_wrap wrap_v;
+    float offset[2];
+    float scale[2]; ///< @default [1, 1]
+    float rotation; ///< Radians. It takes (u, v) to (u cos + v sin, v cos - u sin).
+    bool nearest;   ///< Magnified without filtering.
+} pc_sampling;
+
+/// Metallic-roughness, as in glTF. Each map multiplies its values, and may be null. @asset Material
 typedef struct pc_material {
     float base_color[4]; ///< Linear RGBA. @default [1, 1, 1, 1]
     float metallic;      ///< @min 0 @max 1
     float roughness;     ///< @default 1 @min 0 @max 1
     float emissive[3];   ///< Linear RGB.
     pc_alpha_mode alpha_mode;
-    float alpha_cutoff; ///< @default 0.5
+    float alpha_cutoff;       ///< @default 0.5
+    float normal_scale;       ///< Of the normal map's X and Y. @default 1
+    float occlusion_strength; ///< @default 1 @min 0 @max 1
     bool double_sided;
+    bool unlit; ///< Shows the base colour as it is.
+
+    pc_asset base_color_map;         ///< With opacity in A. @kind texture/color
+    pc_asset metallic_roughness_map; ///< Roughness in G, and metallic in B. @kind texture/data
+    pc_asset normal_map;             ///< In tangent space. @kind texture/normal
+    pc_asset occlusion_map;          ///< In R. @kind texture/data
+    pc_asset emissive_map;           ///< @kind texture/color
+    pc_sampling base_color_sampling;
+    pc_sampling metallic_roughness_sampling;
+    pc_sampling normal_sampling;
+    pc_sampling occlusion_sampling;
+    pc_sampling emissive_sampling;
 } pc_material;
 
 #endif

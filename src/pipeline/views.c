@@ -11,7 +11,7 @@ typedef struct JobViews {
 } JobViews;
 
 Str product_of_section(SceneSection section) {
-    static const char *const names[SECTION_COUNT] = {"outline", "geometry", "motion", "images"};
+    static const char *const names[SECTION_COUNT] = {"outline", "geometry", "motion"};
     return str_from(names[section]);
 }
 

@@ -243,7 +243,9 @@ Str library_find_asset(ValueReader *reader, Json written, Str name, const Field 
     if (absences_excuse(library->absences, library->reader, library->diags, &found, name, json_place(written)))
         return name;
     Str kind = field ? field->asset_kind : (Str){0};
-    const Type *type = kind.size ? library->reader->find_type(library->reader, kind) : NULL;
+    // Any data asset can serve as a material, since only the game knows what its renderer takes.
+    Str type_name = str_is(kind, "material") ? found.kind : kind;
+    const Type *type = type_name.size ? library->reader->find_type(library->reader, type_name) : NULL;
     bool sound = found_asset_or_report(library->reader, &found, name, json_place(written), library->diags) &&
                  asset_has_kind(library->diags, &found, type && type_is_of_assets(type) ? type->name : kind,
                                 json_place(written));

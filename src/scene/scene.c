@@ -13,14 +13,6 @@ Node scene_node(Str name, uint32_t parent) {
                   .lod_group = NO_INDEX};
 }
 
-Material scene_material(Str name) {
-    return (Material){.name = name, .values = {.base_color = {1, 1, 1, 1}, .roughness = 1, .alpha_cutoff = 0.5F}};
-}
-
-TextureUse scene_texture_use(Str input, TextureRole role, uint32_t texture) {
-    return (TextureUse){.input = input, .plain = {.texture = texture, .role = role, .scale = {1, 1}, .strength = 1}};
-}
-
 MeshExtras *mesh_extras(Arena *arena, Mesh *mesh) {
     if (!mesh->extras)
         mesh->extras = ARENA_NEW(arena, MeshExtras);

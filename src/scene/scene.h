@@ -8,7 +8,7 @@
 #include <precast/precast.h>
 
 #include "base/maths.h"
-#include "scene/property.h"
+#include "scene/material.h"
 
 enum { SCENE_MAX_NODES = 1000000, SCENE_MAX_DEPTH = 1000 };
 
@@ -64,51 +64,6 @@ typedef struct Mesh {
     MeshExtras *extras; // May be null.
     Properties properties;
 } Mesh;
-
-typedef struct Texture {
-    Str name;
-    Str path;          // Relative to the scene, as the file gives it.
-    Str absolute_path; // On the artist's computer.
-    Str bytes;         // If embedded.
-} Texture;
-
-typedef enum TextureRole {
-    TEXTURE_OTHER,
-    TEXTURE_BASE_COLOR,
-    TEXTURE_METALLIC_ROUGHNESS,
-    TEXTURE_METALLIC,
-    TEXTURE_ROUGHNESS,
-    TEXTURE_NORMAL,
-    TEXTURE_OCCLUSION,
-    TEXTURE_EMISSIVE,
-    TEXTURE_OPACITY
-} TextureRole;
-
-typedef enum TextureWrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } TextureWrap;
-
-// uv' = offset + rotation x scale x uv, as in KHR_texture_transform.
-typedef struct TextureUse {
-    Str input;       // The material's input, in the source's words.
-    Str uv_set_name; // If empty, `uv_set` counts.
-    struct {
-        uint32_t texture;
-        TextureRole role;
-        uint32_t uv_set;
-        TextureWrap wrap[2];
-        float offset[2];
-        float scale[2];
-        float rotation;
-        float strength; // Of a normal or occlusion map.
-    } plain;
-} TextureUse;
-
-typedef struct Material {
-    Str name;
-    pc_material values;
-    bool unlit;
-    VEC(TextureUse) textures;
-    Properties properties;
-} Material;
 
 typedef struct Skin {
     uint32_t joint_count;
@@ -211,8 +166,6 @@ static inline uint32_t node_material(const Node *node, uint32_t slot) {
 
 // One with nothing attached.
 Node scene_node(Str name, uint32_t parent);
-Material scene_material(Str name);
-TextureUse scene_texture_use(Str input, TextureRole role, uint32_t texture);
 MeshExtras *mesh_extras(Arena *arena, Mesh *mesh);
 const char *node_kind_text(NodeKind kind);
 

@@ -29,16 +29,24 @@ static void transfer_node(Wire *wire, Node *node) {
 
 static void transfer_material(Wire *wire, Material *material) {
     wire_str(wire, &material->name);
-    wire_bytes(wire, &material->values, offsetof(pc_material, double_sided) + sizeof(bool));
-    WIRE_PLAIN(wire, material->unlit);
+    wire_bytes(wire, &material->values, offsetof(pc_material, unlit) + sizeof(bool));
     WIRE_VEC(wire, material->textures);
     for (size_t i = 0; i < material->textures.count; i++) {
         TextureUse *use = &material->textures.items[i];
         wire_str(wire, &use->input);
-        wire_str(wire, &use->uv_set_name);
-        WIRE_PLAIN(wire, use->plain);
+        wire_bytes(wire, &use->sampling, offsetof(pc_sampling, nearest) + sizeof(bool));
+        wire_bytes(wire, &use->plain,
+                   offsetof(TextureUse, plain.is_inverted) - offsetof(TextureUse, plain) + sizeof(bool));
     }
     transfer_properties(wire, &material->properties);
+}
+
+static void transfer_texture(Wire *wire, Texture *texture) {
+    wire_str(wire, &texture->name);
+    wire_str(wire, &texture->path);
+    wire_str(wire, &texture->absolute_path);
+    WIRE_PLAIN(wire, texture->digest);
+    WIRE_PLAIN(wire, texture->is_copy);
 }
 
 static void transfer_outline(Wire *wire, Scene *scene) {
@@ -55,6 +63,9 @@ static void transfer_outline(Wire *wire, Scene *scene) {
     WIRE_VEC(wire, scene->materials);
     for (size_t i = 0; i < scene->materials.count; i++)
         transfer_material(wire, &scene->materials.items[i]);
+    WIRE_VEC(wire, scene->textures);
+    for (size_t i = 0; i < scene->textures.count; i++)
+        transfer_texture(wire, &scene->textures.items[i]);
     WIRE_VEC(wire, scene->lights);
     for (size_t i = 0; i < scene->lights.count; i++)
         WIRE_PLAIN(wire, scene->lights.items[i]);
@@ -154,19 +165,7 @@ static void transfer_motion(Wire *wire, Scene *scene) {
         transfer_clip(wire, &scene->clips.items[i]);
 }
 
-static void transfer_images(Wire *wire, Scene *scene) {
-    WIRE_VEC(wire, scene->textures);
-    for (size_t i = 0; i < scene->textures.count; i++) {
-        Texture *texture = &scene->textures.items[i];
-        wire_str(wire, &texture->name);
-        wire_str(wire, &texture->path);
-        wire_str(wire, &texture->absolute_path);
-        wire_str(wire, &texture->bytes);
-    }
-}
-
-static void (*const TRANSFERS[SECTION_COUNT])(Wire *, Scene *) = {transfer_outline, transfer_meshes, transfer_motion,
-                                                                  transfer_images};
+static void (*const TRANSFERS[SECTION_COUNT])(Wire *, Scene *) = {transfer_outline, transfer_meshes, transfer_motion};
 
 Str scene_save(Arena *arena, const Scene *scene, SceneSection section) {
     Wire wire = wire_saver(arena);

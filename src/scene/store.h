@@ -6,10 +6,9 @@
 #include "scene/scene.h"
 
 typedef enum SceneSection {
-    SECTION_OUTLINE, // Nodes, materials, lights, cameras, properties, and of each mesh its name and slots.
+    SECTION_OUTLINE, // All but the next two, and the bytes of images. Of each mesh it has the name and slots.
     SECTION_GEOMETRY,
     SECTION_MOTION, // Skins and clips.
-    SECTION_IMAGES,
     SECTION_COUNT
 } SceneSection;
 

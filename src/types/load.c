@@ -334,7 +334,7 @@ static void add_former_names(const Loader *game, TypeSet *set) {
 }
 
 static void warn_of_misspelt_kind(Loader *loader, const TypeSet *set, const Field *field) {
-    static const char *const kinds[] = {"prefab", "mesh", "clip", NULL};
+    static const char *const kinds[] = {"prefab", "mesh", "clip", "material", NULL};
     Suggestions suggestions = {.wrong = field->asset_kind};
     suggest_offer_all(&suggestions, kinds);
     for (size_t i = 0; i < set->table.count; i++)

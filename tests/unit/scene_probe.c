@@ -104,10 +104,10 @@ static void write_texture(JsonWriter *out, const Texture *texture) {
 static void write_texture_use(JsonWriter *out, const TextureUse *use) {
     write_number(out, "texture", use->plain.texture);
     write_number(out, "role", use->plain.role);
-    write_number(out, "uv_set", use->plain.uv_set);
-    write_number(out, "rotation", use->plain.rotation);
-    write_floats(out, "offset", use->plain.offset, 2);
-    write_floats(out, "scale", use->plain.scale, 2);
+    write_number(out, "uv_set", use->sampling.uv_set);
+    write_number(out, "rotation", use->sampling.rotation);
+    write_floats(out, "offset", use->sampling.offset, 2);
+    write_floats(out, "scale", use->sampling.scale, 2);
 }
 
 static void write_material(JsonWriter *out, const Material *material) {
@@ -169,6 +169,8 @@ int main(int count, char **arguments) {
         scene = (Scene){0};
         for (SceneSection section = 0; section < SECTION_COUNT; section++)
             scene_load(&arena, scene_save(&arena, &imported, section), section, &scene);
+        for (size_t i = 0; i < scene.textures.count; i++)
+            scene.textures.items[i].bytes = imported.textures.items[i].bytes;
         write_scene(&(JsonWriter){.out = &text}, &scene);
     }
     for (size_t i = 0; diags.error_count && i < diags.list.count; i++)

@@ -91,6 +91,8 @@ void fbx_read_lod_group(Fbx *fbx, uint32_t node);
 
 // materials.c
 void fbx_read_materials(Fbx *fbx, uint32_t node);
+// Their values depend on their maps, which any node may add to.
+void fbx_finish_materials(Fbx *fbx);
 
 // mesh.c
 void fbx_read_mesh(Fbx *fbx, uint32_t node);

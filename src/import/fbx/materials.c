@@ -1,32 +1,10 @@
-// Materials, as metallic-roughness, and the textures that feed them.
+// Materials, and the textures that feed their inputs.
 #include "base/text.h"
 #include "import/fbx/arrays.h"
 #include "import/fbx/fbx.h"
+#include "import/fbx/shaders.h"
 
-#include <float.h>
 #include <math.h>
-
-// Shaders name an input "Maya|baseColor", "3dsMax|Parameters|base_color_map" and so on: the last step says what it is.
-static TextureRole role_of(Str input) {
-    static const char *const names[][10] = {
-        [TEXTURE_BASE_COLOR] = {"DiffuseColor", "baseColor", "base_color", "base_color_map", "baseColorMap",
-                                "TEX_color_map"},
-        [TEXTURE_METALLIC] = {"metalness", "metallic", "metalness_map", "metalnessMap", "TEX_metallic_map"},
-        [TEXTURE_ROUGHNESS] = {"specularRoughness", "roughness", "roughness_map", "roughnessMap", "TEX_roughness_map"},
-        [TEXTURE_NORMAL] = {"NormalMap", "normalCamera", "norm_map", "bump_map", "TEX_normal_map"},
-        [TEXTURE_OCCLUSION] = {"ao_map", "ambientOcclusionMap", "TEX_ao_map"},
-        [TEXTURE_EMISSIVE] = {"EmissiveColor", "emissionColor", "emit_color_map", "emissionMap", "TEX_emissive_map"},
-        [TEXTURE_OPACITY] = {"TransparentColor", "TransparencyFactor", "opacity", "opacity_map", "cutout_map",
-                             "AlphaMap"},
-    };
-    size_t bar = str_find_last(input, '|');
-    Str last = bar == NOT_FOUND ? input : str_skip(input, bar + 1);
-    for (size_t role = 0; role < COUNT_OF(names); role++)
-        for (const char *const *name = names[role]; *name; name++)
-            if (str_equal_folded(last, str_from(*name)))
-                return (TextureRole)role;
-    return TEXTURE_OTHER;
-}
 
 static Str child_text(const Fbx *fbx, FbxRecord record, const char *name, const char *other_spelling) {
     Str raw = fbx_child_value(fbx->file, record, name).bytes;
@@ -81,88 +59,52 @@ static void read_placement(Fbx *fbx, const FbxObject *texture, TextureUse *use) 
     Vec3 scale = fbx_vector(properties, "Scaling", VEC3(1, 1, 1));
     double angle = fbx_vector(properties, "Rotation", VEC3(0, 0, 0)).v[2] * RADIANS_PER_DEGREE;
     use->uv_set_name = fbx_string(properties, "UVSet");
-    if (str_is(use->uv_set_name, "default"))
-        use->uv_set_name = (Str){0};
-    use->plain.wrap[0] = fbx_number(properties, "WrapModeU", 0) == 1 ? WRAP_CLAMP : WRAP_REPEAT;
-    use->plain.wrap[1] = fbx_number(properties, "WrapModeV", 0) == 1 ? WRAP_CLAMP : WRAP_REPEAT;
-    use->plain.scale[0] = (float)scale.v[0];
-    use->plain.scale[1] = (float)scale.v[1];
-    use->plain.offset[0] = (float)(offset.v[0] - scale.v[1] * sin(angle));
-    use->plain.offset[1] = (float)(1 - offset.v[1] - scale.v[1] * cos(angle));
-    use->plain.rotation = (float)angle;
+    use->sampling = (pc_sampling){
+        .wrap_u = fbx_number(properties, "WrapModeU", 0) == 1 ? PC_WRAP_CLAMP : PC_WRAP_REPEAT,
+        .wrap_v = fbx_number(properties, "WrapModeV", 0) == 1 ? PC_WRAP_CLAMP : PC_WRAP_REPEAT,
+        .offset = {(float)(offset.v[0] - scale.v[1] * sin(angle)), (float)(1 - offset.v[1] - scale.v[1] * cos(angle))},
+        .scale = {(float)scale.v[0], (float)scale.v[1]},
+        .rotation = (float)angle};
+}
+
+// 3ds Max's Normal Bump has "normal_map", and Arnold's node is "ai_normal_map".
+static bool leads_to_normals(const FbxLink *link) {
+    return str_find_text(link->property, STR("normal_map")) != NOT_FOUND;
 }
 
 // A layered texture or a shader node stands for the images below it.
-static void use_texture(Fbx *fbx, uint32_t material, Str input, FbxObject *texture, int depth) {
+static void use_texture(Fbx *fbx, uint32_t material, TextureUse use, FbxObject *texture, int depth) {
     enum { MAX_DEPTH = 4 };
     if ((texture->class != FBX_TEXTURE && texture->class != FBX_LAYERED_TEXTURE) || depth > MAX_DEPTH)
         return;
     FbxObject *video = fbx_first_source(&fbx->graph, texture, FBX_VIDEO, NULL);
-    uint32_t image = video ? add_image(fbx, video) : NO_INDEX;
-    if (image == NO_INDEX)
-        image = add_image(fbx, texture);
+    use.plain.texture = video ? add_image(fbx, video) : NO_INDEX;
+    if (use.plain.texture == NO_INDEX)
+        use.plain.texture = add_image(fbx, texture);
     import_spend(fbx->import, 1, sizeof(TextureUse));
-    if (image == NO_INDEX) {
-        FBX_EACH_LINK (link, &fbx->graph, texture)
-            use_texture(fbx, material, input, fbx_source(&fbx->graph, link), depth + 1);
+    if (use.plain.texture != NO_INDEX) {
+        read_placement(fbx, texture, &use);
+        VEC_PUSH(fbx->import->arena, &fbx->scene->materials.items[material].textures, use);
         return;
     }
-    TextureUse use = scene_texture_use(input, role_of(input), image);
-    read_placement(fbx, texture, &use);
-    VEC_PUSH(fbx->import->arena, &fbx->scene->materials.items[material].textures, use);
+    FBX_EACH_LINK (link, &fbx->graph, texture) {
+        TextureUse below = use;
+        below.plain.holds_normals |= leads_to_normals(link);
+        use_texture(fbx, material, below, fbx_source(&fbx->graph, link), depth + 1);
+    }
 }
 
-static void read_classic_values(const Fbx *fbx, const FbxProperties *properties, pc_material *values) {
-    Vec3 diffuse = fbx_vector(properties, "DiffuseColor", VEC3(0.8, 0.8, 0.8));
-    Vec3 emissive = fbx_vector(properties, "EmissiveColor", VEC3(0, 0, 0));
-    Vec3 transparent = fbx_vector(properties, "TransparentColor", VEC3(0, 0, 0));
-    double shininess = fbx_number(properties, "ShininessExponent", fbx_number(properties, "Shininess", 0));
-    // Blender writes its principled values into Phong's inputs, and its colour factor and tint mean nothing.
-    double factor = fbx->from_blender ? 1 : fbx_number(properties, "DiffuseFactor", 1);
-    double tint = fbx->from_blender ? 1 : (transparent.v[0] + transparent.v[1] + transparent.v[2]) / 3;
-    double opacity = fbx_number(properties, "Opacity", 1 - tint * fbx_number(properties, "TransparencyFactor", 0));
-    for (int i = 0; i < 3; i++) {
-        values->base_color[i] = clamp_to_float(diffuse.v[i] * factor, 0, FLT_MAX);
-        values->emissive[i] = clamp_to_float(emissive.v[i] * fbx_number(properties, "EmissiveFactor", 1), 0, FLT_MAX);
-    }
-    values->base_color[3] = clamp_to_float(opacity, 0, 1);
-    values->alpha_mode = values->base_color[3] < 1 ? PC_ALPHA_BLEND : PC_ALPHA_OPAQUE;
-    values->roughness =
-        clamp_to_float(fbx->from_blender ? 1 - sqrt(shininess) / 10 : pow(2 / (shininess + 2), 0.25), 0, 1);
-    values->metallic = fbx->from_blender ? clamp_to_float(fbx_number(properties, "ReflectionFactor", 0), 0, 1) : 0;
-}
-
-// A physically based shader's own inputs replace the classic ones beside them.
-static void read_shader_values(const FbxProperties *properties, pc_material *values) {
-    for (size_t i = 0; i < properties->list.count; i++) {
-        const FbxProperty *input = &properties->list.items[i];
-        TextureRole role = str_find(input->name, '|') == NOT_FOUND ? TEXTURE_OTHER : role_of(input->name);
-        float *target = role == TEXTURE_BASE_COLOR  ? values->base_color
-                        : role == TEXTURE_METALLIC  ? &values->metallic
-                        : role == TEXTURE_ROUGHNESS ? &values->roughness
-                                                    : NULL;
-        FbxRecord numbers = input->values;
-        for (int k = 0; target && k < (role == TEXTURE_BASE_COLOR ? 3 : 1) && !str_ends_with_folded(input->name, "map");
-             k++) {
-            FbxValue value = fbx_take_value(&properties->graph->file, &numbers);
-            if (value.kind == FBX_REAL || value.kind == FBX_INTEGER)
-                target[k] = clamp_to_float(value.real, 0, 1);
-        }
-    }
+static void use_input(Fbx *fbx, uint32_t material, Str input, FbxObject *texture) {
+    use_texture(fbx, material, scene_texture_use(input, TEXTURE_OTHER, NO_INDEX), texture, 0);
 }
 
 static uint32_t add_material(Fbx *fbx, FbxObject *object) {
     if (object->made != NO_INDEX)
         return object->made;
-    Material material = scene_material(fbx_object_name(&fbx->graph, object));
-    fbx_read_properties(&fbx->graph, object->record, FBX_MATERIAL, NULL, &fbx->properties);
-    read_classic_values(fbx, &fbx->properties, &material.values);
-    read_shader_values(&fbx->properties, &material.values);
-    fbx_user_properties(&fbx->properties, &material.properties);
     object->made = (uint32_t)fbx->scene->materials.count;
-    VEC_PUSH(fbx->import->arena, &fbx->scene->materials, material);
+    VEC_PUSH(fbx->import->arena, &fbx->scene->materials, scene_material(fbx_object_name(&fbx->graph, object)));
     FBX_EACH_LINK (link, &fbx->graph, object)
-        use_texture(fbx, object->made, fbx_text(fbx->file, link->property), fbx_source(&fbx->graph, link), 0);
+        use_input(fbx, object->made, fbx_text(fbx->file, link->property), fbx_source(&fbx->graph, link));
     return object->made;
 }
 
@@ -209,7 +151,7 @@ static void use_polygon_textures(Fbx *fbx, const Node *node, const FbxNode *sour
             uint32_t material = node_material(node, slot_count ? slots[MIN(i, slot_count - 1)] : 0);
             if (id < textures.count && material != NO_INDEX &&
                 !has_input(&fbx->scene->materials.items[material], input))
-                use_texture(fbx, material, input, &fbx->graph.objects.items[textures.items[id]], 0);
+                use_input(fbx, material, input, &fbx->graph.objects.items[textures.items[id]]);
         }
     }
 }
@@ -227,4 +169,47 @@ void fbx_read_materials(Fbx *fbx, uint32_t index) {
     node->materials = materials;
     if (fbx->file->version < 7000)
         use_polygon_textures(fbx, node, source);
+}
+
+// A material numbers its UV sets as the first mesh does that has one of that name.
+static void number_uv_sets(const Mesh *mesh, Material *material) {
+    for (size_t i = 0; i < material->textures.count; i++) {
+        TextureUse *use = &material->textures.items[i];
+        for (uint32_t k = 0, set = 0; k < mesh->stream_count && use->uv_set_name.size; k++) {
+            if (mesh->streams[k].kind != PC_STREAM_UV)
+                continue;
+            if (str_equal(mesh->streams[k].name, use->uv_set_name)) {
+                use->sampling.uv_set = set;
+                use->uv_set_name = (Str){0};
+            }
+            set++;
+        }
+    }
+}
+
+static void read_values(Fbx *fbx, const FbxObject *object) {
+    Material *material = &fbx->scene->materials.items[object->made];
+    bool is_lambert =
+        str_equal_folded(fbx_child_value(fbx->file, object->record, "ShadingModel").bytes, STR("lambert"));
+    fbx_read_properties(&fbx->graph, object->record, FBX_MATERIAL, NULL, &fbx->properties);
+    fbx_read_shader(&fbx->properties,
+                    fbx->from_blender ? SHADING_BLENDER
+                    : is_lambert      ? SHADING_LAMBERT
+                                      : SHADING_PHONG,
+                    material);
+    fbx_user_properties(&fbx->properties, &material->properties);
+}
+
+void fbx_finish_materials(Fbx *fbx) {
+    Scene *scene = fbx->scene;
+    for (size_t i = 0; i < fbx->graph.objects.count; i++)
+        if (fbx->graph.objects.items[i].class == FBX_MATERIAL && fbx->graph.objects.items[i].made != NO_INDEX)
+            read_values(fbx, &fbx->graph.objects.items[i]);
+    for (const Node *node = scene->nodes.items; node && node < scene->nodes.items + scene->nodes.count; node++) {
+        for (uint32_t slot = 0; slot < node->material_count && node->mesh != NO_INDEX; slot++) {
+            Material *material = &scene->materials.items[node->materials[slot]];
+            import_spend(fbx->import, material->textures.count, 1 + scene->meshes.items[node->mesh].stream_count);
+            number_uv_sets(&scene->meshes.items[node->mesh], material);
+        }
+    }
 }

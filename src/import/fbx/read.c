@@ -112,6 +112,7 @@ static void read_attributes(Fbx *fbx) {
         default: break;
         }
     }
+    fbx_finish_materials(fbx);
 }
 
 void fbx_read(Import *import) {

@@ -1,0 +1,20 @@
+#include "scene/material.h"
+
+Material scene_material(Str name) {
+    return (Material){name, .values = {.base_color = {1, 1, 1, 1},
+                                       .roughness = 1,
+                                       .alpha_cutoff = 0.5F,
+                                       .normal_scale = 1,
+                                       .occlusion_strength = 1}};
+}
+
+TextureUse scene_texture_use(Str input, TextureRole role, uint32_t texture) {
+    return (TextureUse){input, .sampling = {.scale = {1, 1}}, .plain = {.texture = texture, .role = role}};
+}
+
+const TextureUse *material_map(const Material *material, TextureRole role) {
+    for (size_t i = 0; i < material->textures.count; i++)
+        if (material->textures.items[i].plain.role == role)
+            return &material->textures.items[i];
+    return NULL;
+}
