@@ -38,7 +38,9 @@ def test_every_format_fills_the_whole_scene(save, name):
     (mesh,), (skin,), (clip,), (material,) = (scene[key] for key in ("meshes", "skins", "clips", "materials"))
     assert sorted(stream["kind"] for stream in mesh["streams"]) == [NORMAL, UV, UV, COLOR]
     assert next(each for each in mesh["streams"] if each["kind"] == COLOR)["values"][:4] == [1, 0, 0, 1]
-    assert (material["name"], material["base_color"], len(material["textures"])) == ("paint", [1, 0.5, 0, 1], 1)
+    # In FBX a map takes its constant's place.
+    color = [1, 1, 1, 1] if name.endswith("fbx") else [1, 0.5, 0, 1]
+    assert (material["name"], material["base_color"], len(material["textures"])) == ("paint", color, 1)
     assert scene["nodes"][skin["joints"][0]]["name"] == "bone"
     assert skin["inverse_binds"][0]["rows"] == [1, 0, 0, 0, 0, 1, 0, -1, 0, 0, 1, 0]
     assert mesh["influences"][0] == {"joint": 0, "weight": 1}
