@@ -6,7 +6,7 @@ install(TARGETS precast_runtime precast_conformance EXPORT precast ARCHIVE DESTI
 if(PRECAST_TOOLS)
     install(TARGETS precast EXPORT precast RUNTIME DESTINATION bin)
     install(TARGETS precast_build EXPORT precast LIBRARY DESTINATION lib)
-    install(TARGETS ${precast_modules} LIBRARY DESTINATION lib/precast)
+    install(TARGETS ${precast_modules} DESTINATION lib/precast)
     install(DIRECTORY python DESTINATION lib/precast PATTERN __pycache__ EXCLUDE)
     install(DIRECTORY schemas/ DESTINATION share/precast)
 endif()

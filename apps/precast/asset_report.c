@@ -4,6 +4,7 @@
 #include "os/program.h"
 #include "precast/output.h"
 #include "precast/shapes.h"
+#include "precast/texture_report.h"
 #include "types/unpack.h"
 
 typedef struct Row {
@@ -286,7 +287,8 @@ static bool report_table(Report *report) {
 bool asset_report(Call *call, const LoadedAsset *loaded) {
     Arena scratch = {0};
     Report report = {{&scratch, number_of_entity, name_of_asset}, {address_of_number}, call, .loaded = loaded};
-    bool is_shown = report_mesh(call, pc_get_mesh(loaded->context, loaded->asset)) || report_file(call, loaded) ||
+    bool is_shown = report_mesh(call, pc_get_mesh(loaded->context, loaded->asset)) ||
+                    texture_report(call, pc_get_texture(loaded->context, loaded->asset)) || report_file(call, loaded) ||
                     report_data(&report) || report_table(&report) || report_prefab(&report);
     arena_free(&scratch);
     return is_shown;

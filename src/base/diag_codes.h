@@ -37,6 +37,8 @@
     X(BUILTIN_HIDDEN, WARNING, "builtin-hidden")       \
     X(REFERENCE_EMPTIED, WARNING, "reference-emptied") \
     X(MESH_GROUP, ERROR, "bad-mesh-group")             \
+    X(IMAGE_DAMAGED, ERROR, "image-damaged")           \
+    X(TEXTURE_CHANGED, WARNING, "texture-changed")     \
     X(SCRIPT_FAILED, ERROR, "script-failed")           \
     X(SCRIPT_WARNING, WARNING, "script-warning")       \
     X(SCRIPT_OUTPUT, NOTE, "script-output")            \

@@ -5,6 +5,7 @@
 // for. Everything is compared by content, so a job whose products did not change wakes nothing.
 #pragma once
 
+#include "base/crew.h"
 #include "base/diag.h"
 #include "base/hash.h"
 #include "build/looks.h"
@@ -115,6 +116,9 @@ Job *build_request(Build *build, JobName name);
 // can reach, and build_finish removes every other output.
 void build_request_everything(Build *build, JobName name);
 void build_run(Build *build);
+
+// For a running job.
+Crew *build_crew(Arena *arena, Build *build);
 
 // False if the job failed, or made no such product.
 bool build_product(Build *build, const Job *job, Str name, Arena *arena, Str *bytes);

@@ -1,6 +1,7 @@
 #include "pipeline/asset_index.h"
 
 #include "base/path.h"
+#include "texture/decode.h"
 
 enum { LONGEST_NAME = 4096 };
 
@@ -18,6 +19,8 @@ AssetKind asset_kind_of(const Settings *settings, Str name) {
         return ASSET_PREFAB;
     if (str_ends_with_folded(name, ".asset.json"))
         return ASSET_DATA;
+    if (image_has_extension(name))
+        return ASSET_IMAGE;
     return import_knows(name) ? ASSET_SCENE : ASSET_FILE;
 }
 

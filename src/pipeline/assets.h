@@ -16,6 +16,7 @@ typedef enum AssetKind {
     ASSET_PREFAB,
     ASSET_DATA,
     ASSET_TABLE,
+    ASSET_IMAGE,
     ASSET_COPIED,
     ASSET_MADE // By another program.
 } AssetKind;

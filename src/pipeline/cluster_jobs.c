@@ -5,7 +5,8 @@
 // A smaller source is cooked in less time than a worker takes to start.
 enum { LARGE_FILE = 1 << 20 };
 
-static const JobKindId remote_kinds[] = {JOB_CONVERT, JOB_IMPORT, JOB_GENERATE, JOB_MESHES, JOB_PREFAB, JOB_TOOL};
+static const JobKindId remote_kinds[] = {JOB_CONVERT, JOB_IMPORT,  JOB_GENERATE, JOB_MESHES,
+                                         JOB_PREFAB,  JOB_TEXTURE, JOB_TOOL};
 
 JobKindId cluster_kind_called(Str name) {
     for (size_t i = 0; i < COUNT_OF(remote_kinds); i++)
@@ -21,7 +22,9 @@ static bool is_converted(const Project *project, Str scene) {
 bool cluster_can_run(const Project *project, JobName job) {
     if (cluster_kind_called(str_from(job_kind_of(job)->name)) == JOB_KIND_COUNT)
         return false;
-    const Asset *asset = assets_find(&project->assets, job.subject);
+    const Asset *asset = asset_of_subject(project, job.subject);
+    if (job.kind == JOB_TEXTURE)
+        return asset && asset_is_cooked(asset) && asset->kind == ASSET_IMAGE;
     AssetKind kind = job.kind == JOB_PREFAB ? ASSET_PREFAB : job.kind == JOB_TOOL ? ASSET_MADE : ASSET_SCENE;
     return asset && asset_is_cooked(asset) && str_equal(asset->name, job.subject) && asset->kind == kind &&
            (job.kind != JOB_CONVERT || is_converted(project, asset->name));
@@ -67,15 +70,15 @@ static void find_scenes(Arena *arena, const Project *project, Str prefab, JobNam
 
 static bool is_large(Arena *arena, const Project *project, Str name) {
     FileInfo info;
-    Str path = path_join(arena, project->root, assets_find(&project->assets, name)->file);
+    Str path = path_join(arena, project->root, asset_of_subject(project, name)->file);
     return project->fs->stat(project->fs, path, &info) == 0 && info.stamp.size >= LARGE_FILE;
 }
 
 bool cluster_job_is_slight(Arena *arena, const Project *project, JobName job) {
     bool starts_program = tool_use_for(&project->settings, job.subject) != TOOL_NONE ||
                           (job.kind == JOB_GENERATE && settings_scripts(&project->settings, job.subject).scripts.count);
-    // Its meshes are in other files.
-    bool hides_size = str_ends_with_folded(job.subject, ".gltf");
+    // A .gltf has its meshes in other files, and a small file can hold many pixels.
+    bool hides_size = job.kind == JOB_TEXTURE || str_ends_with_folded(job.subject, ".gltf");
     return !starts_program && !hides_size && !is_large(arena, project, job.subject);
 }
 

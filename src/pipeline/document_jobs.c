@@ -13,6 +13,10 @@ static void follow_need(JobReader *reader, Str name) {
     const Named *named = job_reader_name(reader, name);
     if (named->found.outcome != OUTCOME_FOUND || named->asset->kind == ASSET_FILE)
         return;
+    if (named->asset->kind == ASSET_IMAGE || str_is(name, PLACEHOLDER_TEXTURE)) {
+        run_follow_up(reader->run, (JobName){JOB_TEXTURE, named->found.name});
+        return;
+    }
     if (!named->found.owner.size) {
         JobKindId kind = str_is(name, PLACEHOLDER_MESH)     ? JOB_MESHES
                          : str_is(name, PLACEHOLDER_PREFAB) ? JOB_PREFAB

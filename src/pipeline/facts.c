@@ -105,6 +105,9 @@ static Digest digest_of_fact(void *user, uint32_t topic, Str key) {
                    : (Digest){settings_records_identity(&pipeline->project->settings, key), 0};
     case FACT_SCENE_RULES: return scene_rules(&pipeline->project->settings, key);
     case FACT_SCRIPTS: return scripts_fact(pipeline, key);
+    case FACT_TEXTURE_USAGE: return (Digest){texture_usage(&pipeline->project->settings, key), 0};
+    case FACT_TEXTURE_OPTIONS:
+        return texture_options_digest(&pipeline->project->settings, pipeline->project->textures, key);
     case FACT_TABLE_RULES: return table_rules_digest(&pipeline->project->settings, key);
     case FACT_TOOL_RULES: return tool_rules_digest(&pipeline->project->settings, key);
     case FACT_TOOLS: return tools_digest(&pipeline->project->settings);
@@ -132,6 +135,8 @@ static bool to_guard(void *user, Arena *arena, Fact *fact) {
     case FACT_PREFAB_RULES:
     case FACT_SCENE_RULES:
     case FACT_SCRIPTS:
+    case FACT_TEXTURE_USAGE:
+    case FACT_TEXTURE_OPTIONS:
     case FACT_TABLE_RULES: return false;
     default: return true;
     }

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "pipeline/identities.h"
 #include "pipeline/outside_paths.h"
+#include "pipeline/texture_jobs.h"
 #include "prefab/placeholders.h"
 
 static JobReader *from_reader(Reader *reader) {
@@ -86,8 +87,9 @@ static Named split_name(Run *run, Str name) {
     }
     // The ending alone decides, since no fact says which rules would match a file that is not there.
     AssetKind kind = asset_kind_of(&(Settings){0}, name);
-    return (Named){
-        .found = {OUTCOME_MISSING, .kind = kind == ASSET_SCENE || kind == ASSET_PREFAB ? STR("prefab") : (Str){0}}};
+    return (Named){.found = {OUTCOME_MISSING, .kind = kind == ASSET_SCENE || kind == ASSET_PREFAB ? STR("prefab")
+                                                      : kind == ASSET_IMAGE                       ? STR("texture")
+                                                                                                  : (Str){0}}};
 }
 
 const SceneParts *job_reader_parts(JobReader *reader, Str scene_name) {
@@ -222,6 +224,8 @@ static Str data_type_of(JobReader *reader, const Asset *asset) {
 static void describe(JobReader *reader, Named *named) {
     if (named->found.is_part && named->asset->kind == ASSET_TABLE)
         describe_row(reader, named);
+    else if (named->asset->kind == ASSET_IMAGE)
+        job_describe_image(reader->run, named);
     else if (named->found.is_part)
         describe_part(reader, named);
     else if (named->asset->kind == ASSET_DATA)

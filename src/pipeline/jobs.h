@@ -24,6 +24,7 @@ typedef enum JobKindId {
     JOB_PREFAB,
     JOB_DATA,
     JOB_TABLE,
+    JOB_TEXTURE,
     JOB_COPY,
     JOB_TOOL,
     JOB_REQUEST,
@@ -42,9 +43,11 @@ typedef enum FactTopic {
     FACT_PREFAB_RULES,
     FACT_STRICT, // Only jobs that met a missing asset depend on it.
     FACT_SPACE,
-    FACT_SCENE_RULES, // By a scene's name: the manifests and import options that rules give it.
-    FACT_SCRIPTS,     // By a scene's name.
-    FACT_TABLE_RULES, // By an asset's name, like the next.
+    FACT_SCENE_RULES,     // By a scene's name: the manifests and import options that rules give it.
+    FACT_SCRIPTS,         // By a scene's name.
+    FACT_TEXTURE_USAGE,   // By an image's name.
+    FACT_TEXTURE_OPTIONS, // By a texture's.
+    FACT_TABLE_RULES,     // By an asset's name, like the next.
     FACT_TOOL_RULES,
     FACT_TOOLS,      // Changes whenever any asset's tool rules do, unless the settings have.
     FACT_WANTED,     // What a full build makes.
@@ -87,8 +90,9 @@ static inline const Pipeline *pipeline_of(const Run *run) {
 
 // The job that cooks a whole asset.
 static inline JobKindId job_for_asset(const Asset *asset) {
-    static const JobKindId kinds[] = {[ASSET_SCENE] = JOB_PREFAB, [ASSET_PREFAB] = JOB_PREFAB, [ASSET_DATA] = JOB_DATA,
-                                      [ASSET_TABLE] = JOB_TABLE,  [ASSET_COPIED] = JOB_COPY,   [ASSET_MADE] = JOB_TOOL};
+    static const JobKindId kinds[] = {
+        [ASSET_SCENE] = JOB_PREFAB, [ASSET_PREFAB] = JOB_PREFAB, [ASSET_DATA] = JOB_DATA,    [ASSET_TABLE] = JOB_TABLE,
+        [ASSET_COPIED] = JOB_COPY,  [ASSET_MADE] = JOB_TOOL,     [ASSET_IMAGE] = JOB_TEXTURE};
     return kinds[asset->kind];
 }
 
@@ -122,6 +126,9 @@ void job_meshes(Run *run);
 
 // material_jobs.c
 void job_materials(Run *run);
+
+// texture_jobs.c
+void job_texture(Run *run);
 
 // identities.c
 void job_identify(Run *run);

@@ -24,6 +24,7 @@ static const JobKind kinds[JOB_KIND_COUNT] = {
     [JOB_PREFAB] = {"prefab", job_prefab, .rank = 4},
     [JOB_DATA] = {"data", job_data, .rank = 4},
     [JOB_TABLE] = {"table", job_table, .rank = 4},
+    [JOB_TEXTURE] = {"texture", job_texture, .rank = 4},
     [JOB_COPY] = {"copy", job_copy, .rank = 0},
     [JOB_TOOL] = {"run", job_tool, .rank = 0},
     [JOB_REQUEST] = {"request", job_request, .rank = 5, .is_transient = true},

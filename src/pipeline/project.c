@@ -132,6 +132,7 @@ bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Pro
     project->state_folder = str_format(arena, ".precast/%.*s", STR_ARG(platform->name));
     project->output_folder = project_output_folder(arena, options);
     project->space = platform->space;
+    project->textures = platform->textures;
     choose_headers(arena, project, platform, options);
     project->looks = looks_open(arena, project->fs, project->root);
     assets_open(arena, project->looks, project->root, &project->settings, &project->assets);

@@ -21,8 +21,9 @@ typedef struct Project {
     Str root; // Absolute.
     Looks *looks;
     Settings settings;
-    HeaderRequest headers; // The settings', with the platform's and the command's.
-    const Space *space;    // The platform's. Null if it is the sources' own.
+    HeaderRequest headers;  // The settings', with the platform's and the command's.
+    const Space *space;     // The platform's. Null if it is the sources' own.
+    TextureFamily textures; // The platform's.
     AssetTable assets;
     Str state_folder; // Both from the root.
     Str output_folder;

@@ -87,8 +87,8 @@ static void read_rule_scripts(const Reading *reading, Json item, Rule *rule) {
 }
 
 static void read_rule(const Reading *reading, Json item) {
-    static const char *const keys[] = {"match",    "import", "identity", "manifest", "script",  "time_limit",
-                                       "platform", "table",  "copy",     "run",      "convert", NULL};
+    static const char *const keys[] = {"match", "import", "identity", "manifest", "script",  "time_limit", "platform",
+                                       "table", "copy",   "run",      "convert",  "texture", NULL};
     if (!json_expect_keys(item, keys, reading->diags))
         return;
     if (!json_exists(json_get(item, "match")))
@@ -102,6 +102,7 @@ static void read_rule(const Reading *reading, Json item) {
     read_rule_scripts(reading, item, &rule);
     rule.platforms = json_expect_strings(reading->arena, json_get(item, "platform"), reading->diags);
     rule.table = table_rule_read(reading->arena, item, reading->diags);
+    rule.texture = texture_rule_read(reading->arena, item, reading->diags);
     rule.tool = tool_rule_read(reading->arena, item, reading->diags);
     VEC_PUSH(reading->arena, &reading->settings->rules, rule);
 }
@@ -143,7 +144,7 @@ static bool can_name_folder(Str name) {
 }
 
 static void read_platform(const Reading *reading, Json member) {
-    static const char *const keys[] = {"target", "defines", "space", NULL};
+    static const char *const keys[] = {"target", "defines", "space", "textures", NULL};
     if (!can_name_folder(json_key(member)))
         diag_report(reading->diags, DIAG_BAD_KEY, json_key_place(member),
                     "a platform's name is also a folder's, so it can have only letters, digits, \"-\" and \"_\"");
@@ -151,7 +152,8 @@ static void read_platform(const Reading *reading, Json member) {
     json_expect(json_get(member, "target"), JSON_STRING, reading->diags);
     Platform platform = {json_key(member), json_string(json_get(member, "target")),
                          json_expect_strings(reading->arena, json_get(member, "defines"), reading->diags),
-                         space_read(reading->arena, json_get(member, "space"), reading->diags)};
+                         space_read(reading->arena, json_get(member, "space"), reading->diags),
+                         .textures = texture_family_read(member, reading->diags)};
     VEC_PUSH(reading->arena, &reading->settings->platforms, platform);
 }
 

@@ -4,6 +4,7 @@
 #include "cook/space.h"
 #include "import/formats.h"
 #include "pipeline/tables.h"
+#include "pipeline/textures.h"
 #include "pipeline/tools.h"
 #include "prefab/document.h"
 #include "script/script.h"
@@ -39,8 +40,9 @@ typedef struct Rule {
     StrVec scripts;
     double time_limit;      // Zero if it sets none.
     StrVec platforms;       // If it names any, it is only for those.
-    const TableRule *table; // Either may be null.
+    const TableRule *table; // Any of these may be null.
     const ToolRule *tool;
+    const TextureRule *texture;
 } Rule;
 
 typedef struct Platform {
@@ -48,6 +50,7 @@ typedef struct Platform {
     Str target;
     StrVec defines;
     const Space *space; // Null for the sources' own.
+    TextureFamily textures;
 } Platform;
 
 typedef struct CacheChoice {

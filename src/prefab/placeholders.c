@@ -117,6 +117,7 @@ bool placeholder_find(Reader *reader, Str name, Found *found) {
         const char *json;
     } assets[] = {
         {PLACEHOLDER_MESH, "mesh", NULL, NULL},
+        {PLACEHOLDER_TEXTURE, "texture", NULL, NULL},
         {PLACEHOLDER_MATERIAL, "Material", "Material",
          "{\"precast\": 1, \"type\": \"Material\", \"values\": {\"base_color\": [1, 0, 1, 1], \"emissive\": [1, 0, "
          "1]}}"},

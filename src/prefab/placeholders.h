@@ -10,6 +10,7 @@
 #define PLACEHOLDER_FOLDER ".placeholder/"
 #define PLACEHOLDER_MESH ".placeholder/mesh"
 #define PLACEHOLDER_MATERIAL ".placeholder/material"
+#define PLACEHOLDER_TEXTURE ".placeholder/texture"
 #define PLACEHOLDER_PREFAB ".placeholder/prefab"
 #define PLACEHOLDER_SLOT "placeholder"
 

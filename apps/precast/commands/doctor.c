@@ -4,6 +4,8 @@
 #include "pipeline/tool_blender.h"
 #include "precast/output.h"
 #include "script/script.h"
+#include "texture/astc_codec.h"
+#include "texture/decode.h"
 #include "types/clang/read.h"
 
 typedef struct OptionalPart {
@@ -30,6 +32,8 @@ static const OptionalPart parts[] = {
     {"draco", "Draco-compressed glTF", "install Draco (Debian: libdraco-dev), and build Precast again", has_draco},
     {"meshopt", "meshopt-compressed glTF",
      "install meshoptimizer (Debian: libmeshoptimizer-dev), and build Precast again", has_meshopt},
+    {"images", "textures from any image but DDS", DECODER_FIX, image_decoder_works},
+    {"astc", "ASTC textures", ASTC_FIX, astc_works},
     {"python", "scripts", "install Python 3.10 or later (Debian: python3), or set PRECAST_PYTHON to its path",
      script_python_works},
     {"blender", ".blend files", BLENDER_FIX, blender_works},

@@ -1,0 +1,21 @@
+// From an image file's bytes to pixels. The format is told by the content.
+#pragma once
+
+#include "texture/image.h"
+#include "texture/recipe.h"
+
+#define DECODER_FIX "install Precast again, with all of lib/precast"
+
+// Whether a file of this name is an image that Precast reads.
+bool image_has_extension(Str name);
+
+// These two return false after an error.
+bool image_decode(const Bench *bench, const ImageSource *source, Image *image);
+// Whether it keeps to the limits. It need have no pixels yet.
+bool image_fits(const Bench *bench, const ImageSource *source, const Image *image);
+
+// Reports that the image "is" or "has" something, and returns false.
+bool image_refuse(const Bench *bench, const ImageSource *source, DiagCode code, Str predicate, const char *fix);
+
+// For the doctor.
+bool image_decoder_works(Arena *arena, Str *detail);
