@@ -36,17 +36,17 @@ static bool set_parents(void *user, const pc_entity *entities, const pc_entity *
 }
 
 static bool add_column(void *user, uint32_t type, const pc_entity *entities, const void *values, uint32_t count) {
-    static pc_entity shared_joints[3][4];
+    static pc_lod_level shared_levels[3][4];
     if (is("cuts-batches") && count > 100)
         count = 100;
     bool is_added = real.add_column(user, type, entities, values, count);
     if (is("repeats-a-value") && type == PC_TYPE_Transform && count > 1)
         real.update(user, type, entities[1], values, 0, size_of(type));
-    for (uint32_t i = 0; is("shares-lists") && type == PC_TYPE_Skin && count > 2 && i < 3; i++) {
-        pc_skin *skin = PC_GET(world, entities[i], Skin);
-        for (size_t joint = 0; joint < skin->joints.count; joint++)
-            shared_joints[i][joint] = skin->joints.items[joint];
-        skin->joints.items = shared_joints[i];
+    for (uint32_t i = 0; is("shares-lists") && type == PC_TYPE_Lod && count > 2 && i < 3; i++) {
+        pc_lod *lod = PC_GET(world, entities[i], Lod);
+        for (size_t level = 0; level < lod->levels.count; level++)
+            shared_levels[i][level] = lod->levels.items[level];
+        lod->levels.items = shared_levels[i];
     }
     return is_added;
 }

@@ -55,6 +55,7 @@ def test_corpus_file_matches_its_expected_values(path):
 @pytest.mark.parametrize("path", files(CORPUS, "**/*.fbx", "**/*.FBX"))
 def test_corpus_file_spawns_where_it_was_imported(path, bare):
     bare.write("assets/scene.fbx", path.read_bytes())
+    bare.settings(rules=[{"match": "*", "manifest": {"nodes": {"*": {"keep_bone": True}}}}])
     entities = bare.run("dump", "scene.fbx").succeeds()["entities"][1:]
     nodes = program.run("inspect", path)["nodes"]
     assert [entity["path"] for entity in entities] == [node["path"] for node in nodes]

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "os/program.h"
+#include "precast/animation_report.h"
 #include "precast/output.h"
 #include "precast/shapes.h"
 #include "precast/texture_report.h"
@@ -218,6 +219,23 @@ static bool report_mesh(Call *call, const pc_mesh_view *mesh) {
     return true;
 }
 
+static bool report_animation(Call *call, const LoadedAsset *loaded) {
+    const pc_skeleton *skeleton = pc_get_skeleton(loaded->context, loaded->asset);
+    const pc_clip *clip = pc_get_clip(loaded->context, loaded->asset);
+    if (!skeleton && !clip)
+        return false;
+    const char *kind = skeleton ? "skeleton" : "clip";
+    Buffer text = {.arena = call->arena};
+    JsonWriter *writer = call->json ? json_member(call->json, kind) : &(JsonWriter){.out = &text, .spread_depth = 2};
+    if (skeleton)
+        write_skeleton(writer, skeleton);
+    else
+        write_clip(writer, clip);
+    for (Str rest = buffer_text(&text); rest.size; kind = "")
+        output_line(call, 0, "%s%s%s", kind, *kind ? " " : "", str_copy(call->arena, str_cut(&rest, '\n')).data);
+    return true;
+}
+
 // For people it is the bytes themselves, unless they go to a terminal.
 static bool report_file(Call *call, const LoadedAsset *loaded) {
     Str bytes;
@@ -289,7 +307,8 @@ bool asset_report(Call *call, const LoadedAsset *loaded) {
     Report report = {{&scratch, number_of_entity, name_of_asset}, {address_of_number}, call, .loaded = loaded};
     bool is_shown = report_mesh(call, pc_get_mesh(loaded->context, loaded->asset)) ||
                     texture_report(call, pc_get_texture(loaded->context, loaded->asset)) || report_file(call, loaded) ||
-                    report_data(&report) || report_table(&report) || report_prefab(&report);
+                    report_animation(call, loaded) || report_data(&report) || report_table(&report) ||
+                    report_prefab(&report);
     arena_free(&scratch);
     return is_shown;
 }

@@ -89,17 +89,30 @@ typedef struct pc_lod {
     bool by_screen_size; ///< Thresholds are fractions of the screen, not distances.
 } pc_lod;
 
-/// Bends the entity's mesh. @component Skin
-typedef struct pc_skin {
-    PC_LIST(pc_entity) joints;
-} pc_skin;
-
-/// Plays a clip. @component Animator
-typedef struct pc_animator {
+typedef struct pc_named_clip {
+    pc_string name;
     pc_asset clip; ///< @kind clip
-    float speed;   ///< @default 1
-    bool loop;     ///< @default true
+} pc_named_clip;
+
+/// Has a skeleton, whose space is this entity's, and the clips to play on it. @component Animator
+typedef struct pc_animator {
+    pc_asset skeleton;            ///< @kind skeleton
+    PC_LIST(pc_named_clip) clips; ///< All that the game may play. @map name
+    pc_asset clip;                ///< The one to start with. @kind clip
+    float speed;                  ///< @default 1
 } pc_animator;
+
+/// The entity's Transform is a bone's pose. @component Bone
+typedef struct pc_bone {
+    pc_entity animator;
+    uint32_t index; ///< In the Animator's skeleton.
+} pc_bone;
+
+/// Joints or blend shapes bend the entity's mesh. @component Skin
+typedef struct pc_skin {
+    pc_entity animator;
+    uint32_t bone; ///< The one in the Animator's skeleton that lists them.
+} pc_skin;
 
 typedef struct pc_property {
     pc_string name;

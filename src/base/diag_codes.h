@@ -39,6 +39,9 @@
     X(MESH_GROUP, ERROR, "bad-mesh-group")             \
     X(IMAGE_DAMAGED, ERROR, "image-damaged")           \
     X(TEXTURE_CHANGED, WARNING, "texture-changed")     \
+    X(UNWEIGHTED, WARNING, "vertices-unweighted")      \
+    X(TRACK_UNMATCHED, WARNING, "track-unmatched")     \
+    X(NO_ROOT_MOTION, WARNING, "no-root-motion")       \
     X(SCRIPT_FAILED, ERROR, "script-failed")           \
     X(SCRIPT_WARNING, WARNING, "script-warning")       \
     X(SCRIPT_OUTPUT, NOTE, "script-output")            \

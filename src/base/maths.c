@@ -47,6 +47,16 @@ static Quat quat_about_axis(int axis, double degrees) {
     return turn;
 }
 
+Quat quat_partway(Quat from, Quat to, double weight) {
+    if (weight == 1)
+        return to;
+    Quat step = quat_multiply(quat_conjugate(from), to);
+    Vec3 axis = vec3_scale(VEC3(step.v[0], step.v[1], step.v[2]), step.v[3] < 0 ? -1 : 1);
+    double angle = atan2(vec3_length(axis), fabs(step.v[3])) * weight;
+    axis = vec3_scale(vec3_normalize(axis), sin(angle));
+    return quat_multiply(from, (Quat){{axis.v[0], axis.v[1], axis.v[2], cos(angle)}});
+}
+
 Quat quat_from_euler(Vec3 degrees, const char *order) {
     Quat rotation = QUAT_IDENTITY;
     for (int i = 0; i < 3; i++) {

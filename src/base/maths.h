@@ -85,6 +85,8 @@ Quat quat_conjugate(Quat a);
 // Zero becomes the identity.
 Quat quat_normalize(Quat a);
 double quat_dot(Quat a, Quat b);
+// Along the shorter arc.
+Quat quat_partway(Quat from, Quat to, double weight);
 // Turns about the fixed axes in the order given, such as "xyz".
 Quat quat_from_euler(Vec3 degrees, const char *order);
 Vec3 quat_to_euler(Quat rotation, const char *order);

@@ -5,8 +5,9 @@
 #include "scene/scene.h"
 
 typedef struct Cooked {
-    Str bytes;    // Of no use if an error was reported.
-    StrVec needs; // The assets that it refers to.
+    Str bytes;       // Of no use if an error was reported.
+    StrVec needs;    // The assets that it refers to.
+    StrVec bindings; // Pairs of a clip and a skeleton that it puts together, as in animation/binding.h.
 } Cooked;
 
 typedef struct CookRequest {

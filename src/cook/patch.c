@@ -1,6 +1,6 @@
 #include "cook/patch.h"
 
-#include "runtime/internal.h"
+#include "cook/reopen.h"
 #include "types/unpack.h"
 
 typedef struct Uncooker {
@@ -94,30 +94,12 @@ static Str write_document(Arena *arena, const TypeSet *types, const pci_load *as
     return buffer_text(&text);
 }
 
-static void *arena_memory(void *arena, size_t size, size_t align) {
-    char *memory = arena_alloc(arena, size + align, 1);
-    return memory + (0 - (uintptr_t)memory) % align;
-}
-
-static void leave_to_arena(void *arena, void *memory, size_t size) {
-    (void)arena, (void)memory, (void)size;
-}
-
-// The runtime checks the bytes, so they may come from anywhere. Null after an error.
+// Null after an error.
 static Syntax *uncook(const CookRequest *request, const TypeSet *types, Str cooked) {
-    Arena *arena = request->arena;
-    pc_context *context =
-        pc_context_create(&(pc_context_desc){types_runtime_table(arena, types), (uint32_t)types->table.count,
-                                             .allocator = {arena_memory, leave_to_arena, arena}});
-    pci_load asset = {hash_fnv(request->name), .file = arena_memory(arena, cooked.size, PCF_MAX_ALIGN),
-                      .file_size = cooked.size};
-    memcpy(asset.file, str_chars(cooked), cooked.size);
-    bool is_open = pci_open(context, &asset, str_copy(arena, request->name).data) == PC_OK;
-    if (is_open && pci_header(&asset)->kind == PCF_PREFAB)
-        return syntax_parse(arena, request->file, write_document(arena, types, &asset), request->diags);
-    diag_report(request->diags, DIAG_RUNTIME, place_of_file(request->file), "%s",
-                is_open ? "this is no cooked prefab" : pc_error_message(context));
-    return NULL;
+    const pci_load *asset = cook_reopen(request, types, cooked, PCF_PREFAB);
+    return asset ? syntax_parse(request->arena, request->file, write_document(request->arena, types, asset),
+                                request->diags)
+                 : NULL;
 }
 
 static Syntax *flat_document(Transaction *transaction, const TypeSet *types, Str bytes) {

@@ -1,4 +1,5 @@
 // A resolved prefab as a table of entities and a column for each component type.
+#include "cook/animation/binding.h"
 #include "cook/column.h"
 #include "cook/placeholder.h"
 #include "cook/space_values.h"
@@ -9,6 +10,8 @@ typedef struct PrefabCooker {
     VEC(pcf_label) tags;
     VEC(Column) columns;
     IdMap columns_by_type;
+    StrVec bindings;
+    StrMap seen_bindings;
 } PrefabCooker;
 
 typedef struct IdRow {
@@ -56,6 +59,8 @@ static void add_components(PrefabCooker *cooker, uint32_t row, Arena *scratch) {
         const Type *type = components.items[i].type;
         if (type == cooker->prefab->mesh_type)
             paint_if_placeholder(cooker->writer.request->reader, &components.items[i], scratch);
+        if (type->origin != ORIGIN_GAME && str_is(type->name, "Animator"))
+            animator_list_bindings(arena, &components.items[i], &cooker->seen_bindings, &cooker->bindings);
         uint32_t index = id_map_add(arena, &cooker->columns_by_type, type->index, (uint32_t)cooker->columns.count);
         if (index == cooker->columns.count)
             VEC_PUSH(arena, &cooker->columns, column_begin(&cooker->writer, type));
@@ -122,6 +127,7 @@ Cooked cook_prefab(const CookRequest *request, Prefab *prefab) {
     PrefabCooker cooker = {cook_begin(request, sizeof(pcf_prefab)), .prefab = prefab};
     CookWriter *writer = &cooker.writer;
     writer->absences = prefab->library.absences;
+    prefab_drop_spare_entities(prefab);
     Arena scratch = {0};
     pcf_prefab body = {.entities = COOK_RESERVE(writer, pcf_entity, prefab->rows.count)};
     uint32_t row = 0;
@@ -138,5 +144,7 @@ Cooked cook_prefab(const CookRequest *request, Prefab *prefab) {
     body.scopes = write_scopes(&cooker);
     body.tags = COOK_APPEND(writer, pcf_label, cooker.tags.items, cooker.tags.count);
     body.columns = write_columns(&cooker);
-    return cook_finish(writer, PCF_PREFAB, &body, sizeof body);
+    Cooked cooked = cook_finish(writer, PCF_PREFAB, &body, sizeof body);
+    cooked.bindings = cooker.bindings;
+    return cooked;
 }

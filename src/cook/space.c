@@ -68,6 +68,21 @@ Quat space_rotation(const Space *space, Quat rotation) {
     return (Quat){{axis.v[0], axis.v[1], axis.v[2], q[3]}};
 }
 
+Trs space_pose(const Space *space, const Trs *pose) {
+    if (vec3_length(pose->shear) <= 1e-6)
+        return (Trs){space_point(space, pose->position), space_rotation(space, pose->rotation),
+                     .scale = space_reorder(space, pose->scale)};
+    Matrix matrix = space_matrix(space, matrix_from_trs(pose));
+    return trs_from_matrix(&matrix);
+}
+
+Matrix space_matrix(const Space *space, Matrix matrix) {
+    matrix = matrix_multiply(matrix_multiply(space->axes, matrix), matrix_inverse(space->axes));
+    for (int row = 0; row < 3; row++)
+        matrix.m[row][3] *= space->units_per_metre;
+    return matrix;
+}
+
 Matrix space_matrix_in_sources(const Space *space, Matrix matrix) {
     if (!space)
         return matrix;

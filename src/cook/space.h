@@ -24,6 +24,8 @@ Vec3 space_direction(const Space *space, Vec3 direction);
 // Three sizes, one along each axis. They change places, and keep their signs and their unit.
 Vec3 space_reorder(const Space *space, Vec3 sizes);
 Quat space_rotation(const Space *space, Quat rotation);
+Trs space_pose(const Space *space, const Trs *pose);
+Matrix space_matrix(const Space *space, Matrix matrix);
 
 // And this goes back. `space` may be null.
 Matrix space_matrix_in_sources(const Space *space, Matrix matrix);

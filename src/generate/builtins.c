@@ -138,6 +138,7 @@ SceneComponents generate_builtins(const Subject *subject, const Properties *plai
     if (node && node->camera != NO_INDEX)
         add_builtin(&source, &components, "Camera", write_camera);
     add_lod_component(&source, &components);
+    add_rig_components(&source, &components);
     if (has_properties(&source))
         add_builtin(&source, &components, "Properties", write_properties);
     return components;

@@ -35,6 +35,8 @@ void generation_describe(JsonWriter *writer, Generation *generation) {
     describe_import(json_member(writer, "import"), &generation->manifest);
     describe_nodes(json_member(writer, "nodes"), generation);
     describe_meshes(json_member(writer, "meshes"), generation);
+    if (generation->view->scene.clips.count)
+        rig_describe_clips(json_member(writer, "clips"), generation->view, &generation->rig);
     writer->spread_depth++;
     flatten_prefab(json_member(writer, "prefab"), generation, &generation->prefabs.items[0], FLATTEN_ALL);
     writer->spread_depth++;

@@ -11,6 +11,9 @@ Generation *generation_make(SceneView *view, const ManifestLayer *script) {
         steerings_inherit(&generation.steerings, view);
     }
     generation.meshes = mesh_plan_make(view, &generation.manifest, &generation.steerings);
+    generation.rig = rig_of_nodes(view, &generation.steerings);
+    rig_add_aliases(view, &generation.rig);
+    rig_add_clips(view, &generation.manifest, &generation.rig);
     generation.prefabs = blueprints_make(view, &generation.manifest, &generation.steerings, &generation.meshes);
     return arena_copy(arena, &generation, 1, sizeof generation);
 }
@@ -27,6 +30,8 @@ Subject subject_of(Arena *scratch, Generation *generation, Blueprint *blueprint,
 
 static void write_components(JsonWriter *writer, const Subject *subject) {
     SceneComponents components = generate_components(subject);
+    if (is_spare_bone(subject, &components))
+        json_write_bool(json_member(writer, GENERATED_SPARE), true);
     json_begin_object(json_member(writer, "components"));
     for (size_t i = 0; i < components.count; i++)
         json_write_raw(json_write_key(writer, components.items[i].type->name), components.items[i].json);

@@ -5,12 +5,14 @@
 #pragma once
 
 #include "generate/blueprints.h"
+#include "generate/rig.h"
 
 typedef struct Generation {
     SceneView *view;
     Manifest manifest;
     Steerings steerings;
     MeshPlan meshes;
+    Rig rig;
     Blueprints prefabs;
 } Generation;
 

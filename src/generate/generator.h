@@ -33,6 +33,9 @@ typedef VEC(SceneComponent) SceneComponents;
 // builtins.c. `plain` are the properties that set no component.
 SceneComponents generate_builtins(const Subject *subject, const Properties *plain);
 
+// rig_components.c. Whether it is a bone, and nothing besides.
+bool is_spare_bone(const Subject *subject, const SceneComponents *components);
+
 // properties.c. Those, with what its properties set.
 SceneComponents generate_components(const Subject *subject);
 // `target` is the type that it is meant for, or null.

@@ -1,6 +1,7 @@
 #include "generate/manifest.h"
 
 #include "base/map.h"
+#include "generate/rig.h"
 #include "json/expect.h"
 
 #include <math.h>
@@ -76,8 +77,8 @@ static Json members_of(Json root, const char *key, Diags *diags) {
 }
 
 bool manifest_check(const ManifestLayer *layer) {
-    static const char *const keys[] = {"files", "precast", "$schema", "import", "names",   "exclude",
-                                       "nodes", "split",   "meshes",  "prefab", "prefabs", NULL};
+    static const char *const keys[] = {"files", "precast", "$schema", "import",  "names", "exclude", "nodes",
+                                       "split", "meshes",  "prefab",  "prefabs", "clips", NULL};
     Diags *diags = layer->diags;
     Json root = layer->json;
     size_t errors = diags->error_count;
@@ -94,6 +95,8 @@ bool manifest_check(const ManifestLayer *layer) {
         json_expect(settings, JSON_OBJECT, diags);
     JSON_EACH (group, members_of(root, "meshes", diags))
         check_mesh_group(group, diags);
+    JSON_EACH (clip, members_of(root, "clips", diags))
+        manifest_check_clip(clip, diags);
     check_prefab(layer, json_get(root, "prefab"));
     JSON_EACH (prefab, members_of(root, "prefabs", diags))
         if (manifest_check_name(prefab, diags))

@@ -67,7 +67,7 @@ static const KnownPath *find_gone(const NodeIndex *index, Str text) {
     return known;
 }
 
-static void report_gone(SceneView *view, Str text, const KnownPath *gone, Place place, Diags *diags) {
+void view_report_gone(SceneView *view, ThingKind kind, Str text, const KnownPath *gone, Place place, Diags *diags) {
     Arena *arena = diags->arena;
     Diagnostic *orphan = diag_report(diags, DIAG_ORPHAN, place, "\"%.*s\" is %s in %.*s", STR_ARG(text),
                                      gone->plain.is_in_doubt ? "in doubt" : "no longer", STR_ARG(view->name));
@@ -78,8 +78,9 @@ static void report_gone(SceneView *view, Str text, const KnownPath *gone, Place 
         diag_note(diags, "closest: \"%.*s\" (%.*s)", STR_ARG(gone->closest.items[i]),
                   STR_ARG(gone->closest.items[i + 1]));
     diag_note(diags, "fix: bring it back, take it out here, or run: precast relink %.*s %.*s %.*s",
-              STR_ARG(shell_word(arena, view->name)), STR_ARG(shell_word(arena, gone->path)),
-              STR_ARG(gone->closest.count ? shell_word(arena, gone->closest.items[0]) : STR("NEW")));
+              STR_ARG(shell_word(arena, view->name)), STR_ARG(shell_word(arena, thing_label(arena, kind, gone->path))),
+              STR_ARG(gone->closest.count ? shell_word(arena, thing_label(arena, kind, gone->closest.items[0]))
+                                          : STR("NEW")));
 }
 
 void view_report_lost(SceneView *view, Str text, Place place, Diags *diags) {
@@ -87,7 +88,7 @@ void view_report_lost(SceneView *view, Str text, Place place, Diags *diags) {
     bool is_shared = view_find(view, text) == NAME_IS_SHARED;
     const KnownPath *gone = is_shared || !diag_wants_suggestions(diags) ? NULL : find_gone(index, text);
     if (gone) {
-        report_gone(view, text, gone, place, diags);
+        view_report_gone(view, THING_NODE, text, gone, place, diags);
         return;
     }
     Suggestions suggestions = {.wrong = text};

@@ -6,8 +6,9 @@
 #define PREFIX "precast."
 #define MATERIAL_PREFIX PREFIX "material."
 
-static const char *const KEYS[] = {"exclude",          "split",    "lod",      "lod_distance",    "collider",
-                                   "physics_material", "optimize", "material", "material_values", NULL};
+static const char *const KEYS[] = {
+    "exclude",  "split",    "keep_bone",       "lod", "lod_distance", "collider", "physics_material",
+    "optimize", "material", "material_values", NULL};
 static const char *const SHAPES[] = {"none", "box", "sphere", "capsule", "hull", "mesh", NULL};
 
 static const struct {
@@ -27,7 +28,8 @@ static const Type TEXT = {.kind = TYPE_STRING};
 
 // Null for a Material that the game hides.
 static const Type *type_of(SceneView *view, Setting setting) {
-    static const Type *const types[SETTING_COUNT] = {&SWITCH, &TEXT, &WHOLE, &NUMBER, &TEXT, &TEXT, &NUMBER, &TEXT};
+    static const Type *const types[SETTING_COUNT] = {&SWITCH, &TEXT, &SWITCH, &WHOLE, &NUMBER,
+                                                     &TEXT,   &TEXT, &NUMBER, &TEXT};
     return setting == SETTING_MATERIAL_VALUES ? view_builtin(view, "Material") : types[setting];
 }
 

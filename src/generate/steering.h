@@ -9,6 +9,7 @@ struct SceneView;
 typedef enum Setting {
     SETTING_EXCLUDE,
     SETTING_SPLIT,
+    SETTING_KEEP_BONE,
     SETTING_LOD,
     SETTING_LOD_DISTANCE,
     SETTING_COLLIDER,

@@ -72,6 +72,7 @@ const NodeIndex *view_index(SceneView *view);
 uint32_t view_find(SceneView *view, Str text);
 // Says why view_find gave no node.
 void view_report_lost(SceneView *view, Str text, Place place, Diags *diags);
+void view_report_gone(SceneView *view, ThingKind kind, Str text, const KnownPath *gone, Place place, Diags *diags);
 
 // "*" and "?" stop at a slash. A pattern with a slash is for paths, and any other for names.
 bool is_node_pattern(Str text);

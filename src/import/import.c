@@ -1,7 +1,7 @@
 #include "import/import.h"
 
+#include "import/motion.h"
 #include "os/memory.h"
-
 #include "scene/keys.h"
 
 #include <math.h>
@@ -129,6 +129,7 @@ static void finish_nodes(Import *import) {
 static void finish_scene(Import *import) {
     Scene *scene = import->scene;
     finish_nodes(import);
+    import_finish_motion(import);
     for (size_t i = 0; i < scene->meshes.count; i++)
         properties_sort(&import->scratch, &scene->meshes.items[i].properties);
     for (size_t i = 0; i < scene->materials.count; i++)

@@ -25,8 +25,9 @@ static void follow_need(JobReader *reader, Str name) {
         return;
     }
     static const JobKindId by_part[PART_KIND_COUNT] = {
-        [PART_MESH] = JOB_MESHES,   [PART_MATERIAL] = JOB_MATERIALS, [PART_PREFAB] = JOB_PREFAB,
-        [PART_FILE] = JOB_GENERATE, [PART_ROW] = JOB_DATA,
+        [PART_MESH] = JOB_MESHES,    [PART_MATERIAL] = JOB_MATERIALS, [PART_SKELETON] = JOB_ANIMATION,
+        [PART_CLIP] = JOB_ANIMATION, [PART_PREFAB] = JOB_PREFAB,      [PART_FILE] = JOB_GENERATE,
+        [PART_ROW] = JOB_DATA,
     };
     JobKindId kind = named->found.is_part ? by_part[part_kind(named->part)] : job_for_asset(named->asset);
     run_follow_up(reader->run,
@@ -46,6 +47,8 @@ void job_put_cooked(JobReader *reader, Str name, Cooked cooked) {
     run_put_output(reader->run, cooked_file_name(reader->run->arena, name), cooked.bytes);
     for (size_t i = 0; i < cooked.needs.count; i++)
         follow_need(reader, cooked.needs.items[i]);
+    for (size_t i = 0; i < cooked.bindings.count; i++)
+        run_follow_up(reader->run, (JobName){JOB_BINDING, cooked.bindings.items[i]});
 }
 
 static CookRequest cook_request(JobReader *reader, const Found *document) {

@@ -160,7 +160,7 @@ static void follow_part(JobReader *reader, Named *named, const Parts *parts) {
     ThingKind kind;
     Str path = thing_from_label(str_skip(named->found.name, named->asset->name.size), &kind);
     bool is_key = str_map_get(&parts->by_name, named->part) != NO_INDEX;
-    const KnownPath *past = kind == THING_MESH || kind == THING_MATERIAL
+    const KnownPath *past = kind == THING_MESH || kind == THING_MATERIAL || kind == THING_CLIP
                                 ? find_path(&reader->reader, named->asset->name, (int)kind, path, is_key)
                                 : NULL;
     if (!past)

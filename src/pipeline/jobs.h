@@ -21,6 +21,8 @@ typedef enum JobKindId {
     JOB_SHEET,
     JOB_MESHES,
     JOB_MATERIALS,
+    JOB_ANIMATION,
+    JOB_BINDING,
     JOB_PREFAB,
     JOB_DATA,
     JOB_TABLE,
@@ -129,6 +131,10 @@ void job_materials(Run *run);
 
 // texture_jobs.c
 void job_texture(Run *run);
+
+// animation_jobs.c
+void job_animation(Run *run);
+void job_binding(Run *run);
 
 // identities.c
 void job_identify(Run *run);

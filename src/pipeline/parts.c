@@ -1,9 +1,9 @@
 #include "pipeline/parts.h"
 
-#include "base/wire.h"
+#include "scene/keys.h"
 
 Str parts_add(Arena *arena, Parts *parts, PartKind kind, Str key, StrVec slots) {
-    Str name = str_format(arena, "%s/%.*s", PART_KINDS[kind].word, STR_ARG(key));
+    Str name = str_skip(scene_part_name(arena, (Str){0}, PART_KINDS[kind].word, key), strlen("#"));
     VEC_PUSH(arena, &parts->list, (Part){name, slots});
     return name;
 }

@@ -21,6 +21,8 @@ static const JobKind kinds[JOB_KIND_COUNT] = {
     [JOB_SHEET] = {"sheet", job_sheet, .rank = 3},
     [JOB_MESHES] = {"meshes", job_meshes, .rank = 4},
     [JOB_MATERIALS] = {"materials", job_materials, .rank = 4},
+    [JOB_ANIMATION] = {"animation", job_animation, .rank = 4},
+    [JOB_BINDING] = {"binding", job_binding, .rank = 5},
     [JOB_PREFAB] = {"prefab", job_prefab, .rank = 4},
     [JOB_DATA] = {"data", job_data, .rank = 4},
     [JOB_TABLE] = {"table", job_table, .rank = 4},

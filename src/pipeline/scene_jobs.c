@@ -35,6 +35,7 @@ static void put_products(Run *run, const Generated *generated) {
     SceneView *view = generation->view;
     Parts parts = {0};
     put_mesh_parts(run, generation, &parts);
+    put_animation_parts(run, generation, &parts);
     put_material_parts(run, generation, &parts);
     for (size_t i = 0; i < generation->prefabs.count; i++)
         run_put_product(

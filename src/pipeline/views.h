@@ -17,6 +17,7 @@ bool job_load_section(Run *run, Str scene_name, SceneSection section, Scene *sce
 
 // What the generating job leaves for the jobs that cook each kind of part.
 void put_mesh_parts(Run *run, const Generation *generation, Parts *parts);
+void put_animation_parts(Run *run, const Generation *generation, Parts *parts);
 void put_material_parts(Run *run, const Generation *generation, Parts *parts);
 
 // For a query: generates the scene's prefabs as a build would, but through `request`'s scripts if it has any.

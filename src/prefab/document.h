@@ -19,6 +19,9 @@ enum { PREFAB_MAX_ENTITIES = 2000000, PREFAB_MAX_LAYERS = 16000000, PREFAB_MAX_N
 // The keys of its entities whose meshes are merged into another's.
 #define GENERATED_MERGED "$merged"
 
+// A member of a generated entity that is cooked only if something else needs it.
+#define GENERATED_SPARE "$spare"
+
 typedef struct PrefabRules {
     bool orphans_warn;
     const StrVec *tags; // Null if any name will do.
@@ -46,6 +49,7 @@ typedef struct Layer {
     uint32_t parent_at_need; // The instance's root, for when the parent is an orphan.
     bool is_override;
     bool is_refinement; // By a manifest or a script, of what the scene gave.
+    bool is_spare;
     const JsonNode *name, *active, *tags, *layer, *parent_address, *remove;
     Components components;
 } Layer;
@@ -74,6 +78,7 @@ struct Document {
     StrMap keys;
     IdMap merged; // By number.
     VEC(Layer) layers;
+    IndexVec referred; // The numbers that its entity fields name.
     // With all that it nests:
     uint32_t nesting;
     uint64_t entity_count;

@@ -30,7 +30,8 @@ Str prefab_entity_address(Arena *arena, const Prefab *prefab, uint32_t index) {
 }
 
 static Entity fresh_entity(const Member *member, uint32_t scope) {
-    return (Entity){member, scope, NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX};
+    return (Entity){member,   scope,    NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX,
+                    NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX, false};
 }
 
 static void apply_layer(Prefab *prefab, const Layer *layer, uint32_t offset, uint32_t depth) {
@@ -63,6 +64,8 @@ static void expand(Prefab *prefab, const Document *document, uint32_t offset, ui
     }
     for (size_t i = 0; i < document->layers.count; i++)
         apply_layer(prefab, &document->layers.items[i], offset, depth);
+    for (size_t i = 0; i < document->referred.count; i++)
+        prefab->entities[offset + document->referred.items[i]].is_needed = true;
 }
 
 bool prefab_resolve(Arena *arena, Reader *reader, PrefabRules rules, Diags *diags, Str name, Prefab *prefab) {

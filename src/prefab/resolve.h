@@ -31,7 +31,8 @@ typedef struct Entity {
     uint32_t removed_by; // The outermost one that removes it or an ancestor, or NO_INDEX.
     uint32_t first_child;
     uint32_t next_sibling;
-    uint32_t row; // NO_INDEX if it is removed.
+    uint32_t row;   // NO_INDEX if it is removed.
+    bool is_needed; // A field refers to it.
 } Entity;
 
 typedef struct Prefab {
@@ -62,6 +63,9 @@ EntityFacts prefab_entity_facts(const Prefab *prefab, uint32_t entity);
 
 // In the result, a reference is the target's number plus one. Reports those whose target is removed.
 Components prefab_entity_components(Prefab *prefab, uint32_t entity, Arena *scratch);
+
+// For cooking: takes the bones that nothing needs out of the rows.
+void prefab_drop_spare_entities(Prefab *prefab);
 
 // For the files of this folder: true the first time that it is given a piece of a file.
 bool prefab_is_first_report(Prefab *prefab, const JsonNode *source);

@@ -223,6 +223,8 @@ static pc_status open_body(pci_opening *opening) {
     case PCF_DATA: return open_data(opening);
     case PCF_FILE: return open_file(opening);
     case PCF_TABLE: return open_table(opening);
+    case PCF_SKELETON: return pci_open_skeleton(opening);
+    case PCF_CLIP: return pci_open_clip(opening);
     default: return pci_damaged(opening, "its kind");
     }
 }

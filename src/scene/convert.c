@@ -118,49 +118,20 @@ static void convert_mesh(Arena *arena, const Conversion *conversion, Mesh *mesh)
     }
 }
 
-static void convert_track(Arena *arena, const Frames *frames, Track *track) {
-    size_t per_key = track->plain.interpolation == INTERPOLATE_CUBIC ? 3 : 1;
-    size_t count = track->plain.key_count * per_key;
-    float *values = arena_copy(arena, track->values, count * track->plain.width, sizeof(float));
-    Matrix order = without_signs(frames->inner);
-    for (size_t i = 0; i < count && track->plain.target != TRACK_WEIGHTS; i++) {
-        float *value = values + i * track->plain.width;
-        Vec3 vector = vec3_from_floats(value);
-        Quat turn = {0};
-        if (track->plain.target == TRACK_ROTATION)
-            turn = convert_rotation(frames, (Quat){{value[0], value[1], value[2], value[3]}});
-        else if (track->plain.target == TRACK_SCALE)
-            vector = matrix_direction(&order, vector);
-        else
-            vector = (i % per_key == per_key / 2 ? matrix_point : matrix_direction)(&frames->outer, vector);
-        for (size_t k = 0; k < track->plain.width; k++)
-            value[k] = (float)(track->plain.target == TRACK_ROTATION ? turn.v[k] : vector.v[k]);
-    }
-    track->values = values;
-}
-
 void scene_convert_geometry(Arena *arena, const Conversion *conversion, Scene *scene) {
     for (size_t i = 0; i < scene->meshes.count && !changes_nothing(conversion); i++)
         convert_mesh(arena, conversion, &scene->meshes.items[i]);
 }
 
-void scene_convert_motion(Arena *arena, const Conversion *conversion, Scene *scene) {
+void scene_convert_poses(const Conversion *conversion, const Scene *scene, uint32_t node, Trs *poses, size_t count) {
     if (changes_nothing(conversion))
         return;
+    Frames frames = frames_of(conversion, scene, node);
+    for (size_t i = 0; i < count; i++)
+        poses[i] = convert_local(conversion, &frames, &poses[i]);
+}
+
+Matrix scene_convert_bind(const Conversion *conversion, const Scene *scene, uint32_t joint, Matrix inverse_bind) {
     Matrix back = matrix_inverse(scaled(conversion, conversion->axes));
-    for (size_t i = 0; i < scene->skins.count; i++) {
-        Skin *skin = &scene->skins.items[i];
-        skin->inverse_binds = arena_copy(arena, skin->inverse_binds, skin->joint_count, sizeof(Matrix));
-        for (size_t k = 0; k < skin->joint_count; k++) {
-            Matrix joint = scaled(conversion, axes_of(conversion, scene, skin->joints[k]));
-            skin->inverse_binds[k] = matrix_multiply(matrix_multiply(joint, skin->inverse_binds[k]), back);
-        }
-    }
-    for (size_t i = 0; i < scene->clips.count; i++) {
-        for (size_t k = 0; k < scene->clips.items[i].tracks.count; k++) {
-            Track *track = &scene->clips.items[i].tracks.items[k];
-            Frames frames = frames_of(conversion, scene, track->plain.node);
-            convert_track(arena, &frames, track);
-        }
-    }
+    return matrix_multiply(matrix_multiply(scaled(conversion, axes_of(conversion, scene, joint)), inverse_bind), back);
 }

@@ -13,5 +13,6 @@ typedef struct Conversion {
 // By the sections of store.h. None writes to the arrays that the scene had.
 void scene_convert_outline(Arena *arena, const Conversion *conversion, Scene *scene);
 void scene_convert_geometry(Arena *arena, const Conversion *conversion, Scene *scene);
-// The scene must have its outline.
-void scene_convert_motion(Arena *arena, const Conversion *conversion, Scene *scene);
+// Local transforms of a node, and a skin's matrix for one. The scene must have its outline.
+void scene_convert_poses(const Conversion *conversion, const Scene *scene, uint32_t node, Trs *poses, size_t count);
+Matrix scene_convert_bind(const Conversion *conversion, const Scene *scene, uint32_t joint, Matrix inverse_bind);

@@ -45,6 +45,7 @@ static void transfer(Wire *wire, SceneKeys *keys) {
     wire_strs(wire, &keys->nodes);
     wire_strs(wire, &keys->meshes);
     wire_strs(wire, &keys->materials);
+    wire_strs(wire, &keys->clips);
     keys->slots = wire->loading ? ARENA_ARRAY(wire->arena, StrVec, keys->meshes.count) : keys->slots;
     for (size_t i = 0; i < keys->meshes.count; i++)
         wire_strs(wire, &keys->slots[i]);
@@ -70,7 +71,7 @@ Str scene_part_name(Arena *arena, Str scene_name, const char *kind, Str key) {
     buffer_add(&name, scene_name);
     buffer_add_char(&name, '#');
     buffer_add_text(&name, kind);
-    buffer_add_char(&name, '/');
+    buffer_add_text(&name, key.size ? "/" : "");
     buffer_add(&name, key);
     return buffer_text(&name);
 }

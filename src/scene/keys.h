@@ -19,11 +19,12 @@ typedef struct SceneKeys {
     StrVec nodes;
     StrVec meshes;
     StrVec materials;
+    StrVec clips;
     StrVec *slots; // By mesh.
 } SceneKeys;
 
 Str scene_keys_save(Arena *arena, const SceneKeys *keys);
 SceneKeys scene_keys_load(Arena *arena, Str bytes);
 
-// Such as "cars/a.fbx#mesh/tire".
+// Such as "cars/a.fbx#mesh/tire". The only part of its kind has no key.
 Str scene_part_name(Arena *arena, Str scene_name, const char *kind, Str key);

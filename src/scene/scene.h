@@ -37,6 +37,12 @@ typedef struct BlendShape {
     const float *normal_offsets; // May be null.
 } BlendShape;
 
+// What a clip drives: one blend shape, or a row of in-between ones.
+typedef struct BlendChannel {
+    Str name; // Unique in its mesh.
+    float weight;
+} BlendChannel;
+
 // What only some meshes have.
 typedef struct MeshExtras {
     const uint32_t *smoothing_groups; // Bits, by triangle. May be null.
@@ -55,6 +61,8 @@ typedef struct Mesh {
     uint32_t corner_count;
     uint32_t triangle_count;
     uint32_t slot_count;
+    size_t channel_count;
+    BlendChannel *channels;
     const float *positions;
     const uint32_t *corner_vertices; // Null if corners and vertices are the same.
     const uint32_t *triangles;       // Three corners each.
@@ -67,7 +75,7 @@ typedef struct Mesh {
 
 typedef struct Skin {
     uint32_t joint_count;
-    uint32_t *joints;      // Nodes.
+    uint32_t *joints;      // Nodes. NO_INDEX for one that stays with the mesh.
     Matrix *inverse_binds; // From the mesh's space to each joint's.
 } Skin;
 
@@ -78,7 +86,7 @@ typedef struct LodGroup {
     const float *thresholds; // Where each level after the first starts.
 } LodGroup;
 
-typedef enum TrackTarget { TRACK_POSITION, TRACK_ROTATION, TRACK_SCALE, TRACK_WEIGHTS } TrackTarget;
+typedef enum TrackTarget { TRACK_POSITION, TRACK_ROTATION, TRACK_SCALE, TRACK_SHEAR, TRACK_WEIGHTS } TrackTarget;
 // A cubic key is three values: in tangent, value and out tangent.
 typedef enum Interpolation { INTERPOLATE_LINEAR, INTERPOLATE_STEP, INTERPOLATE_CUBIC } Interpolation;
 
@@ -98,6 +106,8 @@ typedef struct Track {
 typedef struct Clip {
     Str name;
     double duration;
+    double start;      // On the artist's timeline. Tracks count from there.
+    double frame_rate; // Zero if the file has none.
     VEC(Track) tracks;
 } Clip;
 
@@ -124,6 +134,9 @@ typedef struct Node {
     uint32_t material_count;
     uint32_t instance_count; // If not zero, the mesh is drawn at each instance and not at the node.
     bool hidden;
+    bool is_joint; // These three are set once the file is read.
+    bool is_animated;
+    bool is_posed;             // Either of those, a bone, or the holder of a mesh that bends.
     const uint32_t *materials; // By slot of the mesh.
     const Trs *instances;
     Properties properties;
@@ -158,6 +171,10 @@ static inline const float *stream_value(const MeshStream *stream, uint32_t corne
 static inline uint32_t mesh_triangle_slot(const Mesh *mesh, size_t triangle) {
     uint32_t slot = mesh->triangle_slots ? mesh->triangle_slots[triangle] : 0;
     return slot < mesh->slot_count ? slot : 0;
+}
+
+static inline size_t track_numbers_per_key(const Track *track) {
+    return (size_t)track->plain.width * (track->plain.interpolation == INTERPOLATE_CUBIC ? 3 : 1);
 }
 
 static inline uint32_t node_material(const Node *node, uint32_t slot) {

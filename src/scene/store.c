@@ -21,7 +21,9 @@ static void transfer_node(Wire *wire, Node *node) {
                            &node->skin,   &node->lod_group, &node->material_count, &node->instance_count};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         WIRE_PLAIN(wire, *numbers[i]);
-    WIRE_PLAIN(wire, node->hidden);
+    bool *flags[] = {&node->hidden, &node->is_joint, &node->is_animated, &node->is_posed};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        WIRE_PLAIN(wire, *flags[i]);
     WIRE_ARRAY(wire, node->materials, node->material_count);
     WIRE_ARRAY(wire, node->instances, node->instance_count);
     transfer_properties(wire, &node->properties);
@@ -49,17 +51,34 @@ static void transfer_texture(Wire *wire, Texture *texture) {
     WIRE_PLAIN(wire, texture->is_copy);
 }
 
+static void transfer_mesh(Wire *wire, Mesh *mesh) {
+    wire_str(wire, &mesh->name);
+    WIRE_PLAIN(wire, mesh->slot_count);
+    WIRE_LIST(wire, mesh->channels, mesh->channel_count);
+    for (size_t i = 0; i < mesh->channel_count; i++) {
+        wire_str(wire, &mesh->channels[i].name);
+        WIRE_PLAIN(wire, mesh->channels[i].weight);
+    }
+    transfer_properties(wire, &mesh->properties);
+}
+
+static void transfer_clip(Wire *wire, Clip *clip) {
+    wire_str(wire, &clip->name);
+    WIRE_PLAIN(wire, clip->duration);
+    WIRE_PLAIN(wire, clip->start);
+    WIRE_PLAIN(wire, clip->frame_rate);
+}
+
 static void transfer_outline(Wire *wire, Scene *scene) {
     WIRE_VEC(wire, scene->nodes);
     for (size_t i = 0; i < scene->nodes.count; i++)
         transfer_node(wire, &scene->nodes.items[i]);
     WIRE_VEC(wire, scene->meshes);
-    for (size_t i = 0; i < scene->meshes.count; i++) {
-        Mesh *mesh = &scene->meshes.items[i];
-        wire_str(wire, &mesh->name);
-        WIRE_PLAIN(wire, mesh->slot_count);
-        transfer_properties(wire, &mesh->properties);
-    }
+    for (size_t i = 0; i < scene->meshes.count; i++)
+        transfer_mesh(wire, &scene->meshes.items[i]);
+    WIRE_VEC(wire, scene->clips);
+    for (size_t i = 0; i < scene->clips.count; i++)
+        transfer_clip(wire, &scene->clips.items[i]);
     WIRE_VEC(wire, scene->materials);
     for (size_t i = 0; i < scene->materials.count; i++)
         transfer_material(wire, &scene->materials.items[i]);
@@ -126,16 +145,13 @@ static void transfer_geometry(Wire *wire, Mesh *mesh) {
         transfer_extras(wire, mesh, mesh_extras(wire->arena, mesh));
 }
 
-static void transfer_clip(Wire *wire, Clip *clip) {
-    wire_str(wire, &clip->name);
-    WIRE_PLAIN(wire, clip->duration);
+static void transfer_tracks(Wire *wire, Clip *clip) {
     WIRE_VEC(wire, clip->tracks);
     for (size_t i = 0; i < clip->tracks.count; i++) {
         Track *track = &clip->tracks.items[i];
         WIRE_PLAIN(wire, track->plain);
-        size_t per_key = (size_t)track->plain.width * (track->plain.interpolation == INTERPOLATE_CUBIC ? 3 : 1);
         WIRE_ARRAY(wire, track->times, track->plain.key_count);
-        WIRE_ARRAY(wire, track->values, track->plain.key_count * per_key);
+        WIRE_ARRAY(wire, track->values, track->plain.key_count * track_numbers_per_key(track));
     }
 }
 
@@ -160,9 +176,8 @@ static void transfer_motion(Wire *wire, Scene *scene) {
         WIRE_ARRAY(wire, skin->joints, skin->joint_count);
         WIRE_ARRAY(wire, skin->inverse_binds, skin->joint_count);
     }
-    WIRE_VEC(wire, scene->clips);
     for (size_t i = 0; i < scene->clips.count; i++)
-        transfer_clip(wire, &scene->clips.items[i]);
+        transfer_tracks(wire, &scene->clips.items[i]);
 }
 
 static void (*const TRANSFERS[SECTION_COUNT])(Wire *, Scene *) = {transfer_outline, transfer_meshes, transfer_motion};

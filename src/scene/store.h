@@ -6,9 +6,9 @@
 #include "scene/scene.h"
 
 typedef enum SceneSection {
-    SECTION_OUTLINE, // All but the next two, and the bytes of images. Of each mesh it has the name and slots.
+    SECTION_OUTLINE, // All but the numbers of meshes, skins, clips and images.
     SECTION_GEOMETRY,
-    SECTION_MOTION, // Skins and clips.
+    SECTION_MOTION, // Skins and tracks. It needs the outline.
     SECTION_COUNT
 } SceneSection;
 

@@ -126,7 +126,7 @@ static void write_skin(JsonWriter *out, const Skin *skin) {
 }
 
 static void write_track(JsonWriter *out, const Track *track) {
-    size_t per_key = (size_t)track->plain.width * (track->plain.interpolation == INTERPOLATE_CUBIC ? 3 : 1);
+    size_t per_key = track_numbers_per_key(track);
     write_number(out, "node", track->plain.node);
     write_number(out, "target", track->plain.target);
     write_number(out, "interpolation", track->plain.interpolation);

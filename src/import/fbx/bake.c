@@ -91,16 +91,6 @@ static Vec3 blend_vectors(Drivers drivers, double time, Vec3 value, bool is_scal
     return value;
 }
 
-static Quat partway(Quat from, Quat to, double weight) {
-    if (weight == 1)
-        return to;
-    Quat step = quat_multiply(quat_conjugate(from), to);
-    Vec3 axis = vec3_scale(VEC3(step.v[0], step.v[1], step.v[2]), step.v[3] < 0 ? -1 : 1);
-    double angle = atan2(vec3_length(axis), fabs(step.v[3])) * weight;
-    axis = vec3_scale(vec3_normalize(axis), sin(angle));
-    return quat_multiply(from, (Quat){{axis.v[0], axis.v[1], axis.v[2], cos(angle)}});
-}
-
 static Quat blend_rotations(Drivers drivers, double time, const FbxNode *node) {
     Quat rotation = node->pose.rotation;
     Vec3 angles = node->euler;
@@ -113,7 +103,7 @@ static Quat blend_rotations(Drivers drivers, double time, const FbxNode *node) {
         Quat layer =
             quat_from_euler(sample(driver, time, driver->additive ? VEC3(0, 0, 0) : angles), node->rotation_order);
         rotation =
-            partway(rotation, driver->additive ? quat_multiply(rotation, layer) : layer, weight_at(driver, time));
+            quat_partway(rotation, driver->additive ? quat_multiply(rotation, layer) : layer, weight_at(driver, time));
         angles = quat_to_euler(rotation, node->rotation_order);
     }
     return rotation;
@@ -238,6 +228,8 @@ static void bake_node(Baker *baker, uint32_t node, bool follows_parent_scale) {
     float *positions = ARENA_RAW(scratch, float, (size_t)count * 3);
     float *rotations = ARENA_RAW(scratch, float, (size_t)count * 4);
     float *scales = ARENA_RAW(scratch, float, (size_t)count * 3);
+    float *shears = ARENA_RAW(scratch, float, (size_t)count * 3);
+    bool is_sheared = false;
     Quat previous = baker->fbx->scene->nodes.items[node].local.rotation;
     for (size_t i = 0; i < count; i++) {
         Trs local = local_at(baker, node, times.items[i]);
@@ -247,12 +239,16 @@ static void bake_node(Baker *baker, uint32_t node, bool follows_parent_scale) {
         for (size_t k = 0; k < 3; k++) {
             positions[i * 3 + k] = (float)local.position.v[k];
             scales[i * 3 + k] = (float)local.scale.v[k];
+            shears[i * 3 + k] = (float)local.shear.v[k];
         }
+        is_sheared |= vec3_length(local.shear) > 1e-6;
     }
     const float *stored = store_times(baker, &times);
     add_track(baker, (Track){{node, TRACK_POSITION, .width = 3, .key_count = count}, stored, positions});
     add_track(baker, (Track){{node, TRACK_ROTATION, .width = 4, .key_count = count}, stored, rotations});
     add_track(baker, (Track){{node, TRACK_SCALE, .width = 3, .key_count = count}, stored, scales});
+    if (is_sheared || vec3_length(baker->fbx->scene->nodes.items[node].local.shear) > 0)
+        add_track(baker, (Track){{node, TRACK_SHEAR, .width = 3, .key_count = count}, stored, shears});
     arena_reset(scratch);
 }
 
@@ -332,7 +328,7 @@ void fbx_bake_take(Fbx *fbx, FbxTake *take) {
         if (!(take->stop > take->start) || !isfinite(take->stop - take->start))
             take_range_from_keys(take);
         Baker baker = {fbx, take, ARENA_ARRAY(&fbx->import->step, Motion, fbx->nodes.count),
-                       (Clip){.name = take->name, .duration = take->stop - take->start}};
+                       (Clip){take->name, take->stop - take->start, take->start, .frame_rate = fbx->frame_rate}};
         bake_nodes(&baker);
         bake_weights(&baker);
         if (baker.clip.tracks.count > 0)

@@ -62,6 +62,7 @@ static void read_channel(Gltf *gltf, Json channel, const GltfList *samplers, Cli
     uint32_t node = scene_node_of(gltf, json_get(target, "node"));
     if (path == NOT_FOUND || node == NO_INDEX)
         return;
+    path = path == TRACK_SHEAR ? TRACK_WEIGHTS : path; // glTF has no shear.
     uint32_t mesh = gltf->scene->nodes.items[node].mesh;
     Track track = {.plain = {node, (TrackTarget)path, .width = path == TRACK_ROTATION ? 4 : 3}};
     if (path == TRACK_WEIGHTS)

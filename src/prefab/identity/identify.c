@@ -231,7 +231,7 @@ static StrVec keys_of(Arena *arena, const Identified *identified, ThingKind kind
 
 SceneKeys identified_keys(Arena *arena, const Identified *identified) {
     SceneKeys keys = {keys_of(arena, identified, THING_NODE), keys_of(arena, identified, THING_MESH),
-                      keys_of(arena, identified, THING_MATERIAL),
+                      keys_of(arena, identified, THING_MATERIAL), keys_of(arena, identified, THING_CLIP),
                       ARENA_ARRAY(arena, StrVec, identified->things.of[THING_MESH].count)};
     StrVec slots = keys_of(arena, identified, THING_SLOT);
     for (size_t i = 0; i < slots.count; i++) {

@@ -1,0 +1,8 @@
+// The cookers of skeletons and clips. The scene has its outline and its motion, and is not converted.
+#pragma once
+
+#include "cook/cook.h"
+#include "scene/rig.h"
+
+Cooked cook_skeleton(const CookRequest *request, const Scene *scene, const Rig *rig);
+Cooked cook_clip(const CookRequest *request, const Scene *scene, const Rig *rig, const RigClip *clip);

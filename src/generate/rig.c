@@ -1,0 +1,109 @@
+#include "generate/rig.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+
+Rig rig_of_nodes(SceneView *view, const Steerings *steerings) {
+    const Scene *scene = &view->scene;
+    Rig rig = {.conversion = view->conversion};
+    bool is_wanted = false;
+    for (size_t i = 0; i < scene->nodes.count && !is_wanted; i++)
+        is_wanted = scene->nodes.items[i].is_posed && !steerings->is_excluded[i];
+    if (!is_wanted)
+        return rig;
+    bool *is_bone = ARENA_ARRAY(view->views->arena, bool, scene->nodes.count);
+    for (size_t i = scene->nodes.count; i-- > 0;) {
+        const Node *node = &scene->nodes.items[i];
+        is_bone[i] |= node->is_joint || (node->is_posed && !steerings->is_excluded[i]);
+        if (is_bone[i] && node->parent != NO_INDEX)
+            is_bone[node->parent] = true;
+    }
+    rig.bone_of = ARENA_RAW(view->views->arena, uint32_t, scene->nodes.count);
+    for (uint32_t i = 0; i < scene->nodes.count; i++) {
+        const Node *node = &scene->nodes.items[i];
+        rig.bone_of[i] = is_bone[i] ? (uint32_t)rig.bones.count : NO_INDEX;
+        if (is_bone[i])
+            VEC_PUSH(view->views->arena, &rig.bones,
+                     (RigBone){scene_node_name(scene, node),
+                               {i, .parent = node->parent == NO_INDEX ? NO_INDEX : rig.bone_of[node->parent]}});
+    }
+    return rig;
+}
+
+typedef struct Claim {
+    uint64_t alias;
+    uint32_t bone;
+    bool is_former;
+} Claim;
+
+typedef struct Claims {
+    Arena *arena;
+    VEC(Claim) list; // Bone by bone.
+    Buffer text;
+} Claims;
+
+static void add_step(Buffer *text, Str step, bool keeps_namespace) {
+    step = path_without_suffix(step, NULL);
+    size_t colon = keeps_namespace ? NOT_FOUND : str_find_last(step, ':');
+    for (size_t i = colon == NOT_FOUND || colon + 1 == step.size ? 0 : colon + 1; i < step.size; i++) {
+        bool is_escape = step.data[i] == '~' && i + 1 < step.size;
+        buffer_add_char(text, (char)(is_escape ? (step.data[++i] == '1' ? '/' : '~') : step.data[i]));
+    }
+}
+
+// A path starts with a slash, so that it is never taken for a name.
+static void claim_path(Claims *claims, Claim claim, Str path) {
+    for (int round = 0; round < 4; round++) {
+        bool is_whole = round % 2 == 0;
+        claims->text.size = 0;
+        for (Str rest = is_whole ? path : path_file_name(path); rest.size;) {
+            buffer_add_text(&claims->text, is_whole ? "/" : "");
+            add_step(&claims->text, str_cut(&rest, '/'), round < 2);
+        }
+        claim.alias = hash_fnv(buffer_text(&claims->text));
+        VEC_PUSH(claims->arena, &claims->list, claim);
+    }
+}
+
+static void claim_aliases(Claims *claims, SceneView *view, uint32_t bone, uint32_t node) {
+    const NodeIndex *index = view_index(view);
+    const Properties *properties = &view->scene.nodes.items[node].properties;
+    Str own = str_format(claims->arena, "\n%.*s\n%.*s", STR_ARG(view->name), STR_ARG(view->keys.nodes.items[node]));
+    VEC_PUSH(claims->arena, &claims->list, (Claim){hash_fnv(own), bone, false});
+    for (const Property *stamp = properties->items; stamp && stamp < properties->items + properties->count; stamp++) {
+        if (str_is(stamp->name, "precast.id") && (stamp->type != PROPERTY_STRING || str_trim(stamp->text).size))
+            VEC_PUSH(claims->arena, &claims->list,
+                     (Claim){hash_mix(hash_fnv(stamp->text), (uint64_t)stamp->integer), bone, false});
+    }
+    claim_path(claims, (Claim){.bone = bone}, index->paths[node]);
+    for (size_t i = 0; i < index->former_paths[node].count; i++)
+        claim_path(claims, (Claim){.bone = bone, .is_former = true}, index->former_paths[node].items[i]);
+}
+
+// A name is its present bearer's. One that several bear, or bore, tells nothing.
+void rig_add_aliases(SceneView *view, Rig *rig) {
+    Arena scratch = {0};
+    Claims claims = {&scratch, .text = {.arena = &scratch}};
+    for (uint32_t i = 0; i < rig->bones.count; i++)
+        claim_aliases(&claims, view, i, rig->bones.items[i].plain.node);
+    IdMap firsts = {0};
+    bool *wins = ARENA_ARRAY(&scratch, bool, claims.list.count);
+    for (int round = 0; round < 2; round++) {
+        for (uint32_t i = 0; i < claims.list.count; i++) {
+            const Claim *claim = &claims.list.items[i];
+            uint32_t first = claim->is_former == round ? id_map_add(&scratch, &firsts, claim->alias, i) : NO_INDEX;
+            const Claim *rival = first == NO_INDEX ? NULL : &claims.list.items[first];
+            if (first == i || (rival && rival->bone != claim->bone && rival->is_former == claim->is_former))
+                wins[first] = first == i;
+        }
+    }
+    for (size_t i = 0; i < claims.list.count; i++) {
+        RigBone *bone = &rig->bones.items[claims.list.items[i].bone];
+        if (!wins[i])
+            continue;
+        if (bone->plain.alias_count++ == 0)
+            bone->plain.first_alias = (uint32_t)rig->aliases.count;
+        VEC_PUSH(view->views->arena, &rig->aliases, claims.list.items[i].alias);
+    }
+    arena_free(&scratch);
+}

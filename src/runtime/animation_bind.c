@@ -1,0 +1,55 @@
+// Finds bones by their aliases.
+#include "runtime/animation_format.h"
+
+#include <string.h>
+
+static uint32_t bone_with_alias(const pc_skeleton *view, uint64_t hash) {
+    const pci_skeleton *skeleton = (const pci_skeleton *)view;
+    uint32_t low = 0;
+    for (uint32_t high = skeleton->alias_count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (skeleton->aliases[middle].hash < hash)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < skeleton->alias_count && skeleton->aliases[low].hash == hash ? skeleton->aliases[low].bone
+                                                                              : PC_NO_BONE;
+}
+
+static const char *past_namespace(const char *name) {
+    const char *colon = strrchr(name, ':');
+    return colon && colon[1] ? colon + 1 : name;
+}
+
+uint32_t pc_find_bone(const pc_skeleton *skeleton, const char *name) {
+    uint32_t bone = bone_with_alias(skeleton, pc_asset_from_name(name));
+    return bone != PC_NO_BONE ? bone : bone_with_alias(skeleton, pc_asset_from_name(past_namespace(name)));
+}
+
+static uint32_t weight_called(const pc_skeleton *skeleton, const pc_bone_info *bone, const char *shape) {
+    uint32_t near = PC_NO_BONE;
+    for (uint32_t i = bone->first_weight; i < bone->first_weight + bone->weight_count; i++) {
+        if (strcmp(skeleton->weight_names[i], shape) == 0)
+            return i;
+        if (near == PC_NO_BONE && strcmp(past_namespace(skeleton->weight_names[i]), past_namespace(shape)) == 0)
+            near = i;
+    }
+    return near;
+}
+
+uint32_t pc_bind_clip(const pc_clip *clip, const pc_skeleton *skeleton, uint32_t *targets) {
+    const pci_clip *whole = (const pci_clip *)clip;
+    uint32_t unmatched = 0;
+    for (uint32_t i = 0; i < clip->track_count; i++) {
+        const pcf_track *stored = &whole->stored[i];
+        uint32_t target = PC_NO_BONE;
+        for (uint32_t k = 0; k < stored->alias_count && target == PC_NO_BONE; k++)
+            target = bone_with_alias(skeleton, whole->aliases[stored->first_alias + k]);
+        if (target != PC_NO_BONE && stored->kind == PC_TRACK_WEIGHT)
+            target = weight_called(skeleton, &skeleton->bones[target], clip->tracks[i].shape);
+        targets[i] = target;
+        unmatched += target == PC_NO_BONE;
+    }
+    return unmatched;
+}
