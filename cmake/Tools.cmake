@@ -105,7 +105,7 @@ foreach(file IN LISTS python_files)
     configure_file("${file}" "lib/precast/${file}" COPYONLY)
 endforeach()
 
-precast_add_module(meshopt src/import/gltf/meshopt_module.c meshoptimizer.h meshoptimizer)
+include("${PROJECT_SOURCE_DIR}/cmake/Meshes.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/Tables.cmake")
 include(CheckLanguage)
 check_language(CXX)

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "os/program.h"
 #include "precast/animation_report.h"
+#include "precast/mesh_report.h"
 #include "precast/output.h"
 #include "precast/shapes.h"
 #include "precast/texture_report.h"
@@ -191,34 +192,6 @@ static bool report_prefab(Report *report) {
     return true;
 }
 
-static void write_mesh(JsonWriter *writer, const pc_mesh_view *mesh) {
-    json_begin_object(writer);
-    json_write_uint(json_member(writer, "vertices"), mesh->vertex_count);
-    json_write_uint(json_member(writer, "triangles"), mesh->index_count / 3);
-    write_bounds(json_member(writer, "bbox"),
-                 mesh->index_count ? &(Bounds){vec3_from_floats(mesh->min), vec3_from_floats(mesh->max)} : NULL);
-    json_begin_array(json_member(writer, "streams"));
-    for (size_t i = 0; i < mesh->stream_count; i++)
-        json_write_text(writer, stream_kind_text(mesh->streams[i].kind));
-    json_end_array(writer);
-    json_begin_object(json_member(writer, "slots"));
-    for (size_t i = 0; i < mesh->part_count; i++)
-        json_write_uint(json_write_key(writer, (Str){mesh->parts[i].slot.data, mesh->parts[i].slot.count}),
-                        mesh->parts[i].index_count / 3);
-    json_end_object(writer);
-    json_end_object(writer);
-}
-
-static bool report_mesh(Call *call, const pc_mesh_view *mesh) {
-    if (!mesh)
-        return false;
-    Buffer text = {.arena = call->arena};
-    write_mesh(call->json ? json_member(call->json, "mesh") : &(JsonWriter){.out = &text}, mesh);
-    if (!call->json)
-        output_line(call, 0, "mesh %s", buffer_text(&text).data);
-    return true;
-}
-
 static bool report_animation(Call *call, const LoadedAsset *loaded) {
     const pc_skeleton *skeleton = pc_get_skeleton(loaded->context, loaded->asset);
     const pc_clip *clip = pc_get_clip(loaded->context, loaded->asset);
@@ -305,7 +278,7 @@ static bool report_table(Report *report) {
 bool asset_report(Call *call, const LoadedAsset *loaded) {
     Arena scratch = {0};
     Report report = {{&scratch, number_of_entity, name_of_asset}, {address_of_number}, call, .loaded = loaded};
-    bool is_shown = report_mesh(call, pc_get_mesh(loaded->context, loaded->asset)) ||
+    bool is_shown = mesh_report(call, loaded->context, loaded->asset) ||
                     texture_report(call, pc_get_texture(loaded->context, loaded->asset)) || report_file(call, loaded) ||
                     report_animation(call, loaded) || report_data(&report) || report_table(&report) ||
                     report_prefab(&report);

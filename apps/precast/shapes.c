@@ -16,8 +16,3 @@ void write_bounds(JsonWriter *writer, const Bounds *bounds) {
     json_write_vector(json_member(writer, "max"), bounds->max.v, 3);
     json_end_object(writer);
 }
-
-const char *stream_kind_text(pc_stream_kind kind) {
-    static const char *const names[] = {"position", "normal", "tangent", "uv", "color"};
-    return names[kind];
-}

@@ -8,4 +8,3 @@
 void write_matrix(JsonWriter *writer, const Matrix *matrix);
 // Null for null.
 void write_bounds(JsonWriter *writer, const Bounds *bounds);
-const char *stream_kind_text(pc_stream_kind kind);

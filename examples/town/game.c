@@ -1,6 +1,7 @@
 // Spawns the town, and prints what the game then has.
 #include "precast_types.h"
 
+#include <precast/mesh.h>
 #include <precast/world.h>
 
 #include <stdio.h>

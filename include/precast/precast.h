@@ -123,43 +123,6 @@ const void *pc_find_row(const pc_table *table, const char *key);
 /// The same for the id of a name such as "weapons.csv#row/sword".
 const void *pc_get_row(const pc_table *table, pc_asset row);
 
-typedef enum pc_stream_kind {
-    PC_STREAM_POSITION, ///< 3 floats.
-    PC_STREAM_NORMAL,   ///< 3 floats.
-    PC_STREAM_TANGENT,  ///< 4 floats; the last is the bitangent's sign.
-    PC_STREAM_UV,       ///< 2 floats, from the top left.
-    PC_STREAM_COLOR     ///< 4 floats.
-} pc_stream_kind;
-
-typedef struct pc_mesh_stream {
-    pc_stream_kind kind;
-    uint32_t width; ///< Floats per vertex.
-    const float *values;
-} pc_mesh_stream;
-
-/// The triangles of one material slot.
-typedef struct pc_mesh_part {
-    pc_string slot;
-    uint32_t first_index;
-    uint32_t index_count;
-} pc_mesh_part;
-
-/// Counter-clockwise triangles; clockwise for a left-handed platform. The first stream holds the positions.
-typedef struct pc_mesh_view {
-    uint32_t vertex_count;
-    uint32_t index_count;
-    uint32_t stream_count;
-    uint32_t part_count;
-    const uint32_t *indices;
-    const pc_mesh_stream *streams;
-    const pc_mesh_part *parts;
-    float min[3];
-    float max[3];
-} pc_mesh_view;
-
-/// Null unless the asset is a loaded mesh.
-const pc_mesh_view *pc_get_mesh(const pc_context *context, pc_asset asset);
-
 // ---- Prefabs. Rows are depth first from the root, which is row 0.
 
 typedef struct pc_prefab pc_prefab;

@@ -103,7 +103,7 @@ class Mesh(_Part):
         """Which rows of ``triangles`` each slot has."""
         spans, payload = self._spans()
         parts: list[Any] = _rows(payload, "I", *spans[1][1:]).tolist()
-        return {slot: range(first // 3, (first + count) // 3) for slot, (_, first, count) in zip(self._slots, parts)}
+        return {slot: range(first, end) for slot, (first, end) in zip(self._slots, parts)}
 
     @property
     def positions(self) -> memoryview:

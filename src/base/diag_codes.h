@@ -42,6 +42,10 @@
     X(UNWEIGHTED, WARNING, "vertices-unweighted")      \
     X(TRACK_UNMATCHED, WARNING, "track-unmatched")     \
     X(NO_ROOT_MOTION, WARNING, "no-root-motion")       \
+    X(MESH_REPAIRED, WARNING, "mesh-repaired")         \
+    X(BAD_LOD, ERROR, "bad-lod")                       \
+    X(ODD_LOD, WARNING, "lod-incomplete")              \
+    X(BAD_COLLIDER, ERROR, "bad-collider")             \
     X(SCRIPT_FAILED, ERROR, "script-failed")           \
     X(SCRIPT_WARNING, WARNING, "script-warning")       \
     X(SCRIPT_OUTPUT, NOTE, "script-output")            \

@@ -28,5 +28,4 @@ typedef struct RowSource {
 Cooked cook_prefab(const CookRequest *request, Prefab *prefab);
 Cooked cook_data(const CookRequest *request, const Component *data);
 Cooked cook_table(const CookRequest *request, const Type *type, const StrVec *keys, RowSource *source);
-Cooked cook_mesh(const CookRequest *request, const Mesh *mesh, const StrVec *slots);
 Cooked cook_file(const CookRequest *request, Str bytes);

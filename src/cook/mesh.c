@@ -1,163 +1,180 @@
-// A mesh as plain indexed buffers: corners that agree in every attribute become one vertex.
-#include "cook/space.h"
+#include "cook/mesh.h"
+
 #include "cook/space_values.h"
-#include "cook/writer.h"
 
-#include <float.h>
-#include <math.h>
+enum { USUAL_WEIGHTS = 4, FLOAT_WEIGHT_STEPS = 1 << 23 };
 
-typedef struct Welder {
-    const Mesh *mesh;
-    uint32_t *vertex_of; // By corner: its cooked vertex plus one, or zero.
-    uint32_t *corner_of; // By cooked vertex.
-    uint32_t vertex_count;
-    uint32_t *table; // Cooked vertices plus one. Null if the source's corners are vertices already.
-    size_t mask;
-} Welder;
-
-static size_t stream_size(const MeshStream *stream) {
-    return stream_width(stream->kind) * sizeof(float);
-}
-
-static uint64_t hash_corner(const Mesh *mesh, uint32_t corner) {
-    uint64_t hash = mesh_corner_vertex(mesh, corner);
-    for (const MeshStream *stream = mesh->streams; stream < mesh->streams + mesh->stream_count; stream++)
-        hash = hash * 0x9e3779b97f4a7c15ULL +
-               hash_quick((Str){(const char *)stream_value(stream, corner), stream_size(stream)});
-    hash *= 0x9e3779b97f4a7c15ULL;
-    return hash ^ hash >> 32;
-}
-
-static bool corners_agree(const Mesh *mesh, uint32_t a, uint32_t b) {
-    bool agree = mesh_corner_vertex(mesh, a) == mesh_corner_vertex(mesh, b);
-    for (size_t i = 0; i < mesh->stream_count && agree; i++)
-        agree = memcmp(stream_value(&mesh->streams[i], a), stream_value(&mesh->streams[i], b),
-                       stream_size(&mesh->streams[i])) == 0;
-    return agree;
-}
-
-static uint32_t weld(Welder *welder, uint32_t corner) {
-    uint32_t *known = &welder->vertex_of[corner];
-    uint32_t *entry = known;
-    if (welder->table && !*known) {
-        size_t at = hash_corner(welder->mesh, corner) & welder->mask;
-        while (welder->table[at] && !corners_agree(welder->mesh, welder->corner_of[welder->table[at] - 1], corner))
-            at = (at + 1) & welder->mask;
-        entry = &welder->table[at];
-    }
-    if (!*entry) {
-        welder->corner_of[welder->vertex_count++] = corner;
-        *entry = welder->vertex_count;
-    }
-    *known = *entry;
-    return *known - 1;
-}
-
-static Welder make_welder(Arena *arena, const Mesh *mesh) {
-    Welder welder = {mesh, ARENA_ARRAY(arena, uint32_t, mesh->corner_count),
-                     ARENA_RAW(arena, uint32_t, mesh->corner_count), .mask = 1};
-    while (welder.mask < (size_t)mesh->corner_count + mesh->corner_count / 2)
-        welder.mask = welder.mask * 2 + 1;
-    welder.table = mesh->corner_vertices ? ARENA_ARRAY(arena, uint32_t, welder.mask + 1) : NULL;
-    return welder;
-}
-
-// Triangles are grouped by slot, and keep their order within one.
-static void write_triangles(CookWriter *writer, Welder *welder, const StrVec *slots, pcf_mesh *body) {
-    const Mesh *mesh = welder->mesh;
-    body->indices = COOK_RESERVE(writer, uint32_t, (size_t)mesh->triangle_count * 3);
-    body->parts = COOK_RESERVE(writer, pcf_part, slots->count);
-    uint32_t *indices = COOK_AT(writer, uint32_t, body->indices);
-    pcf_part *parts = COOK_AT(writer, pcf_part, body->parts);
-    for (size_t i = 0; i < mesh->triangle_count; i++)
-        parts[mesh_triangle_slot(mesh, i)].index_count += 3;
-    for (uint32_t slot = 0, first = 0; slot < slots->count; slot++) {
-        uint32_t count = parts[slot].index_count;
-        parts[slot] = (pcf_part){cook_string(writer, slots->items[slot]), first, 0};
-        first += count;
-    }
-    for (size_t i = 0; i < (size_t)mesh->triangle_count * 3; i++) {
-        pcf_part *part = &parts[mesh_triangle_slot(mesh, i / 3)];
-        indices[part->first_index + part->index_count++] = weld(welder, mesh->triangles[i]);
-    }
-}
-
-static pcf_stream write_stream(CookWriter *writer, const Welder *welder, const MeshStream *stream) {
-    uint32_t width = stream_width(stream->kind);
-    pcf_span values = COOK_RESERVE(writer, float, (size_t)welder->vertex_count *width);
-    for (size_t i = 0; i < welder->vertex_count; i++)
-        memcpy(COOK_AT(writer, float, values) + i * width, stream_value(stream, welder->corner_of[i]),
-               stream_size(stream));
-    return (pcf_stream){stream->kind, width, values};
-}
-
-// False if a position is too large for a float now.
-static bool convert_stream(const Space *space, const pcf_stream *stream, float *values) {
-    if (stream->kind != PC_STREAM_POSITION && stream->kind != PC_STREAM_NORMAL && stream->kind != PC_STREAM_TANGENT)
+bool mesh_cooker_make(const CookRequest *request, const MeshOptions *options, MeshCooker *cooker) {
+    Str reason;
+    *cooker = (MeshCooker){.options = *options, .space = cook_space(request)};
+    if (meshopt_load(request->arena, &cooker->meshopt, &reason))
         return true;
-    float sign = (float)space_sign(space);
-    for (float *value = values; value < values + stream->values.count; value += stream->width) {
-        Vec3 vector =
-            (stream->kind == PC_STREAM_POSITION ? space_point : space_direction)(space, vec3_from_floats(value));
-        for (size_t axis = 0; axis < 3; axis++) {
-            if (stream->kind == PC_STREAM_POSITION && fabs(vector.v[axis]) > FLT_MAX)
-                return false;
-            value[axis] = (float)vector.v[axis] + 0.0F;
-        }
-        // A cross product gives the bitangent, and a mirror turns that round.
-        if (stream->kind == PC_STREAM_TANGENT)
-            value[3] *= sign;
-    }
-    return true;
+    diag_report(request->diags, DIAG_PART_MISSING, place_of_file(request->file),
+                "this Precast cannot cook meshes (%.*s); run precast doctor", STR_ARG(reason));
+    return false;
 }
 
-// So that the cross product of a triangle's first two edges still points out of its front.
-static void reverse_winding(uint32_t *indices, size_t count) {
-    for (size_t i = 0; i < count; i += 3) {
-        uint32_t second = indices[i + 1];
-        indices[i + 1] = indices[i + 2];
-        indices[i + 2] = second;
+static void warn(const CookRequest *request, size_t count, const char *what, const char *remedy) {
+    if (count)
+        diag_report(request->diags, DIAG_MESH_REPAIRED, place_of_file(request->file), "%.*s has %s (%zu); they %s",
+                    STR_ARG(request->name), what, count, remedy);
+}
+
+static void report_repairs(const CookRequest *request, const Mesh *mesh, const Repairs *repairs) {
+    warn(request, repairs->flat_triangles, "triangles without area", "are left out");
+    warn(request, repairs->bad_values[PC_STREAM_NORMAL], "normals that are not finite", "are made anew");
+    warn(request, repairs->bad_values[PC_STREAM_TANGENT], "tangents that are not finite", "are made anew");
+    warn(request, repairs->bad_values[PC_STREAM_UV], "UVs that are not finite", "become zero");
+    warn(request, repairs->bad_values[PC_STREAM_COLOR], "colours that are not finite", "become white");
+    warn(request, repairs->bad_offsets, "blend shape offsets that are not finite", "become zero");
+    if (mesh->triangle_count == 0)
+        diag_report(request->diags, DIAG_MESH_REPAIRED, place_of_file(request->file),
+                    "%.*s has no triangles; it is cooked empty, and draws nothing", STR_ARG(request->name));
+}
+
+static bool is_listed(const MeshOptions *options, pc_stream_kind kind, uint32_t set) {
+    for (size_t i = 0; i < options->stream_count; i++)
+        if (options->streams[i].kind == kind && options->streams[i].set == set)
+            return true;
+    return false;
+}
+
+// Whether it is cooked, or a tangent that is cooked may have to be made from it.
+static bool is_needed(const MeshOptions *options, pc_stream_kind kind, uint32_t set) {
+    for (size_t i = 0; i < options->stream_count; i++)
+        if (options->streams[i].kind == PC_STREAM_TANGENT &&
+            (kind == PC_STREAM_NORMAL || (kind == PC_STREAM_UV && set == options->streams[i].set)))
+            return true;
+    return options->stream_count == 0 || is_listed(options, kind, set);
+}
+
+// Tangents that are still to be made have no values.
+static Attributes needed_attributes(Arena *arena, const MeshOptions *options, const Mesh *mesh) {
+    Attributes all = mesh_attributes(arena, mesh);
+    Attributes needed = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (is_needed(options, all.items[i].kind, all.items[i].set))
+            VEC_PUSH(arena, &needed, all.items[i]);
+    for (size_t i = 0; i < MAX(options->stream_count, 1U); i++) {
+        uint32_t set = options->streams[i].set;
+        bool is_wanted = options->stream_count ? options->streams[i].kind == PC_STREAM_TANGENT
+                                               : attributes_find(&all, PC_STREAM_UV, 0) != NULL;
+        if (is_wanted && !attributes_find(&all, PC_STREAM_TANGENT, set))
+            VEC_PUSH(arena, &needed, (Attribute){.kind = PC_STREAM_TANGENT, .set = set});
+    }
+    pc_vertex_format format = mesh_options_format(options, PC_STREAM_WEIGHTS);
+    if (mesh->extras && mesh->extras->influence_starts)
+        mesh_add_skin(arena, mesh, options->weights ? options->weights : USUAL_WEIGHTS,
+                      format == PC_VERTEX_FLOAT32 ? FLOAT_WEIGHT_STEPS : (uint32_t)pcf_format_one(format), &needed);
+    return needed;
+}
+
+static void make_tangents(Arena *arena, PreparedMesh *mesh) {
+    const Attributes *attributes = &mesh->indexed.attributes;
+    bool has_shapes = mesh->source.extras && mesh->source.extras->shapes.count;
+    for (size_t i = 0; i < attributes->count; i++) {
+        Attribute tangents = attributes->items[i];
+        bool has_only_points = attributes->count == 4 && !tangents.values && !has_shapes &&
+                               attributes_find(attributes, PC_STREAM_UV, tangents.set);
+        if (tangents.kind == PC_STREAM_TANGENT)
+            indexed_make_tangents(arena, &mesh->indexed, tangents.set, has_only_points);
     }
 }
 
-static void measure(const float *positions, pcf_mesh *body) {
-    for (size_t i = 0; i < (size_t)body->vertex_count * 3; i++) {
-        body->min[i % 3] = i < 3 ? positions[i] : MIN(body->min[i % 3], positions[i]);
-        body->max[i % 3] = i < 3 ? positions[i] : MAX(body->max[i % 3], positions[i]);
+PreparedMesh cook_prepare_mesh(const CookRequest *request, const MeshCooker *cooker, const Mesh *mesh,
+                               const StrVec *slots, Repairs repairs) {
+    Arena *arena = request->arena;
+    PreparedMesh prepared = {*mesh, .slots = slots};
+    Mesh *source = &prepared.source;
+    // Scaling or merging may have made them too large.
+    if (!floats_are_finite(source->positions, (size_t)source->vertex_count * 3)) {
+        diag_report(request->diags, DIAG_OUT_OF_RANGE, place_of_file(request->file),
+                    "%.*s has positions that are too large for floats", STR_ARG(request->name));
+        return (PreparedMesh){0};
+    }
+    mesh_drop_flat_triangles(arena, source, &repairs);
+    mesh_repair_values(arena, source, &repairs);
+    report_repairs(request, source, &repairs);
+    if (is_needed(&cooker->options, PC_STREAM_NORMAL, 0))
+        mesh_make_normals(arena, source);
+    prepared.indexed =
+        mesh_weld(arena, source, needed_attributes(arena, &cooker->options, source), (uint32_t)slots->count);
+    indexed_order(arena, &cooker->meshopt, &prepared.indexed);
+    make_tangents(arena, &prepared);
+    return prepared;
+}
+
+// A stream that a rule lists is there in every mesh, so that one vertex layout draws them all.
+static Attributes cooked_streams(Arena *arena, const MeshOptions *options, const IndexedMesh *mesh) {
+    static const float zero[2];
+    static const float white[] = {1, 1, 1, 1};
+    const Attributes *all = &mesh->attributes;
+    Attributes streams = {0};
+    for (const StreamChoice *choice = options->streams; choice < options->streams + options->stream_count; choice++) {
+        const Attribute *found = attributes_find(all, choice->kind, choice->set);
+        VEC_PUSH(arena, &streams,
+                 found ? *found
+                       : (Attribute){choice->kind, choice->set, choice->kind == PC_STREAM_COLOR ? white : zero,
+                                     ARENA_ARRAY(arena, uint32_t, mesh->vertex_count)});
+    }
+    for (pc_stream_kind kind = 0; kind < PC_STREAM_JOINTS && options->stream_count == 0; kind++)
+        for (size_t i = 0; i < all->count; i++)
+            if (all->items[i].kind == kind)
+                VEC_PUSH(arena, &streams, all->items[i]);
+    for (size_t i = 0; i < all->count; i++)
+        if (all->items[i].kind >= PC_STREAM_JOINTS)
+            VEC_PUSH(arena, &streams, all->items[i]);
+    return streams;
+}
+
+// In a mirrored space the corners go the other way round, so that the cross product of a triangle's first two edges
+// still points out of its front.
+static void write_triangles(CookWriter *writer, const Space *space, const IndexedMesh *mesh, const StrVec *slots,
+                            pcf_mesh *body) {
+    body->parts = COOK_RESERVE(writer, pcf_part, slots->count);
+    pcf_part *parts = COOK_AT(writer, pcf_part, body->parts);
+    for (size_t i = 0; i < slots->count; i++)
+        parts[i] = (pcf_part){cook_string(writer, slots->items[i]), (uint32_t)mesh->part_starts[i],
+                              (uint32_t)(mesh->part_starts[i + 1] - mesh->part_starts[i])};
+    size_t size = pcf_index_size(mesh->vertex_count);
+    size_t second = space && space_sign(space) < 0 ? 2 : 1;
+    body->indices = cook_reserve(writer, mesh->index_count, size, sizeof(uint32_t));
+    uint16_t *narrow = COOK_AT(writer, uint16_t, body->indices);
+    uint32_t *wide = COOK_AT(writer, uint32_t, body->indices);
+    for (size_t i = 0; i < mesh->index_count; i += 3) {
+        uint32_t corners[] = {mesh->indices[i], mesh->indices[i + second], mesh->indices[i + 3 - second]};
+        for (size_t k = 0; k < 3 && size == sizeof *narrow; k++)
+            narrow[i + k] = (uint16_t)corners[k];
+        if (size == sizeof *wide)
+            memcpy(wide + i, corners, sizeof corners);
     }
 }
 
-static void write_vertices(CookWriter *writer, const Welder *welder, const Space *space, pcf_mesh *body) {
-    const Mesh *mesh = welder->mesh;
-    MeshStream positions = {.kind = PC_STREAM_POSITION, .values = mesh->positions, .indices = mesh->corner_vertices};
-    body->vertex_count = welder->vertex_count;
-    body->streams = COOK_RESERVE(writer, pcf_stream, mesh->stream_count + 1);
-    for (size_t i = 0; i <= mesh->stream_count; i++) {
-        const MeshStream *stream = i == 0 ? &positions : &mesh->streams[i - 1];
-        if (!cook_spend(writer, welder->vertex_count * stream_size(stream)))
-            return;
-        pcf_stream stored = write_stream(writer, welder, stream);
-        COOK_AT(writer, pcf_stream, body->streams)[i] = stored;
-        if (space && !convert_stream(space, &stored, COOK_AT(writer, float, stored.values)))
-            diag_report(writer->request->diags, DIAG_OUT_OF_RANGE, place_of_file(writer->request->file),
-                        "%.*s is too large for floats in this platform's units", STR_ARG(writer->request->name));
-        if (i == 0)
-            measure(COOK_AT(writer, float, stored.values), body);
-    }
-}
-
-Cooked cook_mesh(const CookRequest *request, const Mesh *mesh, const StrVec *slots) {
-    CookWriter writer = cook_begin(request, sizeof(pcf_mesh));
-    if (!cook_spend(&writer, (uint64_t)mesh->triangle_count * 3 * sizeof(uint32_t)))
+Cooked cook_prepared_mesh(const CookRequest *request, const MeshCooker *cooker, const PreparedMesh *prepared,
+                          Reduction reduction) {
+    if (!prepared->slots)
         return (Cooked){0};
     Arena scratch = {0};
-    Welder welder = make_welder(&scratch, mesh);
-    pcf_mesh body = {0};
-    write_triangles(&writer, &welder, slots, &body);
-    const Space *space = cook_space(request);
-    if (space && space_sign(space) < 0)
-        reverse_winding(COOK_AT(&writer, uint32_t, body.indices), body.indices.count);
-    write_vertices(&writer, &welder, space, &body);
+    IndexedMesh mesh = reduction_is_none(reduction)
+                           ? prepared->indexed
+                           : indexed_simplify(&scratch, &cooker->meshopt, &prepared->indexed, reduction);
+    Attributes streams = cooked_streams(&scratch, &cooker->options, &mesh);
+    CookWriter writer = cook_begin(request, sizeof(pcf_mesh));
+    pcf_mesh body = {.vertex_count = mesh.vertex_count};
+    write_stream_table(&writer, &cooker->options, &streams, &body);
+    if (cook_spend(&writer, mesh.index_count * sizeof(uint32_t))) {
+        write_triangles(&writer, cooker->space, &mesh, prepared->slots, &body);
+        write_vertices(&writer, cooker->space, &streams, &body);
+        write_blend_shapes(&writer, cooker->space, &prepared->source, &streams, &body);
+    }
     arena_free(&scratch);
     return cook_finish(&writer, PCF_MESH, &body, sizeof body);
+}
+
+Cooked cook_mesh(const CookRequest *request, const MeshOptions *options, const Mesh *mesh, const StrVec *slots) {
+    MeshCooker cooker;
+    if (!mesh_cooker_make(request, options, &cooker))
+        return (Cooked){0};
+    PreparedMesh prepared = cook_prepare_mesh(request, &cooker, mesh, slots, (Repairs){0});
+    return cook_prepared_mesh(request, &cooker, &prepared, (Reduction){0});
 }

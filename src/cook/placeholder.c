@@ -1,5 +1,6 @@
 #include "cook/placeholder.h"
 
+#include "cook/mesh.h"
 #include "prefab/components.h"
 #include "prefab/placeholders.h"
 
@@ -8,7 +9,7 @@
 enum { FACES = 8, CORNERS = 3 * FACES };
 
 // Each face lies in one octant, with a corner on each axis.
-Cooked cook_placeholder_mesh(const CookRequest *request) {
+Cooked cook_placeholder_mesh(const CookRequest *request, const MeshOptions *options) {
     float positions[CORNERS][3] = {0};
     float normals[CORNERS][3];
     float uvs[CORNERS][2] = {0};
@@ -34,7 +35,7 @@ Cooked cook_placeholder_mesh(const CookRequest *request) {
                  .streams = streams,
                  .stream_count = COUNT_OF(streams)};
     Str slot = STR(PLACEHOLDER_SLOT);
-    return cook_mesh(request, &mesh, &(StrVec){&slot, 1, 1});
+    return cook_mesh(request, options, &mesh, &(StrVec){&slot, 1, 1});
 }
 
 static bool draws_placeholder(Reader *reader, const Component *mesh, Arena *scratch) {

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "cook/cook.h"
+#include "cook/mesh_options.h"
 
 // A diamond 1 m across, around the origin.
-Cooked cook_placeholder_mesh(const CookRequest *request);
+Cooked cook_placeholder_mesh(const CookRequest *request, const MeshOptions *options);
 
 // If the Mesh component will draw that diamond, it gets the magenta material in place of its own.
 void paint_if_placeholder(Reader *reader, Component *mesh, Arena *scratch);

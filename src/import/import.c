@@ -73,16 +73,6 @@ Node *import_add_node(Import *import, Str name, uint32_t parent, uint32_t depth)
     return VEC_LAST(&import->scene->nodes);
 }
 
-bool floats_are_finite(const float *values, size_t count) {
-    uint32_t carries = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits;
-        memcpy(&bits, &values[i], sizeof bits);
-        carries |= (bits & 0x7f800000) + 0x00800000;
-    }
-    return carries >> 31 == 0;
-}
-
 float clamp_to_float(double value, double low, double high) {
     return (float)(value >= low ? MIN(value, high) : low);
 }

@@ -41,6 +41,5 @@ void *import_alloc(Import *import, uint64_t count, size_t item_size);
 // Enforces the limits on nodes. The pointer is valid until the next call.
 Node *import_add_node(Import *import, Str name, uint32_t parent, uint32_t depth);
 
-bool floats_are_finite(const float *values, size_t count);
 // NaN becomes `low`.
 float clamp_to_float(double value, double low, double high);

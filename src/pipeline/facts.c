@@ -109,6 +109,11 @@ static Digest digest_of_fact(void *user, uint32_t topic, Str key) {
     case FACT_TEXTURE_OPTIONS:
         return texture_options_digest(&pipeline->project->settings, pipeline->project->textures, key);
     case FACT_TABLE_RULES: return table_rules_digest(&pipeline->project->settings, key);
+    case FACT_MESH_OPTIONS: {
+        MeshOptions options = settings_mesh_options(&pipeline->project->settings, key);
+        return digest_of((Str){(const char *)&options, sizeof options});
+    }
+    case FACT_HULL_POINTS: return (Digest){settings_hull_points(&pipeline->project->settings, key), 0};
     case FACT_TOOL_RULES: return tool_rules_digest(&pipeline->project->settings, key);
     case FACT_TOOLS: return tools_digest(&pipeline->project->settings);
     case FACT_FOLDER:
@@ -135,6 +140,8 @@ static bool to_guard(void *user, Arena *arena, Fact *fact) {
     case FACT_PREFAB_RULES:
     case FACT_SCENE_RULES:
     case FACT_SCRIPTS:
+    case FACT_MESH_OPTIONS:
+    case FACT_HULL_POINTS:
     case FACT_TEXTURE_USAGE:
     case FACT_TEXTURE_OPTIONS:
     case FACT_TABLE_RULES: return false;

@@ -50,6 +50,8 @@ typedef enum FactTopic {
     FACT_TEXTURE_USAGE,   // By an image's name.
     FACT_TEXTURE_OPTIONS, // By a texture's.
     FACT_TABLE_RULES,     // By an asset's name, like the next.
+    FACT_MESH_OPTIONS,
+    FACT_HULL_POINTS,
     FACT_TOOL_RULES,
     FACT_TOOLS,      // Changes whenever any asset's tool rules do, unless the settings have.
     FACT_WANTED,     // What a full build makes.

@@ -1,4 +1,5 @@
 // A scene's meshes: which of them are parts, and the job that cooks those.
+#include "cook/mesh.h"
 #include "cook/placeholder.h"
 #include "pipeline/views.h"
 #include "prefab/placeholders.h"
@@ -20,8 +21,9 @@ static void put_mesh(JobReader *reader, const Asset *asset, Arena *scratch, Str 
                      const StrVec *slots) {
     Run *run = reader->run;
     Str name = scene_part_name(scratch, asset->name, "mesh", key);
-    Cooked cooked =
-        cook_mesh(&(CookRequest){scratch, &reader->reader, run->diags, name, .file = asset->file}, mesh, slots);
+    MeshOptions options = settings_mesh_options(&pipeline_of(run)->project->settings, asset->name);
+    Cooked cooked = cook_mesh(&(CookRequest){scratch, &reader->reader, run->diags, name, .file = asset->file}, &options,
+                              mesh, slots);
     run_put_output(run, cooked_file_name(run->arena, name), str_copy(run->arena, cooked.bytes));
     arena_reset(scratch);
 }
@@ -70,8 +72,10 @@ static void put_scene_meshes(JobReader *reader) {
 void job_meshes(Run *run) {
     JobReader *reader = job_reader(run);
     CookRequest request = {run->arena, &reader->reader, run->diags, .name = run->subject};
+    MeshOptions options = settings_mesh_options(&pipeline_of(run)->project->settings, run->subject);
+    run_depend_on_fact(run, FACT_MESH_OPTIONS, run->subject);
     if (str_is(run->subject, PLACEHOLDER_MESH))
-        job_put_cooked(reader, run->subject, cook_placeholder_mesh(&request));
+        job_put_cooked(reader, run->subject, cook_placeholder_mesh(&request, &options));
     else
         put_scene_meshes(reader);
 }

@@ -88,7 +88,7 @@ static void read_rule_scripts(const Reading *reading, Json item, Rule *rule) {
 
 static void read_rule(const Reading *reading, Json item) {
     static const char *const keys[] = {"match", "import", "identity", "manifest", "script",  "time_limit", "platform",
-                                       "table", "copy",   "run",      "convert",  "texture", NULL};
+                                       "table", "copy",   "run",      "convert",  "texture", "mesh",       NULL};
     if (!json_expect_keys(item, keys, reading->diags))
         return;
     if (!json_exists(json_get(item, "match")))
@@ -102,6 +102,7 @@ static void read_rule(const Reading *reading, Json item) {
     read_rule_scripts(reading, item, &rule);
     rule.platforms = json_expect_strings(reading->arena, json_get(item, "platform"), reading->diags);
     rule.table = table_rule_read(reading->arena, item, reading->diags);
+    rule.mesh = mesh_rule_read(reading->arena, json_get(item, "mesh"), reading->diags);
     rule.texture = texture_rule_read(reading->arena, item, reading->diags);
     rule.tool = tool_rule_read(reading->arena, item, reading->diags);
     VEC_PUSH(reading->arena, &reading->settings->rules, rule);
@@ -257,4 +258,20 @@ ScriptRequest settings_scripts(const Settings *settings, Str scene_name) {
         request.seconds = rule->time_limit > 0 ? rule->time_limit : request.seconds;
     }
     return request;
+}
+
+MeshOptions settings_mesh_options(const Settings *settings, Str scene_name) {
+    MeshOptions options = {0};
+    for (size_t i = 0; i < settings->rules.count; i++)
+        if (settings->rules.items[i].mesh && patterns_match(&settings->rules.items[i].match, scene_name))
+            mesh_rule_apply(settings->rules.items[i].mesh, &options);
+    return options;
+}
+
+uint32_t settings_hull_points(const Settings *settings, Str scene_name) {
+    uint32_t points = 0;
+    for (size_t i = 0; i < settings->rules.count; i++)
+        if (settings->rules.items[i].mesh && patterns_match(&settings->rules.items[i].match, scene_name))
+            mesh_rule_apply_to_hulls(settings->rules.items[i].mesh, &points);
+    return points;
 }

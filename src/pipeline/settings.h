@@ -1,6 +1,7 @@
 // precast.json, read and checked.
 #pragma once
 
+#include "cook/mesh_options.h"
 #include "cook/space.h"
 #include "import/formats.h"
 #include "pipeline/tables.h"
@@ -43,6 +44,7 @@ typedef struct Rule {
     const TableRule *table; // Any of these may be null.
     const ToolRule *tool;
     const TextureRule *texture;
+    const MeshRule *mesh;
 } Rule;
 
 typedef struct Platform {
@@ -82,3 +84,6 @@ bool patterns_match(const Patterns *patterns, Str name);
 ImportOptions settings_import_options(const Settings *settings, Str scene_name);
 bool settings_records_identity(const Settings *settings, Str scene_name);
 ScriptRequest settings_scripts(const Settings *settings, Str scene_name);
+MeshOptions settings_mesh_options(const Settings *settings, Str scene_name);
+// Zero for the default.
+uint32_t settings_hull_points(const Settings *settings, Str scene_name);

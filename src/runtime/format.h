@@ -111,27 +111,6 @@ typedef struct pcf_file {
     pcf_span bytes;
 } pcf_file;
 
-typedef struct pcf_stream {
-    uint32_t kind;
-    uint32_t width;
-    pcf_span values; // float
-} pcf_stream;
-
-typedef struct pcf_part {
-    uint32_t slot;
-    uint32_t first_index;
-    uint32_t index_count;
-} pcf_part;
-
-typedef struct pcf_mesh {
-    uint32_t vertex_count;
-    pcf_span indices; // uint32_t
-    pcf_span streams; // pcf_stream
-    pcf_span parts;   // pcf_part
-    float min[3];
-    float max[3];
-} pcf_mesh;
-
 // FNV-1a 64. Start from PCF_FNV_START, or go on from an earlier result.
 uint64_t pcf_fnv(uint64_t hash, const void *bytes, size_t size);
 

@@ -68,7 +68,6 @@ typedef struct pci_load {
     struct pci_load *earlier;
     union {
         pc_prefab prefab;
-        pc_mesh_view mesh;
         pci_column data;
         pcf_span bytes;
         pci_table table;

@@ -220,6 +220,7 @@ static pc_status open_body(pci_opening *opening) {
     case PCF_PREFAB: return open_prefab(opening);
     case PCF_MESH: return pci_open_mesh(opening);
     case PCF_TEXTURE: return pci_open_texture(opening);
+    case PCF_SHAPE: return pci_open_shape(opening);
     case PCF_DATA: return open_data(opening);
     case PCF_FILE: return open_file(opening);
     case PCF_TABLE: return open_table(opening);

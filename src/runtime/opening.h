@@ -30,6 +30,7 @@ pc_status pci_allocate_tables(pci_opening *opening, size_t size);
 
 // One for each kind that has a file of its own. Such a kind's view is at the start of its `tables`.
 pc_status pci_open_mesh(pci_opening *opening);
+pc_status pci_open_shape(pci_opening *opening);
 pc_status pci_open_skeleton(pci_opening *opening);
 pc_status pci_open_clip(pci_opening *opening);
 pc_status pci_open_texture(pci_opening *opening);

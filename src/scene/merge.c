@@ -1,7 +1,7 @@
 // The result has a corner for each corner of each triangle. Cooking welds them.
 #include "scene/merge.h"
 
-enum { STREAM_KINDS = PC_STREAM_COLOR + 1, MOST_TRIANGLES = 20000000 };
+enum { MOST_TRIANGLES = 20000000 };
 
 typedef struct Merger {
     Mesh *out;
@@ -46,7 +46,8 @@ static Vec3 face_normal(const Merger *merger, size_t corner) {
 
 static void fill_stream(const Merger *merger, const MeshStream *target, const MeshStream *source, const Mesh *mesh,
                         const Matrix *place) {
-    static const float plain[STREAM_KINDS][4] = {[PC_STREAM_TANGENT] = {1, 0, 0, 1}, [PC_STREAM_COLOR] = {1, 1, 1, 1}};
+    static const float plain[STREAM_KIND_COUNT][4] = {
+        [PC_STREAM_TANGENT] = {1, 0, 0, 1}, [PC_STREAM_COLOR] = {1, 1, 1, 1}};
     bool is_mirrored = matrix_determinant(place) < 0;
     Matrix turn = target->kind == PC_STREAM_NORMAL ? matrix_for_normals(place) : *place;
     size_t width = stream_width(target->kind);
@@ -81,7 +82,7 @@ static void add_piece(const Merger *merger, const Mesh *mesh, const MeshPiece *p
         merger->triangles[corner] = corner;
         merger->slots[corner / 3] = piece->slots.items[mesh_triangle_slot(mesh, i / 3)];
     }
-    size_t sets[STREAM_KINDS] = {0};
+    size_t sets[STREAM_KIND_COUNT] = {0};
     for (const MeshStream *stream = out->streams; stream && stream < out->streams + out->stream_count; stream++)
         fill_stream(merger, stream, nth_stream(mesh, stream->kind, sets[stream->kind]++), mesh, &piece->place);
     out->vertex_count += mesh->vertex_count;

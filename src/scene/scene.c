@@ -47,3 +47,13 @@ void scene_expand_instances(Arena *arena, Scene *scene) {
         }
     }
 }
+
+bool floats_are_finite(const float *values, size_t count) {
+    uint32_t carries = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, &values[i], sizeof bits);
+        carries |= (bits & 0x7f800000) + 0x00800000;
+    }
+    return carries >> 31 == 0;
+}

@@ -5,12 +5,12 @@
 #pragma once
 
 #include <precast/components.h>
-#include <precast/precast.h>
+#include <precast/mesh.h>
 
 #include "base/maths.h"
 #include "scene/material.h"
 
-enum { SCENE_MAX_NODES = 1000000, SCENE_MAX_DEPTH = 1000 };
+enum { SCENE_MAX_NODES = 1000000, SCENE_MAX_DEPTH = 1000, STREAM_KIND_COUNT = PC_STREAM_WEIGHTS + 1 };
 
 // An attribute set: normals, or one set of tangents, UVs or colours.
 typedef struct MeshStream {
@@ -156,7 +156,7 @@ typedef struct Scene {
 } Scene;
 
 static inline uint32_t stream_width(pc_stream_kind kind) {
-    return kind == PC_STREAM_UV ? 2 : kind == PC_STREAM_TANGENT || kind == PC_STREAM_COLOR ? 4 : 3;
+    return kind == PC_STREAM_UV ? 2 : kind <= PC_STREAM_NORMAL ? 3 : 4;
 }
 
 static inline uint32_t mesh_corner_vertex(const Mesh *mesh, uint32_t corner) {
@@ -185,6 +185,7 @@ static inline uint32_t node_material(const Node *node, uint32_t slot) {
 Node scene_node(Str name, uint32_t parent);
 MeshExtras *mesh_extras(Arena *arena, Mesh *mesh);
 const char *node_kind_text(NodeKind kind);
+bool floats_are_finite(const float *values, size_t count);
 
 // Gives each GPU instance a node of its own, after all the others.
 void scene_expand_instances(Arena *arena, Scene *scene);

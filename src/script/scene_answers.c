@@ -1,6 +1,5 @@
 // What Python may ask about a scene. It comes in columns, so that a script pays only for those that it reads.
-#include "cook/cook.h"
-#include "runtime/format.h"
+#include "geometry/indexed.h"
 #include "script/conversation.h"
 
 static void write_properties(JsonWriter *writer, const Properties *properties) {
@@ -146,27 +145,33 @@ void answer_select(Exchange *exchange) {
     json_end_array(writer);
 }
 
-static void write_span(JsonWriter *writer, uint32_t kind, uint32_t width, pcf_span span) {
-    uint32_t numbers[] = {kind, width, span.offset, span.count};
-    json_begin_array(writer);
+// Describes the next `count` numbers of the payload, and returns where they go.
+static void *add_span(Exchange *exchange, uint32_t kind, uint32_t width, size_t count) {
+    size_t numbers[] = {kind, width, exchange->payload.size, count};
+    json_begin_array(&exchange->writer);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        json_write_uint(writer, numbers[i]);
-    json_end_array(writer);
+        json_write_uint(&exchange->writer, numbers[i]);
+    json_end_array(&exchange->writer);
+    return buffer_extend(&exchange->payload, count * sizeof(uint32_t));
 }
 
-// The payload is a cooked mesh, and the answer says where its indices, its slots and then each stream lie.
+// The source's own streams, welded. The answer says where its indices, its slots and then each stream lie.
 static void write_buffers(Exchange *exchange, SceneView *view, uint32_t index) {
-    CookRequest request = {exchange->arena, NULL, exchange->diags, view->name, .file = view->file};
-    Str bytes = cook_mesh(&request, &view->scene.meshes.items[index], &view->keys.slots[index]).bytes;
-    if (exchange->diags->error_count)
-        return;
-    const pcf_mesh *body = (const void *)(bytes.data + sizeof(pcf_header));
-    const pcf_stream *streams = (const void *)(bytes.data + body->streams.offset);
-    write_span(&exchange->writer, 0, 3, body->indices);
-    write_span(&exchange->writer, 0, 3, (pcf_span){body->parts.offset, 3 * body->parts.count});
-    for (size_t i = 0; i < body->streams.count; i++)
-        write_span(&exchange->writer, streams[i].kind, streams[i].width, streams[i].values);
-    buffer_add(&exchange->payload, bytes);
+    const Mesh *source = &view->scene.meshes.items[index];
+    IndexedMesh mesh = mesh_weld(exchange->arena, source, mesh_attributes(exchange->arena, source),
+                                 (uint32_t)view->keys.slots[index].count);
+    indexed_renumber(exchange->arena, &mesh);
+    memcpy(add_span(exchange, 0, 3, mesh.index_count), mesh.indices, mesh.index_count * sizeof(uint32_t));
+    uint32_t *parts = add_span(exchange, 0, 2, (size_t)mesh.part_count * 2);
+    for (size_t i = 0; i < (size_t)mesh.part_count * 2; i++)
+        parts[i] = (uint32_t)(mesh.part_starts[(i + 1) / 2] / 3);
+    for (size_t i = 0; i < mesh.attributes.count; i++) {
+        const Attribute *attribute = &mesh.attributes.items[i];
+        uint32_t width = stream_width(attribute->kind);
+        float *values = add_span(exchange, attribute->kind, width, (size_t)mesh.vertex_count * width);
+        for (size_t vertex = 0; vertex < mesh.vertex_count; vertex++)
+            memcpy(values + vertex * width, attribute_value(attribute, vertex), width * sizeof(float));
+    }
 }
 
 // Of one mesh; without one, every node's box.

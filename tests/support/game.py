@@ -3,6 +3,7 @@ from support import program
 
 SOURCE = """
 #include "precast_types.h"
+#include <precast/mesh.h>
 #include <precast/world.h>
 #include <stdio.h>
 #include <stdlib.h>

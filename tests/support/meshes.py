@@ -3,16 +3,22 @@ import json
 
 from support import program
 
-WIDTHS = {"position": 3, "normal": 3, "tangent": 4, "uv": 2, "color": 4, "indices": 3}
+
+def rows(numbers, width=3):
+    return [numbers[i:i + width] for i in range(0, len(numbers), width)]
+
+
+def read_meshes(project, assets, platform="host"):
+    """Meshes or shapes. Each stream, such as "uv" or "uv1", is a list of vectors, and the indices are triangles."""
+    lines = program.output_of(program.built("unit/read_mesh"), project.root / "cooked/v1" / platform, *assets)
+    meshes = [json.loads(line) for line in lines.splitlines()]
+    for mesh in meshes:
+        mesh.update({name: rows(mesh[name]) for name in ("indices", "points") if name in mesh})
+    return meshes
 
 
 def read_mesh(project, asset, platform="host"):
-    """Each stream is a list of vectors, and the indices are a list of triangles."""
-    mesh = json.loads(program.output_of(program.built("unit/read_mesh"), project.root / "cooked/v1" / platform, asset))
-    for name, width in WIDTHS.items():
-        if name in mesh:
-            mesh[name] = [mesh[name][i:i + width] for i in range(0, len(mesh[name]), width)]
-    return mesh
+    return read_meshes(project, [asset], platform)[0]
 
 
 def cross(a, b):

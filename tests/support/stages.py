@@ -7,6 +7,7 @@ SOURCE = """
 #define _POSIX_C_SOURCE 200809L
 #include "precast_types.h"
 #include "unit/counting.h"
+#include <precast/mesh.h>
 #include <precast/world.h>
 #include <math.h>
 #include <stdio.h>

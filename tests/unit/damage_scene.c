@@ -2,7 +2,7 @@
 // error. Usage: damage_scene FILE CHANGES. Prints the shortest cut that was taken for a whole file.
 #include "unit.h"
 
-#include "cook/cook.h"
+#include "cook/mesh.h"
 #include "import/formats.h"
 #include "pipeline/plain_files.h"
 #include "prefab/identity/identify.h"
@@ -23,8 +23,8 @@ static void use(Arena *arena, Diags *diags, const Scene *scene) {
     for (SceneSection section = 0; section < SECTION_COUNT; section++)
         scene_save(arena, scene, section);
     for (size_t i = 0; i < scene->meshes.count; i++)
-        cook_mesh(&(CookRequest){arena, NULL, diags, STR("mesh"), .file = STR("file")}, &scene->meshes.items[i],
-                  &keys.slots[i]);
+        cook_mesh(&(CookRequest){arena, NULL, diags, STR("mesh"), .file = STR("file")}, &(MeshOptions){0},
+                  &scene->meshes.items[i], &keys.slots[i]);
 }
 
 static bool imports(Str path, Str bytes) {

@@ -3,6 +3,7 @@
 #include "counting.h"
 #include "unit.h"
 
+#include <precast/mesh.h>
 #include <precast/world.h>
 
 #include "pipeline/pipeline.h"
@@ -66,15 +67,47 @@ static void touch_table(Toucher *toucher, pc_asset asset) {
     }
 }
 
+static void touch_mesh(const pc_mesh_view *mesh) {
+    float numbers[4];
+    if (!mesh)
+        return;
+    for (const pc_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++)
+        for (uint32_t i = 0; i < part->index_count; i++)
+            assert_true(pc_mesh_index(mesh, part->first_index + i) < mesh->vertex_count);
+    for (size_t i = 0; i < mesh->stream_count; i++)
+        for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+            pc_mesh_read(mesh, &mesh->streams[i], vertex, numbers);
+    for (const pc_blend_shape *shape = mesh->blend_shapes; shape < mesh->blend_shapes + mesh->blend_shape_count;
+         shape++) {
+        for (size_t i = 0; i < shape->count; i++)
+            assert_true(shape->vertices[i] < mesh->vertex_count);
+        hash_quick((Str){shape->name.data, shape->name.count});
+        hash_quick((Str){(const char *)shape->position_offsets, shape->count * sizeof(float[3])});
+        hash_quick(
+            (Str){(const char *)shape->normal_offsets, shape->normal_offsets ? shape->count * sizeof(float[3]) : 0});
+    }
+}
+
+static void touch_shape(const pc_shape_view *shape) {
+    if (!shape)
+        return;
+    hash_quick((Str){(const char *)shape->points, shape->point_count * sizeof(float[3])});
+    for (size_t i = 0; i < (size_t)shape->triangle_count * 3; i++)
+        assert_true(shape->triangles[i] < shape->point_count);
+    for (size_t i = 0; i < shape->polygon_count; i++)
+        for (size_t k = 0; k < shape->polygons[i].corner_count; k++)
+            assert_true(shape->corners[shape->polygons[i].first_corner + k] < shape->point_count);
+    for (size_t i = 0; shape->triangle_surfaces && i < shape->triangle_count; i++) {
+        pc_string surface = shape->surfaces[shape->triangle_surfaces[i]];
+        assert_int_equal(surface.data[surface.count], 0);
+    }
+}
+
 static Str touch_asset(Unpacker *unpacker, pc_asset asset) {
     touch_table((Toucher *)unpacker, asset);
     const pc_context *context = ((Toucher *)unpacker)->context;
-    const pc_mesh_view *mesh = pc_get_mesh(context, asset);
-    for (size_t i = 0; mesh && i < mesh->index_count; i++)
-        assert_true(mesh->indices[i] < mesh->vertex_count);
-    for (size_t i = 0; mesh && i < mesh->stream_count; i++)
-        hash_quick(
-            (Str){(const char *)mesh->streams[i].values, sizeof(float) * mesh->streams[i].width * mesh->vertex_count});
+    touch_mesh(pc_get_mesh(context, asset));
+    touch_shape(pc_get_shape(context, asset));
     return str_from(pc_asset_name(context, asset));
 }
 
