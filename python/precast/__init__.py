@@ -8,6 +8,7 @@ A script has one function, which a rule in precast.json names::
 
 Outside a build, ``scene = precast.load("car.fbx")`` and ``precast.Manifest(scene)`` give the same two arguments.
 """
+from ._clip import Clip
 from ._errors import Error, NotFound
 from ._entity import Component, Entity, Override
 from ._manifest import Manifest, MeshGroup
@@ -17,5 +18,5 @@ from ._project import assets, defaults, load, types
 from ._scene import Node, Scene
 from ._values import Bounds, Choice
 
-__all__ = ["Bounds", "Choice", "Component", "Entity", "Error", "Manifest", "Material", "Mesh", "MeshGroup", "Node",
-           "NotFound", "Override", "Prefab", "Scene", "assets", "defaults", "load", "types"]
+__all__ = ["Bounds", "Choice", "Clip", "Component", "Entity", "Error", "Manifest", "Material", "Mesh", "MeshGroup",
+           "Node", "NotFound", "Override", "Prefab", "Scene", "assets", "defaults", "load", "types"]

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
+from ._clip import Clip
 from ._entity import Entity
 from ._errors import Error, Site, call_site
 from ._prefab import Prefab
@@ -48,6 +49,7 @@ class Manifest:
         self._scene = scene
         self._nodes: dict[str, dict[str, Any]] = {}
         self._meshes: dict[str, Any] = {}
+        self._clips: dict[str, Any] = {}
         self._prefabs: dict[str | None, Prefab] = {}
         self._kept: list[Prefab] = []
         self._files: dict[str, bytes] = {}
@@ -86,6 +88,18 @@ class Manifest:
         self._meshes[name] = {"nodes": [self._key_of(node) for node in members], "merge": bool(merge)}
         self._sites["meshes", name] = call_site()
         return MeshGroup(self._scene, name, members, merge)
+
+    def clip(self, name: Clip | str, *, source: Clip | str | None = None, exclude: bool = False,
+             **settings: Any) -> str:
+        """Changes a clip's settings, such as ``loop=True``, or cuts a new one from ``source``. Returns its asset."""
+        key = name.key if isinstance(name, Clip) else name
+        if source is not None:
+            settings["from"] = source.key if isinstance(source, Clip) else source
+        if isinstance(settings.get("root_motion"), Node):
+            settings["root_motion"] = self._key_of(settings["root_motion"])
+        self._clips[key] = None if exclude else {**(self._clips.get(key) or {}), **plain(settings)}
+        self._sites["clips", key] = call_site()
+        return f"{self._scene.name}#clip/{key}"
 
     def exclude(self, *nodes: Node) -> None:
         """Leaves nodes and all below them out of mesh groups, and out of the prefabs that the scene gave."""
@@ -144,6 +158,7 @@ class Manifest:
 
     def _json(self) -> dict[str, Any]:
         json: dict[str, Any] = {"nodes": self._nodes, "meshes": self._meshes}
+        json["clips"] = self._clips
         json["files"] = {name: len(data) for name, data in self._files.items()}
         json["prefabs"] = {name: prefab._json() for name, prefab in self._prefabs.items() if name}
         if None in self._prefabs:

@@ -4,6 +4,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 
+from ._clip import Clip
 from ._errors import NotFound
 from ._mesh import Material, Mesh
 from ._values import Bounds, Reference, Vector, read_properties
@@ -171,6 +172,8 @@ class Scene(Reference):
             return tuple(Mesh(self, index, *item) for index, item in enumerate(items))
         if name == "materials":
             return tuple(Material(self, *item) for item in items)
+        if name == "clips":
+            return tuple(sorted((Clip(self.name, *item) for item in items), key=lambda clip: clip.key))
         return memoryview(payload).cast("d") if name == "transforms" else items
 
     @property
@@ -196,6 +199,11 @@ class Scene(Reference):
     def materials(self) -> tuple[Material, ...]:
         materials: tuple[Material, ...] = self._column("materials")
         return materials
+
+    @property
+    def clips(self) -> tuple[Clip, ...]:
+        clips: tuple[Clip, ...] = self._column("clips")
+        return clips
 
     @property
     def bounds(self) -> Bounds | None:

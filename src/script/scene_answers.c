@@ -91,18 +91,31 @@ static void write_material(Exchange *exchange, SceneView *view, uint32_t index) 
     json_end_array(writer);
 }
 
+static void write_clip(Exchange *exchange, SceneView *view, uint32_t index) {
+    JsonWriter *writer = &exchange->writer;
+    const Clip *clip = &view->scene.clips.items[index];
+    json_begin_array(writer);
+    json_write_string(writer, view->keys.clips.items[index]);
+    json_write_string(writer, clip->name);
+    json_write_real(writer, clip->start);
+    json_write_real(writer, clip->duration);
+    json_write_real(writer, clip->frame_rate);
+    json_end_array(writer);
+}
+
 void answer_column(Exchange *exchange) {
-    static const char *const names[] = {"meshes",   "materials", "paths",      "kinds", "properties",
-                                        "settings", "drawings",  "transforms", NULL};
+    static const char *const names[] = {"meshes",     "materials", "clips",    "paths",      "kinds",
+                                        "properties", "settings",  "drawings", "transforms", NULL};
     static void (*const writers[])(Exchange *, SceneView *, uint32_t) = {
-        write_mesh,     write_material, write_path,   write_kind, write_node_properties,
+        write_mesh,     write_material, write_clip,   write_path, write_kind, write_node_properties,
         write_settings, write_drawing,  add_transform};
     SceneView *view = exchange_scene(exchange);
     size_t column = str_choice(json_string(exchange_next(exchange)), names);
     if (!view)
         return;
     const Scene *scene = &view->scene;
-    size_t count = column == 0 ? scene->meshes.count : column == 1 ? scene->materials.count : scene->nodes.count;
+    size_t counts[] = {scene->meshes.count, scene->materials.count, scene->clips.count};
+    size_t count = column < COUNT_OF(counts) ? counts[column] : scene->nodes.count;
     json_begin_array(&exchange->writer);
     for (uint32_t i = 0; column != NOT_FOUND && i < count; i++)
         writers[column](exchange, view, i);

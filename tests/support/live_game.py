@@ -4,6 +4,7 @@ from support import program
 SOURCE = r"""
 #define _POSIX_C_SOURCE 200809L
 #include "precast_types.h"
+#include <precast/animation.h>
 #include <precast/build.h>
 #include <precast/world.h>
 #include <math.h>

@@ -3,6 +3,7 @@
 #include "counting.h"
 #include "unit.h"
 
+#include <precast/animation.h>
 #include <precast/mesh.h>
 #include <precast/world.h>
 
@@ -50,6 +51,7 @@ typedef struct Toucher {
     Unpacker unpacker;
     const pc_context *context;
     const TypeSet *types;
+    const pc_skeleton *skeleton;
 } Toucher;
 
 static uint32_t touch_entity(Unpacker *unpacker, pc_entity entity) {
@@ -103,8 +105,32 @@ static void touch_shape(const pc_shape_view *shape) {
     }
 }
 
+// An Animator names its skeleton before its clips.
+static void touch_animation(Toucher *toucher, pc_asset asset) {
+    Arena *arena = toucher->unpacker.arena;
+    const pc_clip *clip = pc_get_clip(toucher->context, asset);
+    const pc_skeleton *skeleton = clip ? toucher->skeleton : pc_get_skeleton(toucher->context, asset);
+    toucher->skeleton = skeleton ? skeleton : toucher->skeleton;
+    if (!clip || !skeleton)
+        return;
+    uint32_t *targets = ARENA_RAW(arena, uint32_t, clip->track_count);
+    pc_pose *poses = arena_copy(arena, skeleton->rest, skeleton->bone_count, sizeof(pc_pose));
+    float *matrices = ARENA_RAW(arena, float, (size_t)16 * skeleton->bone_count);
+    pc_bind_clip(clip, skeleton, targets);
+    for (size_t i = 0; i < clip->track_count; i++)
+        assert_true(targets[i] == PC_NO_BONE ||
+                    targets[i] <
+                        (clip->tracks[i].kind == PC_TRACK_WEIGHT ? skeleton->weight_count : skeleton->bone_count));
+    pc_sample_clip(clip, targets, 0.5, poses, ARENA_RAW(arena, float, skeleton->weight_count));
+    pc_root_motion(clip, 0, 5);
+    pc_pose_matrices(skeleton, poses, matrices);
+    for (uint32_t i = 0; i < skeleton->bone_count; i++)
+        pc_skin_matrices(skeleton, i, matrices, ARENA_RAW(arena, float, (size_t)16 * skeleton->bones[i].joint_count));
+}
+
 static Str touch_asset(Unpacker *unpacker, pc_asset asset) {
     touch_table((Toucher *)unpacker, asset);
+    touch_animation((Toucher *)unpacker, asset);
     const pc_context *context = ((Toucher *)unpacker)->context;
     touch_mesh(pc_get_mesh(context, asset));
     touch_shape(pc_get_shape(context, asset));
@@ -114,7 +140,7 @@ static Str touch_asset(Unpacker *unpacker, pc_asset asset) {
 // Reads all that a game could, for the sanitizers to judge.
 static void touch(const Bench *bench, const pc_context *context, const pc_world *world, pc_instance instance) {
     Arena scratch = {0};
-    Toucher toucher = {{&scratch, touch_entity, touch_asset}, context, bench->types};
+    Toucher toucher = {{&scratch, touch_entity, touch_asset}, context, .types = bench->types};
     uint32_t count;
     const pc_entity *entities = pc_instance_entities(context, instance, &count);
     for (uint32_t i = 0; i < count; i++) {
