@@ -10,3 +10,7 @@ target_link_libraries(assimp_peer PRIVATE "${ASSIMP_LIBRARY}")
 add_executable(match match.c)
 target_link_libraries(match PRIVATE precast_core)
 precast_set_flags(match)
+
+add_executable(blocks blocks.c)
+target_link_libraries(blocks PRIVATE precast_core)
+precast_set_flags(blocks)

@@ -12,6 +12,7 @@ from builds import compare_large_projects, compare_threads
 from scripts import compare_large_script, compare_small_scripts
 from tables import compare_tables
 from spawning import compare_spawning
+from textures import compare_textures
 from timing import ROUNDS, Command, judge, least_costs
 
 
@@ -106,6 +107,7 @@ BENCHMARKS: dict[str, Callable[[pathlib.Path], bool]] = {
     "builds": compare_large_projects,
     "threads": compare_threads,
     "spawning": compare_spawning,
+    "textures": compare_textures,
 }
 
 

@@ -12,3 +12,13 @@ list(APPEND precast_modules precast_decode_image)
 if(CMAKE_CXX_COMPILER)
     precast_add_module(astc src/texture/astc_module.cpp astcenc.h astcenc)
 endif()
+
+# The block encoders are compiled once for each kind of processor. AVX2 is used only where the program finds it.
+set(blocks src/texture/blocks)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    set_property(SOURCE ${blocks}/paths.c ${blocks}/path_sse2.c APPEND PROPERTY COMPILE_DEFINITIONS HAS_SSE2_BLOCKS)
+    if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+        set_property(SOURCE ${blocks}/paths.c ${blocks}/path_avx2.c APPEND PROPERTY COMPILE_DEFINITIONS HAS_AVX2_BLOCKS)
+        set_property(SOURCE ${blocks}/path_avx2.c APPEND PROPERTY COMPILE_OPTIONS -mavx2)
+    endif()
+endif()

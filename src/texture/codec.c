@@ -1,6 +1,7 @@
 #include "texture/codec.h"
 
 #include "texture/astc_codec.h"
+#include "texture/block_codec.h"
 
 bool encoder_open(Encoder *encoder) {
     if (TEXTURE_FORMATS[encoder->plan->format].family != FAMILY_ASTC)
@@ -30,7 +31,12 @@ static void encode_raw(pc_texture_format format, const Image *level, uint8_t *by
 bool encoder_encode(const Encoder *encoder, const Image *level, uint8_t *bytes) {
     if (encoder->astc)
         return astc_encode(encoder->astc, level, bytes);
-    encode_raw(encoder->plan->format, level, bytes);
+    BlockSetup setup = {encoder->plan->format, encoder->effort,
+                        alpha_least_covered(encoder->alpha_cutoff > 0 ? encoder->alpha_cutoff : 0.5F)};
+    if (TEXTURE_FORMATS[setup.format].family == FAMILY_BC)
+        blocks_encode_image(encoder->bench->crew, block_fastest_encoder(), &setup, level, bytes);
+    else
+        encode_raw(setup.format, level, bytes);
     return true;
 }
 
@@ -57,6 +63,9 @@ bool level_decode(const Bench *bench, const pc_texture_view *texture, uint32_t i
     *image = image_create(bench->arena, level->width, level->height, format->depth);
     if (format->family == FAMILY_ASTC)
         return astc_decode(bench, texture, level, image);
-    decode_raw(texture->format, level->bytes, image);
+    if (format->family == FAMILY_BC)
+        blocks_decode_image(block_kind_of(texture->format), level->bytes, image);
+    else
+        decode_raw(texture->format, level->bytes, image);
     return true;
 }

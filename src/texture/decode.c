@@ -10,7 +10,6 @@
 
 #include <libdeflate.h>
 
-#define SAVE_AGAIN "save it again from the program that made it, or restore it from version control"
 #define SAVE_AS "save it as PNG, JPEG, TGA, BMP, PSD, HDR or DDS"
 
 enum { DECODER_SECONDS = 120, TGA_HEADER = 18, PNG_SIGNATURE = 8, PNG_CHUNK_FRAME = 12 };
@@ -50,7 +49,7 @@ bool image_refuse(const Bench *bench, const ImageSource *source, DiagCode code, 
 
 bool image_fits(const Bench *bench, const ImageSource *source, const Image *image) {
     if (!image->width || !image->height)
-        return image_refuse(bench, source, DIAG_IMAGE_DAMAGED, STR("has no pixels"), SAVE_AGAIN);
+        return image_refuse(bench, source, DIAG_IMAGE_DAMAGED, STR("has no pixels"), IMAGE_SAVE_AGAIN);
     bool is_too_long = MAX(image->width, image->height) > PCF_TEXTURE_MAX_SIDE;
     if (!is_too_long && image_size(image) <= IMAGE_MAX_BYTES)
         return true;
@@ -98,7 +97,7 @@ static bool png_is_sound(const Bench *bench, const ImageSource *source) {
     Str header = str_skip(source->bytes, PNG_SIGNATURE + 4);
     if (!png_checksums_hold(source->bytes))
         return image_refuse(bench, source, DIAG_IMAGE_DAMAGED, STR("is a damaged PNG: a checksum is wrong"),
-                            SAVE_AGAIN);
+                            IMAGE_SAVE_AGAIN);
     // The decoder would call one that is far too large damaged.
     return header.size < 12 || !str_starts_with(header, "IHDR") ||
            image_fits(bench, source, &(Image){big_endian(header.data + 4), .height = big_endian(header.data + 8)});
@@ -169,7 +168,7 @@ static bool decode_in_child(const Bench *bench, const ImageSource *source, const
         return is_decoded;
     return image_refuse(bench, source, DIAG_IMAGE_DAMAGED,
                         str_format(arena, "cannot be read as %s: %s", format, reason.size ? reason.data : failure),
-                        SAVE_AGAIN);
+                        IMAGE_SAVE_AGAIN);
 }
 
 bool image_decode(const Bench *bench, const ImageSource *source, Image *image) {
@@ -177,7 +176,7 @@ bool image_decode(const Bench *bench, const ImageSource *source, Image *image) {
     if (diag_lfs_pointer(bench->diags, source->file, source->bytes))
         return false;
     if (!source->bytes.size)
-        return image_refuse(bench, source, DIAG_IMAGE_DAMAGED, STR("is empty"), SAVE_AGAIN);
+        return image_refuse(bench, source, DIAG_IMAGE_DAMAGED, STR("is empty"), IMAGE_SAVE_AGAIN);
     if (!signature)
         return image_refuse(bench, source, DIAG_WRONG_FORMAT, STR("is in no format that Precast knows"), SAVE_AS);
     if (!signature->is_read)

@@ -4,6 +4,7 @@
 #include "texture/image.h"
 #include "texture/recipe.h"
 
+#define IMAGE_SAVE_AGAIN "save it again from the program that made it, or restore it from version control"
 #define DECODER_FIX "install Precast again, with all of lib/precast"
 
 // Whether a file of this name is an image that Precast reads.

@@ -38,7 +38,14 @@ static pc_texture_format automatic_format(const TextureRecipe *recipe, const Ima
         return PC_TEXTURE_RGBA8;
     if (options->family == FAMILY_ASTC)
         return is_small && recipe->usage != PC_TEXTURE_NORMAL ? PC_TEXTURE_ASTC_6X6 : PC_TEXTURE_ASTC_4X4;
-    return PC_TEXTURE_RGBA8; // BC
+    if (recipe->usage == PC_TEXTURE_NORMAL)
+        return plan->has_alpha ? PC_TEXTURE_BC7 : PC_TEXTURE_BC5;
+    if (recipe->usage == PC_TEXTURE_DATA && !plan->has_alpha && image_channel_is(image, 2, false)) {
+        if (image_channel_is(image, 1, false))
+            return PC_TEXTURE_BC4;
+        return is_small ? PC_TEXTURE_BC1 : PC_TEXTURE_BC5;
+    }
+    return is_small ? PC_TEXTURE_BC1 : PC_TEXTURE_BC7;
 }
 
 static void fit_within(TexturePlan *plan, uint32_t max_side) {

@@ -2,6 +2,8 @@
 
 #include "os/memory.h"
 
+#include <math.h>
+
 enum { PIXELS_IN_A_TASK = 1 << 16 };
 
 Image image_create(Arena *arena, uint32_t width, uint32_t height, ImageDepth depth) {
@@ -79,6 +81,10 @@ static void work_on_rows(void *user, size_t task) {
 void image_share_rows(Crew *crew, const Image *image, RowWork *work, void *user) {
     Rows rows = {image, PIXELS_IN_A_TASK / image->width, work, user};
     crew_share(crew, (image->height + rows.in_a_task - 1) / rows.in_a_task, work_on_rows, &rows);
+}
+
+uint8_t alpha_least_covered(float cutoff) {
+    return (uint8_t)ceilf(clamp_to_unit(cutoff) * UINT8_MAX);
 }
 
 uint16_t half_from_float(float value) {

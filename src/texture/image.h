@@ -56,6 +56,9 @@ static inline float clamp_to_unit(float value) {
     return value < 1 ? value : 1;
 }
 
+// The least alpha in eight bits that reaches a cutoff.
+uint8_t alpha_least_covered(float cutoff);
+
 // The nearest; what is too large gives the largest.
 uint16_t half_from_float(float value);
 float half_to_float(uint16_t half);

@@ -4,11 +4,6 @@
 
 enum { ALPHA_STEPS = 4096 };
 
-// The nearest that eight bits can hold on either side of the cutoff.
-static float least_covered(float cutoff) {
-    return ceilf(cutoff * UINT8_MAX) / UINT8_MAX;
-}
-
 static double coverage_of(Arena *arena, const Image *image, float cutoff) {
     float *row = ARENA_RAW(arena, float, (size_t)4 * image->width);
     size_t covered = 0;
@@ -70,7 +65,7 @@ typedef struct Storing {
 static void keep_coverage(const Storing *storing, float *row, const float *values) {
     float cutoff = storing->mips->cutoff;
     float scale = cutoff * ALPHA_STEPS / (float)storing->covering_step;
-    float least = least_covered(cutoff);
+    float least = (float)alpha_least_covered(cutoff) / UINT8_MAX;
     for (size_t i = 3; i < (size_t)4 * storing->mips->level.width; i += 4) {
         bool is_opaque = values[i] > 1 - 1.0F / ALPHA_STEPS;
         float alpha = is_opaque ? 1 : clamp_to_unit(values[i] * scale);
