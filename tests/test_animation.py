@@ -394,6 +394,15 @@ def test_a_running_game_finds_bones_and_gets_a_changed_clip(bare):
     """)
 
 
+def test_a_destroyed_character_is_saved_although_the_game_never_had_its_bones(bare):
+    bare.prefab("level", entities={"hero": {"prefab": export(bare, walker())}, "rock": {}})
+    play_live(bare, """
+        pc_destroy(context, pc_world_host(world), (pc_entity[]){at("hero"), at("hero/body")}, 2);
+        CHECK(SAVE().error_count == 0);
+    """)
+    assert list(bare.dump("level.prefab.json")) == [".", "rock"]
+
+
 def test_the_runtime_survives_damaged_skeletons_and_clips(bare):
     scene = Rigged("hip", "hip/arm")
     scene.json["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": scene.accessor([0, 0, 1] * 3)}]

@@ -187,7 +187,8 @@ def export(path: str) -> None:
     applies = any(is_modified(thing) for thing in bpy.data.objects)
     outcome = bpy.ops.export_scene.gltf(
         filepath=path, export_format="GLB", use_active_scene=True, export_yup=True, export_extras=True,
-        export_lights=True, export_cameras=True, export_tangents=True, export_apply=applies)
+        export_lights=True, export_cameras=True, export_tangents=True, export_apply=applies,
+        export_all_influences=True)
     if outcome != {"FINISHED"}:
         raise RuntimeError("the glTF exporter gave up")
     # Most texts that ask to run only add a rig's buttons, but a driver changes the scene.

@@ -132,7 +132,7 @@ void clash_check_survivors(const Editor *editor, const Prefab *result) {
     for (size_t i = 0; i < editor->found.rows.count; i++) {
         uint32_t number = editor->found.rows.items[i];
         uint32_t row = editor->rows[number];
-        if ((row != PCI_NONE && !save->subjects.items[row].is_alive) ||
+        if ((row == PCI_NONE ? prefab_entity_is_spare(&editor->found, number) : !save->subjects.items[row].is_alive) ||
             id_map_get(&left, prefab_entity_id(&editor->found, number)) != NO_INDEX)
             continue;
         diag_report(save->diags, DIAG_EDIT_REFUSED, place_of_file(save->file),

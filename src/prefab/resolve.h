@@ -64,6 +64,8 @@ EntityFacts prefab_entity_facts(const Prefab *prefab, uint32_t entity);
 // In the result, a reference is the target's number plus one. Reports those whose target is removed.
 Components prefab_entity_components(Prefab *prefab, uint32_t entity, Arena *scratch);
 
+// Whether it is a bone that only its scene speaks of.
+bool prefab_entity_is_spare(const Prefab *prefab, uint32_t entity);
 // For cooking: takes the bones that nothing needs out of the rows.
 void prefab_drop_spare_entities(Prefab *prefab);
 

@@ -1,14 +1,16 @@
 // A scene's bones are all in its prefab, so that any file can address them. Those that none does are not cooked.
 #include "prefab/resolve.h"
 
-static bool is_spare(const Prefab *prefab, const Entity *entity) {
-    return entity->first_applied == entity->last_applied && prefab->applied.items[entity->first_applied].layer->is_spare;
+bool prefab_entity_is_spare(const Prefab *prefab, uint32_t index) {
+    const Entity *entity = &prefab->entities[index];
+    return entity->first_applied == entity->last_applied &&
+           prefab->applied.items[entity->first_applied].layer->is_spare;
 }
 
 void prefab_drop_spare_entities(Prefab *prefab) {
     for (size_t row = prefab->rows.count; row-- > 1;) {
         Entity *entity = &prefab->entities[prefab->rows.items[row]];
-        if (entity->is_needed || !is_spare(prefab, entity))
+        if (entity->is_needed || !prefab_entity_is_spare(prefab, prefab->rows.items[row]))
             prefab->entities[entity->parent].is_needed = true;
         else
             entity->row = NO_INDEX;

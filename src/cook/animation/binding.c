@@ -13,7 +13,7 @@ static Str asset_in(Arena *arena, const Type *type, const Value *value, const ch
 
 static void add_binding(Arena *arena, Str clip, Str skeleton, StrMap *seen, StrVec *bindings) {
     Str scene = str_prefix(skeleton, str_find_last(skeleton, '#') + 1);
-    if (!clip.size || !scene.size || str_equal(str_prefix(clip, scene.size), scene))
+    if (!clip.size || !skeleton.size || str_compare(str_prefix(clip, scene.size), scene) == 0)
         return;
     Str pair = str_format(arena, "%.*s\n%.*s", STR_ARG(clip), STR_ARG(skeleton));
     if (str_map_add(arena, seen, pair, (uint32_t)bindings->count) == bindings->count)
