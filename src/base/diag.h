@@ -32,10 +32,12 @@ typedef struct Diagnostic {
     Str address; // An orphan's, as written.
 } Diagnostic;
 
+typedef VEC(Diagnostic) Diagnostics;
+
 // Set `arena`, and leave the rest zero.
 typedef struct Diags {
     Arena *arena;
-    VEC(Diagnostic) list;
+    Diagnostics list;
     size_t error_count;
     Diagnostic overflow; // Takes those past the limit.
     Place counted;       // How far lines are counted, so that many errors do not rescan a large file.

@@ -33,6 +33,8 @@
     X(SCENE_DAMAGED, ERROR, "scene-damaged")           \
     X(EXTENSION, ERROR, "unsupported-extension")       \
     X(SCENE_SKIPPED, WARNING, "scene-part-skipped")    \
+    X(MAP_SKIPPED, NOTE, "map-skipped")                \
+    X(IMAGE_AMBIGUOUS, ERROR, "image-ambiguous")       \
     X(ODD_PROPERTY, WARNING, "property-misspelt")      \
     X(BUILTIN_HIDDEN, WARNING, "builtin-hidden")       \
     X(REFERENCE_EMPTIED, WARNING, "reference-emptied") \

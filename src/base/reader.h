@@ -38,6 +38,8 @@ typedef struct Found {
     const struct KnownPath *past; // Of a part that has one.
     Str kind;                     // "prefab", "mesh", "file", or a data asset's type. If missing, what its ending says.
     StrVec slots;                 // A mesh's material slots.
+    Str usage;                    // A texture's, such as "normal". Empty for an image, which can serve as any.
+    Diagnostics faults;           // Why a scene's texture cannot be made. Whoever needs it reports them.
     bool is_not_cooked;
     bool generated; // The bytes were made from `file`, and have no lines in it.
     bool is_part;   // The name asks for something in a file that exists. If that is missing, `name` is the nearest.
@@ -83,6 +85,8 @@ struct Reader {
     bool (*is_strict)(Reader *reader);
     // The platform's. Null if it is the sources' own.
     const struct Space *(*find_space)(Reader *reader);
+    // The name of the texture that an image gives for a usage. Any other asset keeps its name.
+    Str (*name_texture)(Reader *reader, Str name, Str usage);
 };
 
 Diagnostic *report_missing_asset(Diags *diags, Str name, Place place, const Suggestions *nearest);

@@ -23,7 +23,6 @@ typedef struct Artifact {
 } Artifact;
 
 typedef VEC(Artifact) Artifacts;
-typedef VEC(Diagnostic) Diagnostics;
 
 typedef struct Record {
     VEC(Input) inputs;  // In the order of reading: a later one may mean nothing once an earlier one has changed.

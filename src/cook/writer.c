@@ -35,11 +35,25 @@ uint32_t cook_string(CookWriter *writer, Str text) {
     return str_map_add(writer->request->arena, &writer->string_offsets, str_copy(writer->request->arena, text), offset);
 }
 
+// An image that is not there is like any missing asset, but no guess is made between two.
+static Str excuse_faults(const CookRequest *request, const Diagnostics *faults) {
+    Diags *diags = request->diags;
+    for (size_t i = 0; i < faults->count; i++) {
+        Diagnostic fault = faults->items[i];
+        if (fault.code != DIAG_IMAGE_AMBIGUOUS && !request->reader->is_strict(request->reader))
+            fault.severity = SEVERITY_WARNING;
+        diag_add_copy(diags, &fault);
+    }
+    return STR(PLACEHOLDER_TEXTURE);
+}
+
 // Names that files give are checked where they are written, so what fails here is a field's default.
 // Returns the name to cook.
 static Str check_need(const CookWriter *writer, Str name, const Field *field) {
     const CookRequest *request = writer->request;
     Found found = request->reader->find_asset(request->reader, name);
+    if (found.faults.count)
+        return excuse_faults(request, &found.faults);
     Place place = place_of_file(request->file);
     size_t reported = request->diags->list.count;
     bool is_absent = (found.outcome == OUTCOME_MISSING && absences_include(writer->absences, name)) ||
@@ -53,6 +67,9 @@ static Str check_need(const CookWriter *writer, Str name, const Field *field) {
 
 pc_asset cook_need(CookWriter *writer, Str name, const Field *field) {
     Arena *arena = writer->request->arena;
+    Reader *reader = writer->request->reader;
+    if (name.size && kind_texture_usage(field->asset_kind).size)
+        name = reader->name_texture(reader, name, kind_texture_usage(field->asset_kind));
     if (name.size && str_map_get(&writer->need_indices, name) == NO_INDEX)
         name = check_need(writer, name, field);
     if (name.size == 0)

@@ -27,6 +27,16 @@ static void describe_meshes(JsonWriter *writer, const Generation *generation) {
     json_end_object(writer);
 }
 
+static void describe_materials(JsonWriter *writer, const Generation *generation) {
+    const MaterialPlan *plan = generation->materials;
+    const StrVec *keys = &generation->view->keys.materials;
+    json_begin_object(writer);
+    for (size_t i = 0; i < keys->count; i++)
+        if (json_exists(plan->entries[i]))
+            json_write_copy(json_write_key(writer, keys->items[i]), plan->entries[i]);
+    json_end_object(writer);
+}
+
 void generation_describe(JsonWriter *writer, Generation *generation) {
     int spread_depth = writer->spread_depth;
     writer->spread_depth = writer->depth + 2;
@@ -35,6 +45,7 @@ void generation_describe(JsonWriter *writer, Generation *generation) {
     describe_import(json_member(writer, "import"), &generation->manifest);
     describe_nodes(json_member(writer, "nodes"), generation);
     describe_meshes(json_member(writer, "meshes"), generation);
+    describe_materials(json_member(writer, "materials"), generation);
     if (generation->view->scene.clips.count)
         rig_describe_clips(json_member(writer, "clips"), generation->view, &generation->rig);
     writer->spread_depth++;

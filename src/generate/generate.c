@@ -14,6 +14,8 @@ Generation *generation_make(SceneView *view, const ManifestLayer *script) {
     generation.rig = rig_of_nodes(view, &generation.steerings);
     rig_add_aliases(view, &generation.rig);
     rig_add_clips(view, &generation.manifest, &generation.rig);
+    generation.materials =
+        script ? material_plan_make(view, &generation.manifest, &generation.steerings) : view_material_plan(view);
     generation.prefabs = blueprints_make(view, &generation.manifest, &generation.steerings, &generation.meshes);
     return arena_copy(arena, &generation, 1, sizeof generation);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "generate/blueprints.h"
+#include "generate/material_plan.h"
 #include "generate/rig.h"
 
 typedef struct Generation {
@@ -12,6 +13,7 @@ typedef struct Generation {
     Manifest manifest;
     Steerings steerings;
     MeshPlan meshes;
+    MaterialPlan *materials;
     Rig rig;
     Blueprints prefabs;
 } Generation;
@@ -21,7 +23,9 @@ Generation *generation_make(SceneView *view, const ManifestLayer *script);
 
 // Each returns JSON.
 Str generate_prefab(Generation *generation, Blueprint *blueprint);
-Str generate_material(Arena *arena, const Material *material);
+Str generate_material(Arena *arena, SceneView *view, uint32_t index);
+// `base` may be empty.
+Str generate_material_over(Arena *arena, Str base, Str values);
 
 // flatten.c. These show prefabs with their layers merged.
 typedef enum Flattening {

@@ -77,8 +77,8 @@ static Json members_of(Json root, const char *key, Diags *diags) {
 }
 
 bool manifest_check(const ManifestLayer *layer) {
-    static const char *const keys[] = {"files", "precast", "$schema", "import",  "names", "exclude", "nodes",
-                                       "split", "meshes",  "prefab",  "prefabs", "clips", NULL};
+    static const char *const keys[] = {"files", "precast", "$schema", "import",  "names",     "exclude", "nodes",
+                                       "split", "meshes",  "prefab",  "prefabs", "materials", "clips",   NULL};
     Diags *diags = layer->diags;
     Json root = layer->json;
     size_t errors = diags->error_count;
@@ -97,6 +97,9 @@ bool manifest_check(const ManifestLayer *layer) {
         check_mesh_group(group, diags);
     JSON_EACH (clip, members_of(root, "clips", diags))
         manifest_check_clip(clip, diags);
+    JSON_EACH (asset, members_of(root, "materials", diags))
+        if (json_kind(asset) != JSON_NULL)
+            json_expect(asset, JSON_STRING, diags);
     check_prefab(layer, json_get(root, "prefab"));
     JSON_EACH (prefab, members_of(root, "prefabs", diags))
         if (manifest_check_name(prefab, diags))

@@ -8,7 +8,10 @@ Drawing drawing_of_node(const SceneView *view, const MeshPlan *plan, const Node 
         return (Drawing){0};
     Str key =
         plan && plan->keys.items[node->mesh].size ? plan->keys.items[node->mesh] : view->keys.meshes.items[node->mesh];
-    return (Drawing){key, view->keys.slots[node->mesh], {(uint32_t *)node->materials, node->material_count, 0}};
+    return (Drawing){key,
+                     view->keys.slots[node->mesh],
+                     {(uint32_t *)node->materials, node->material_count, 0},
+                     .node = (uint32_t)(node - view->scene.nodes.items)};
 }
 
 static uint32_t first_user(SceneView *view, Str key) {
@@ -47,6 +50,7 @@ static void add_piece(SceneView *view, GroupMesh *group, StrMap *slots, uint32_t
         if (slot == group->drawing.slots.count) {
             VEC_PUSH(arena, &group->drawing.slots, name);
             VEC_PUSH(arena, &group->drawing.materials, material);
+            VEC_PUSH(arena, &group->drawing.nodes, index);
         }
         VEC_PUSH(arena, &piece.slots, slot);
     }

@@ -9,6 +9,8 @@ typedef struct Drawing {
     Str key; // Of the part. Empty for nothing.
     StrVec slots;
     IndexVec materials; // By slot.
+    uint32_t node;      // Whose settings choose what takes their place.
+    IndexVec nodes;     // The same by slot, for a group.
 } Drawing;
 
 typedef struct GroupMesh {

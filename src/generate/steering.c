@@ -133,34 +133,61 @@ static void warn_if_misspelt(SceneView *view, Str owner, Str name) {
                 STR_ARG(name), STR_ARG(suggestions.wrong), STR_ARG(suggest_text(view->views->arena, &suggestions)));
 }
 
-static void read_properties(SceneView *view, uint32_t node, const Properties *properties, Str split,
-                            const Steering **target) {
+// `owner` is such as: the node "carBody".
+static void read_property(SceneView *view, Str owner, const Property *property, Setting setting,
+                          const Steering **target) {
     Arena *arena = view->views->arena;
     Place place = place_of_file(view->file);
-    Str owner = view->keys.nodes.items[node];
+    ValueReader reader = {arena,
+                          view->views->diags,
+                          .lenient = true,
+                          .place = &place,
+                          .fix = PROPERTY_FIX,
+                          .lead =
+                              str_format(arena, "%.*s, property \"%.*s\": ", STR_ARG(owner), STR_ARG(property->name))};
+    Str path =
+        starts_folded(property->name, MATERIAL_PREFIX) ? str_skip(property->name, strlen(MATERIAL_PREFIX)) : (Str){0};
+    const Type *type = type_of(view, setting);
+    if (type)
+        value_part(arena, &type, NULL, path);
+    set(view, target, setting,
+        read_setting(&reader, view, setting, path, property_as_json(arena, view->file, property, type)));
+}
+
+static void read_properties(SceneView *view, uint32_t node, const Properties *properties, Str split,
+                            const Steering **target) {
+    Str key = view->keys.nodes.items[node];
     for (size_t i = 0; i < properties->count; i++) {
         const Property *property = &properties->items[i];
         Setting setting =
             split.size && str_equal_folded(property->name, split) ? SETTING_SPLIT : setting_of(property->name);
-        if (setting == SETTING_COUNT) {
-            warn_if_misspelt(view, owner, property->name);
-            continue;
-        }
-        ValueReader reader = {arena,
-                              view->views->diags,
-                              .lenient = true,
-                              .place = &place,
-                              .fix = PROPERTY_FIX,
-                              .lead = str_format(arena, "the node \"%.*s\", property \"%.*s\": ", STR_ARG(owner),
-                                                 STR_ARG(property->name))};
-        Str path = starts_folded(property->name, MATERIAL_PREFIX) ? str_skip(property->name, strlen(MATERIAL_PREFIX))
-                                                                  : (Str){0};
-        const Type *type = type_of(view, setting);
-        if (type)
-            value_part(arena, &type, NULL, path);
-        set(view, target, setting,
-            read_setting(&reader, view, setting, path, property_as_json(arena, view->file, property, type)));
+        if (setting == SETTING_COUNT)
+            warn_if_misspelt(view, key, property->name);
+        else
+            read_property(view, str_format(view->views->arena, "the node \"%.*s\"", STR_ARG(key)), property, setting,
+                          target);
     }
+}
+
+static const Steering *read_material(SceneView *view, size_t index) {
+    const Properties *properties = &view->scene.materials.items[index].properties;
+    const Steering *steering = NULL;
+    for (size_t i = 0; i < properties->count; i++) {
+        Setting setting = setting_of(properties->items[i].name);
+        if (setting == SETTING_MATERIAL || setting == SETTING_MATERIAL_VALUES)
+            read_property(
+                view,
+                str_format(view->views->arena, "the material \"%.*s\"", STR_ARG(view->keys.materials.items[index])),
+                &properties->items[i], setting, &steering);
+    }
+    return steering;
+}
+
+const Value *steering_material_value(SceneView *view, const Steering *steering, const char *field) {
+    if (!steering_changes_material(steering))
+        return NULL;
+    const Type *type = view_builtin(view, "Material");
+    return value_part(view->views->arena, &type, &steering->values[SETTING_MATERIAL_VALUES], str_from(field));
 }
 
 Steerings steerings_from_properties(SceneView *view) {
@@ -176,6 +203,9 @@ Steerings steerings_from_properties(SceneView *view) {
             read_properties(view, i, &scene->meshes.items[node->mesh].properties, split, &steerings.own[i]);
         read_properties(view, i, &node->properties, split, &steerings.own[i]);
     }
+    steerings.of_materials = ARENA_RAW(view->views->arena, const Steering *, scene->materials.count);
+    for (size_t i = 0; i < scene->materials.count; i++)
+        steerings.of_materials[i] = read_material(view, i);
     return steerings;
 }
 

@@ -29,6 +29,7 @@ typedef struct Steerings {
     const Steering **own; // Null if it has none.
     bool *is_excluded;    // These two count what its ancestors have.
     Str *split;
+    const Steering **of_materials; // By material: what its own properties say of it. Null if nothing.
 } Steerings;
 
 Steerings steerings_from_properties(struct SceneView *view);
@@ -38,6 +39,13 @@ void steerings_inherit(Steerings *steerings, const struct SceneView *view);
 
 // Whether the property is one of these settings.
 bool steering_owns(Str property_name);
+
+static inline bool steering_changes_material(const Steering *steering) {
+    return steering && steering->values[SETTING_MATERIAL_VALUES].state != VALUE_UNSET;
+}
+
+// What it sets a field of Material to, or null.
+const Value *steering_material_value(struct SceneView *view, const Steering *steering, const char *field);
 
 // As a member of a manifest's "nodes".
 void steering_write(JsonWriter *writer, struct SceneView *view, const Steering *steering);

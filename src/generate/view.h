@@ -5,6 +5,8 @@
 #include "generate/steering.h"
 #include "prefab/document.h"
 
+struct FoundImage;
+
 typedef struct SceneView SceneView;
 
 // The pipeline supplies this, and records what is read.
@@ -17,6 +19,9 @@ typedef struct Views {
     SceneView *(*open)(struct Views *views, Str name, Place place, Diags *diags);
     bool (*load_geometry)(struct Views *views, SceneView *view);
     const Lineage *(*load_lineage)(struct Views *views, Str name);
+    void (*find_image)(struct Views *views, const SceneView *view, const Texture *image, struct FoundImage *found);
+    // Whether the rules give an image asset a cutoff of its own.
+    bool (*is_cut_out)(struct Views *views, Str image_name);
 } Views;
 
 // Filled when a node is first looked for.
@@ -49,6 +54,9 @@ struct SceneView {
     StrMap mesh_users;    // From a mesh's key to the first node that draws it.
     StrMap addresses;     // For properties: paths in this export, and names that only one node has.
     StrMap warned;
+    struct Absences *absences;
+    struct MaterialPlan *material_plan;
+    const struct SceneTextures *textures;
 };
 
 // Applies the manifest's import options, names and settings. All up to `manifest` must be set.

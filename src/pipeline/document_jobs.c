@@ -13,7 +13,8 @@ static void follow_need(JobReader *reader, Str name) {
     const Named *named = job_reader_name(reader, name);
     if (named->found.outcome != OUTCOME_FOUND || named->asset->kind == ASSET_FILE)
         return;
-    if (named->asset->kind == ASSET_IMAGE || str_is(name, PLACEHOLDER_TEXTURE)) {
+    if (named->asset->kind == ASSET_IMAGE || part_kind(named->part) == PART_TEXTURE ||
+        str_is(name, PLACEHOLDER_TEXTURE)) {
         run_follow_up(reader->run, (JobName){JOB_TEXTURE, named->found.name});
         return;
     }
@@ -30,6 +31,8 @@ static void follow_need(JobReader *reader, Str name) {
         [PART_ROW] = JOB_DATA,
     };
     JobKindId kind = named->found.is_part ? by_part[part_kind(named->part)] : job_for_asset(named->asset);
+    if (kind == JOB_MATERIALS && named->is_on_demand)
+        kind = JOB_DATA;
     run_follow_up(reader->run,
                   (JobName){kind, kind == JOB_PREFAB || kind == JOB_DATA ? named->found.name : named->asset->name});
 }

@@ -186,6 +186,8 @@ Facts facts_note_settings(Pipeline *pipeline) {
     if (pipeline->may_run_scripts)
         facts[FACT_SCRIPTS] = digest_of(script_python(pipeline->arena));
     facts[FACT_PREFAB_RULES] = with_list(with_list((Digest){rules->orphans_warn, 0}, rules->tags), rules->layers);
+    for (size_t i = 0; i < project->settings.image_folders.count; i++)
+        facts[FACT_IMAGE_FOLDERS] = with_text(facts[FACT_IMAGE_FOLDERS], project->settings.image_folders.items[i].glob);
     facts[FACT_STRICT] = (Digest){pipeline->strict, 0};
     if (project->space)
         facts[FACT_SPACE] = digest_of((Str){(const char *)project->space, sizeof *project->space});

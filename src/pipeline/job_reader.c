@@ -5,6 +5,7 @@
 #include "pipeline/outside_paths.h"
 #include "pipeline/texture_jobs.h"
 #include "prefab/placeholders.h"
+#include "texture/formats.h"
 
 static JobReader *from_reader(Reader *reader) {
     return (JobReader *)reader;
@@ -83,7 +84,7 @@ static Named split_name(Run *run, Str name) {
                        .part = str_skip(name, end + 1),
                        .generated = asset->kind == ASSET_SCENE || (asset->kind == ASSET_TABLE && end < name.size),
                        .is_part = end < name.size};
-        return (Named){found, asset, str_skip(name, end + 1), false};
+        return (Named){found, asset, .part = str_skip(name, end + 1)};
     }
     // The ending alone decides, since no fact says which rules would match a file that is not there.
     AssetKind kind = asset_kind_of(&(Settings){0}, name);
@@ -192,6 +193,9 @@ static void describe_part(JobReader *reader, Named *named) {
     } else {
         named->found.kind = str_from(PART_KINDS[part_kind(named->part)].asset_kind);
         named->found.slots = scene->parts.list.items[index].slots;
+        named->found.usage = scene->parts.list.items[index].usage;
+        named->found.faults = scene->parts.list.items[index].faults;
+        named->is_on_demand = scene->parts.list.items[index].is_on_demand;
     }
 }
 
@@ -373,6 +377,14 @@ static const Space *find_space(Reader *base) {
     return pipeline_of(reader->run)->project->space;
 }
 
+static Str name_texture(Reader *reader, Str name, Str usage) {
+    const Named *named = named_by(from_reader(reader), name);
+    if (named->found.outcome != OUTCOME_FOUND || named->asset->kind != ASSET_IMAGE)
+        return name;
+    return job_texture_name(from_reader(reader)->run, named->asset->name,
+                            (pc_texture_usage)str_choice(usage, TEXTURE_USAGES));
+}
+
 static void expect_document(Reader *reader, Str name) {
     Run *run = from_reader(reader)->run;
     const Asset *asset = assets_find(&pipeline_of(run)->project->assets, name);
@@ -383,9 +395,9 @@ static void expect_document(Reader *reader, Str name) {
 JobReader *job_reader(Run *run) {
     const Pipeline *pipeline = pipeline_of(run);
     JobReader *reader = ARENA_NEW(run->arena, JobReader);
-    reader->reader = (Reader){read_file, find_asset, read_document,    offer_assets, expect_document,
-                              find_path, find_type,  list_type,        find_owner,   list_assets,
-                              note_path, spell_path, offer_neighbours, is_strict,    find_space};
+    reader->reader = (Reader){read_file,        find_asset, read_document, offer_assets, expect_document, find_path,
+                              find_type,        list_type,  find_owner,    list_assets,  note_path,       spell_path,
+                              offer_neighbours, is_strict,  find_space,    name_texture};
     reader->run = run;
     reader->plain = plain_reader(run->arena, pipeline->project->fs, pipeline->project->root);
     reader->types_noted = ARENA_ARRAY(run->arena, bool, pipeline->types.table.count);

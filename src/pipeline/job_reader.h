@@ -13,6 +13,7 @@ typedef struct Named {
     const Asset *asset; // Null if there is none.
     Str part;           // What follows the "#".
     bool has_bytes;
+    bool is_on_demand; // Of a part.
 } Named;
 
 typedef struct SceneParts {

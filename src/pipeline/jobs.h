@@ -12,6 +12,7 @@
 typedef enum JobKindId {
     JOB_TYPES,
     JOB_PROJECT,
+    JOB_IMAGE_INDEX,
     JOB_FOLDER, // The subjects of those that follow are assets.
     JOB_CONVERT,
     JOB_IMPORT,
@@ -45,6 +46,7 @@ typedef enum FactTopic {
     FACT_PREFAB_RULES,
     FACT_STRICT, // Only jobs that met a missing asset depend on it.
     FACT_SPACE,
+    FACT_IMAGE_FOLDERS,
     FACT_SCENE_RULES,     // By a scene's name: the manifests and import options that rules give it.
     FACT_SCRIPTS,         // By a scene's name.
     FACT_TEXTURE_USAGE,   // By an image's name.
@@ -127,6 +129,9 @@ void job_generate(Run *run);
 
 // mesh_jobs.c
 void job_meshes(Run *run);
+
+// image_search.c
+void job_image_index(Run *run);
 
 // material_jobs.c
 void job_materials(Run *run);

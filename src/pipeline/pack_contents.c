@@ -17,7 +17,8 @@ static void ship_parts(Pack *pack, Arena *scratch, Reader *reader, Shipped scene
     const Parts *parts = &job_reader_parts((JobReader *)reader, scene.name)->parts;
     for (size_t i = 0; i < parts->list.count; i++) {
         Str part = parts->list.items[i].name;
-        if (scene.reason == SHIP_EVERYTHING || part_kind(part) == PART_PREFAB || part_kind(part) == PART_FILE)
+        if ((scene.reason == SHIP_EVERYTHING && !parts->list.items[i].is_on_demand) || part_kind(part) == PART_PREFAB ||
+            part_kind(part) == PART_FILE)
             ship(pack, str_format(scratch, "%.*s#%.*s", STR_ARG(scene.name), STR_ARG(part)), SHIP_PART, scene.name);
     }
 }

@@ -4,7 +4,7 @@
 
 Str parts_add(Arena *arena, Parts *parts, PartKind kind, Str key, StrVec slots) {
     Str name = str_skip(scene_part_name(arena, (Str){0}, PART_KINDS[kind].word, key), strlen("#"));
-    VEC_PUSH(arena, &parts->list, (Part){name, slots});
+    VEC_PUSH(arena, &parts->list, (Part){name, .slots = slots});
     return name;
 }
 
@@ -13,6 +13,11 @@ static void transfer(Wire *wire, Parts *parts) {
     for (size_t i = 0; i < parts->list.count; i++) {
         wire_str(wire, &parts->list.items[i].name);
         wire_strs(wire, &parts->list.items[i].slots);
+        WIRE_PLAIN(wire, parts->list.items[i].is_on_demand);
+        wire_str(wire, &parts->list.items[i].usage);
+        WIRE_VEC(wire, parts->list.items[i].faults);
+        for (size_t k = 0; k < parts->list.items[i].faults.count; k++)
+            diag_transfer(wire, &parts->list.items[i].faults.items[k]);
     }
 }
 

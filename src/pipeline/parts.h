@@ -1,12 +1,16 @@
 // The list of a scene's parts: all that a prefab needs to know of them, so that new vertices do not wake it.
 #pragma once
 
+#include "base/diag.h"
 #include "base/map.h"
 #include "scene/part_kinds.h"
 
 typedef struct Part {
     Str name; // Such as "mesh/tire".
     StrVec slots;
+    bool is_on_demand; // It is cooked and shipped only if something refers to it.
+    Str usage;         // These two are a texture's.
+    Diagnostics faults;
 } Part;
 
 typedef struct Parts {

@@ -12,6 +12,7 @@ EMBEDDED_FILE(source_digest_txt);
 static const JobKind kinds[JOB_KIND_COUNT] = {
     [JOB_TYPES] = {"types", job_types, .rank = 0},
     [JOB_PROJECT] = {"project", job_project, .rank = 0, .is_minor = true},
+    [JOB_IMAGE_INDEX] = {"image-index", job_image_index, .rank = 0, .is_minor = true},
     [JOB_FOLDER] = {"folder", job_folder, .rank = 0, .is_minor = true},
     [JOB_CONVERT] = {"convert", job_convert, .rank = 0},
     [JOB_IMPORT] = {"import", job_import, .rank = 1},

@@ -1,7 +1,7 @@
 // The jobs that start from a scene file.
 #include "pipeline/convert.h"
 #include "pipeline/identities.h"
-#include "pipeline/views.h"
+#include "pipeline/material_jobs.h"
 
 static bool read_scene_bytes(Run *run, const Asset *asset, ImportRequest *request) {
     request->converted_to = job_converted_format(run, asset);
@@ -25,6 +25,7 @@ void job_import(Run *run) {
     scene_expand_instances(run->arena, &scene);
     Things things = things_of_scene(run->arena, &scene);
     run_put_product(run, PRODUCT_THINGS, things_save(run->arena, &things));
+    put_embedded_images(run, &scene);
     for (SceneSection section = 0; section < SECTION_COUNT; section++)
         if (section != SECTION_GEOMETRY || !pipeline_of(run)->dry || pipeline_of(run)->may_run_scripts)
             run_put_product(run, product_of_section(section), scene_save(run->arena, &scene, section));

@@ -187,10 +187,10 @@ static void read_header_settings(const Reading *reading, Json root) {
 }
 
 bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings) {
-    static const char *const keys[] = {"precast",  "$schema",       "types",     "include", "defines",
-                                       "language", "foreign_types", "platforms", "assets",  "roots",
-                                       "rules",    "tags",          "layers",    "orphans", "checkout",
-                                       "blame",    "notify",        "cache",     NULL};
+    static const char *const keys[] = {"precast",  "$schema",       "types",     "include",       "defines",
+                                       "language", "foreign_types", "platforms", "assets",        "roots",
+                                       "rules",    "tags",          "layers",    "orphans",       "checkout",
+                                       "blame",    "notify",        "cache",     "image_folders", NULL};
     static const char *const orphan_choices[] = {"error", "warn", NULL};
     Reading reading = {arena, diags, settings};
     size_t errors = diags->error_count;
@@ -208,6 +208,7 @@ bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings) {
     VEC_PUSH(arena, &settings->platforms, (Platform){.name = STR(DEFAULT_PLATFORM)});
     EACH_ITEM(item, &reading, assets)
     read_asset_folder(&reading, item);
+    settings->image_folders = read_patterns(&reading, json_get(root, "image_folders"));
     settings->roots = read_patterns(&reading, json_get(root, "roots"));
     read_each(&reading, json_get(root, "rules"), JSON_ARRAY, read_rule);
     if (json_expect(json_get(root, "checkout"), JSON_ARRAY, diags))

@@ -68,6 +68,7 @@ typedef struct Settings {
     StrVec type_files;     // Those that are not headers.
     HeaderRequest headers; // All that does not depend on the platform or the job.
     VEC(AssetFolder) asset_folders;
+    Patterns image_folders; // Plain paths.
     Patterns roots;
     VEC(Rule) rules;
     PrefabRules prefab_rules;

@@ -1,6 +1,7 @@
 #include "pipeline/texture_jobs.h"
 
 #include "cook/texture.h"
+#include "pipeline/material_jobs.h"
 #include "prefab/placeholders.h"
 #include "texture/formats.h"
 
@@ -21,6 +22,7 @@ void job_describe_image(Run *run, Named *named) {
     pc_texture_usage usage;
     if (!named->found.is_part || texture_part_usage(named->part, &usage)) {
         named->found.kind = STR("texture");
+        named->found.usage = str_skip(named->part, strlen("texture/"));
         return;
     }
     Suggestions nearest = {.wrong = named->found.name};
@@ -56,11 +58,16 @@ static void cook_image(JobReader *reader, const Named *named) {
 
 void job_texture(Run *run) {
     JobReader *reader = job_reader(run);
-    const Named *named = job_reader_name(reader, run->subject);
     CookRequest request = {run->arena, &reader->reader, run->diags, .name = run->subject};
     run_claim_output(run, cooked_file_name(run->arena, run->subject));
-    if (str_is(run->subject, PLACEHOLDER_TEXTURE))
+    if (str_is(run->subject, PLACEHOLDER_TEXTURE)) {
         job_put_cooked(reader, run->subject, cook_placeholder_texture(&request));
+        return;
+    }
+    Found owner = reader->reader.find_owner(&reader->reader, run->subject);
+    const Named *named = owner.generated ? NULL : job_reader_name(reader, run->subject);
+    if (!named)
+        job_cook_scene_texture(reader, &owner);
     else if (named->found.outcome == OUTCOME_FOUND && named->asset->kind == ASSET_IMAGE)
         cook_image(reader, named);
     else

@@ -1,6 +1,7 @@
 #include "pipeline/views.h"
 
 #include "pipeline/identities.h"
+#include "pipeline/image_search.h"
 
 typedef struct JobViews {
     Views views;
@@ -123,11 +124,23 @@ static const Lineage *load_lineage(Views *views, Str name) {
     return job_reader_lineage(((JobViews *)views)->reader, name);
 }
 
+static void find_image(Views *views, const SceneView *view, const Texture *image, FoundImage *found) {
+    image_search(((JobViews *)views)->reader, view, image, found);
+}
+
+static bool is_cut_out(Views *views, Str image_name) {
+    Run *run = ((JobViews *)views)->reader->run;
+    const Project *project = pipeline_of(run)->project;
+    run_depend_on_fact(run, FACT_TEXTURE_OPTIONS, image_name);
+    return texture_options(&project->settings, project->textures, image_name).alpha_cutoff > 0;
+}
+
 Views *job_views(JobReader *reader) {
     Run *run = reader->run;
     JobViews *job = ARENA_NEW(run->arena, JobViews);
-    job->views = (Views){run->arena, &reader->reader, run->diags,  &pipeline_of(run)->project->settings.prefab_rules,
-                         open_view,  load_geometry,   load_lineage};
+    job->views = (Views){run->arena, &reader->reader, run->diags,   &pipeline_of(run)->project->settings.prefab_rules,
+                         open_view,  load_geometry,   load_lineage, find_image,
+                         is_cut_out};
     job->reader = reader;
     run_depend_on_fact(run, FACT_PREFAB_RULES, (Str){0});
     return &job->views;

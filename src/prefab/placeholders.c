@@ -101,6 +101,8 @@ Str placeholder_for(Reader *reader, Str name, const Found *missing, Str kind) {
         kind = part.size ? str_from(PART_KINDS[part_kind(part)].asset_kind) : missing->kind;
     if (str_equal_folded(kind, STR("mesh")))
         return STR(PLACEHOLDER_MESH);
+    if (str_equal_folded(kind, STR("texture")) || kind_texture_usage(kind).size)
+        return STR(PLACEHOLDER_TEXTURE);
     if (str_equal_folded(kind, STR("prefab")))
         return STR(PLACEHOLDER_PREFAB);
     const Type *material = kind.size ? builtin_type(reader, "Material") : NULL;

@@ -229,6 +229,29 @@ bool asset_has_kind(Diags *diags, const Found *found, Str kind, Place place) {
     return false;
 }
 
+Str kind_texture_usage(Str kind) {
+    Str word = str_cut(&kind, '/');
+    return str_is(word, "texture") ? kind : (Str){0};
+}
+
+bool asset_fits_field(Reader *reader, Diags *diags, const Found *found, Str kind, Place place) {
+    Str usage = kind_texture_usage(kind);
+    if (usage.size && found->usage.size && !str_equal(usage, found->usage)) {
+        diag_report(diags, DIAG_ASSET_KIND, place, "this needs a %.*s texture, and \"%.*s\" is cooked as a %.*s one",
+                    STR_ARG(usage), STR_ARG(found->name), STR_ARG(found->usage));
+        diag_note(diags, "fix: name an image file, which is then cooked for this use");
+        return false;
+    }
+    // Any data asset can serve as a material, since only the game knows what its renderer takes.
+    Str type_name = usage.size ? (Str){0} : str_is(kind, "material") ? found->kind : kind;
+    const Type *type = type_name.size ? reader->find_type(reader, type_name) : NULL;
+    return asset_has_kind(diags, found,
+                          usage.size                        ? STR("texture")
+                          : type && type_is_of_assets(type) ? type->name
+                                                            : kind,
+                          place);
+}
+
 Str library_find_asset(ValueReader *reader, Json written, Str name, const Field *field) {
     Library *library = reader->user;
     Found found = library->reader->find_asset(library->reader, name);
@@ -242,12 +265,8 @@ Str library_find_asset(ValueReader *reader, Json written, Str name, const Field 
     }
     if (absences_excuse(library->absences, library->reader, library->diags, &found, name, json_place(written)))
         return name;
-    Str kind = field ? field->asset_kind : (Str){0};
-    // Any data asset can serve as a material, since only the game knows what its renderer takes.
-    Str type_name = str_is(kind, "material") ? found.kind : kind;
-    const Type *type = type_name.size ? library->reader->find_type(library->reader, type_name) : NULL;
     bool sound = found_asset_or_report(library->reader, &found, name, json_place(written), library->diags) &&
-                 asset_has_kind(library->diags, &found, type && type_is_of_assets(type) ? type->name : kind,
-                                json_place(written));
+                 asset_fits_field(library->reader, library->diags, &found, field ? field->asset_kind : (Str){0},
+                                  json_place(written));
     return sound ? found.name : (Str){0};
 }

@@ -30,6 +30,11 @@ Str asset_name_in_scene(Arena *arena, Str scene, Str name);
 // Reports an asset of another kind. An empty kind is any that can be cooked.
 bool asset_has_kind(Diags *diags, const Found *found, Str kind, Place place);
 
+// The same for a field's @kind, which may be a type's former name, "material" or such as "texture/normal".
+bool asset_fits_field(Reader *reader, Diags *diags, const Found *found, Str kind, Place place);
+// What follows "texture/". Empty for any other kind.
+Str kind_texture_usage(Str kind);
+
 // A ValueReader's find_asset, with a Library as its user. A missing asset that is excused keeps its name.
 Str library_find_asset(ValueReader *reader, Json written, Str name, const Field *field);
 // And its note_former_name.

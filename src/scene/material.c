@@ -1,5 +1,7 @@
 #include "scene/material.h"
 
+#include "base/path.h"
+
 Material scene_material(Str name) {
     return (Material){name, .values = {.base_color = {1, 1, 1, 1},
                                        .roughness = 1,
@@ -17,4 +19,8 @@ const TextureUse *material_map(const Material *material, TextureRole role) {
         if (material->textures.items[i].plain.role == role)
             return &material->textures.items[i];
     return NULL;
+}
+
+Str texture_file_name(Arena *arena, const Texture *texture) {
+    return path_file_name(path_normalize(arena, texture->path.size ? texture->path : texture->absolute_path));
 }

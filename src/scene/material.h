@@ -12,6 +12,7 @@ typedef struct Texture {
     Str absolute_path; // On the artist's computer.
     Str bytes;         // If embedded. They are not stored with the scene.
     Digest digest;     // Of those, once it is stored. Zero if there are none.
+    Str unread_format; // Theirs, if it is one that cannot be decoded.
     bool is_copy;      // They are known to be those of the file at `path`.
 } Texture;
 
@@ -55,3 +56,6 @@ Material scene_material(Str name);
 TextureUse scene_texture_use(Str input, TextureRole role, uint32_t texture);
 // Null if it has none.
 const TextureUse *material_map(const Material *material, TextureRole role);
+
+// The last step of its path. Empty if it has none.
+Str texture_file_name(Arena *arena, const Texture *texture);

@@ -48,6 +48,7 @@ static void transfer_texture(Wire *wire, Texture *texture) {
     wire_str(wire, &texture->path);
     wire_str(wire, &texture->absolute_path);
     WIRE_PLAIN(wire, texture->digest);
+    wire_str(wire, &texture->unread_format);
     WIRE_PLAIN(wire, texture->is_copy);
 }
 

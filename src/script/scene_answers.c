@@ -87,7 +87,7 @@ static void write_material(Exchange *exchange, SceneView *view, uint32_t index) 
     json_write_string(writer, view->keys.materials.items[index]);
     json_write_string(writer, material->name);
     write_properties(writer, &material->properties);
-    json_write_raw(writer, generate_material(exchange->arena, material));
+    json_write_raw(writer, generate_material(exchange->arena, view, index));
     json_end_array(writer);
 }
 

@@ -69,7 +69,14 @@ static ImageDepth depth_needed(const TextureRecipe *recipe, size_t source, Image
     return gives_colour ? depth : IMAGE_8;
 }
 
-bool channels_gather(const Bench *bench, const TextureRecipe *recipe, Image *image) {
+static void settle_opacity(TextureRecipe *recipe, size_t source, const Image *image) {
+    for (ChannelPick *pick = recipe->channels; pick < recipe->channels + 4; pick++)
+        if (pick->kind == PICK_OPACITY && pick->source == source)
+            pick->kind = image_channel_is(image, 3, true) ? PICK_LUMINANCE : PICK_ALPHA;
+}
+
+bool channels_gather(const Bench *bench, const TextureRecipe *asked, Image *image) {
+    TextureRecipe *recipe = arena_copy(bench->arena, asked, 1, sizeof *asked);
     Gathering gathering = {recipe, .image = image};
     Image shape = {1, .height = 1};
     for (size_t i = 0; i < RECIPE_MAX_SOURCES; i++) {
@@ -78,6 +85,7 @@ bool channels_gather(const Bench *bench, const TextureRecipe *recipe, Image *ima
             continue;
         if (!image_decode(bench, &recipe->sources[i], source))
             return false;
+        settle_opacity(recipe, i, source);
         if (takes_whole(recipe, i)) {
             *image = *source;
             return true;

@@ -74,6 +74,11 @@ static const Signature *signature_of(Str bytes) {
     return looks_like_tga(bytes) ? &tga : NULL;
 }
 
+const char *image_unread_format(Str bytes) {
+    const Signature *signature = signature_of(bytes);
+    return signature && !signature->is_read ? signature->format : NULL;
+}
+
 static uint32_t big_endian(const char *at) {
     const uint8_t *bytes = (const uint8_t *)at;
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];

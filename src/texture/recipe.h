@@ -40,6 +40,7 @@ typedef enum PickKind {
     PICK_BLUE,
     PICK_ALPHA,
     PICK_LUMINANCE,
+    PICK_OPACITY, // Alpha, or luminance if the source is opaque throughout.
     PICK_CONSTANT
 } PickKind;
 

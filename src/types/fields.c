@@ -87,6 +87,11 @@ static void read_annotations(Loader *loader, Json json, const Field *builtin, Fi
     if (json_exists(field->min) && json_exists(field->max) &&
         json_number(field->min).real > json_number(field->max).real)
         loader_error(loader, json, field->min, "the min of %.*s is above its max", STR_ARG(field->name));
+    static const char *const textures[] = {"texture/color", "texture/data", "texture/normal", NULL};
+    if (str_find(field->asset_kind, '/') != NOT_FOUND && str_choice(field->asset_kind, textures) == NOT_FOUND)
+        loader_error(loader, json, json_get(json, "kind"),
+                     "\"%.*s\" is no kind; a texture's use is texture/color, texture/data or texture/normal",
+                     STR_ARG(field->asset_kind));
     if ((field->asset_kind.size || field->is_lazy) && leaf != TYPE_ASSET)
         loader_error(loader, json, json, "%.*s is no pc_asset, so it cannot have a kind or be lazy",
                      STR_ARG(field->name));

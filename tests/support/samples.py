@@ -3,6 +3,7 @@ import array
 
 from support.fbx import Fbx, Letter, Long, doubles, ints, layer, prop, properties, record, user
 from support.gltf import Gltf
+from support.images import png
 
 IDENTITY = (1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
 FBX_SECOND = 46186158000
@@ -62,7 +63,7 @@ def rich_fbx(version=7400):
 
 
 def _gltf_material(scene):
-    scene.add("images", bufferView=scene.view(b"\x89PNG\r\n\x1a\n"), mimeType="image/png")
+    scene.add("images", bufferView=scene.view(png(1, 1, (255,))), mimeType="image/png")
     transform = {"KHR_texture_transform": {"offset": [0.5, 0], "scale": [2, 3], "rotation": 1, "texCoord": 1}}
     texture = {"index": scene.add("textures", source=0), "extensions": transform}
     return scene.add("materials", name="paint",

@@ -1,0 +1,208 @@
+#include "generate/material_plan.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "prefab/components.h"
+#include "prefab/placeholders.h"
+#include "prefab/references.h"
+
+typedef struct Planner {
+    MaterialPlan *plan;
+    SceneView *view;
+    Arena *arena;
+} Planner;
+
+static Str own_part(const SceneView *view, Str key) {
+    return builtin_type(view->views->reader, "Material")
+               ? scene_part_name(view->views->arena, view->name, "material", key)
+               : (Str){0};
+}
+
+// Looking into a scene would wait for jobs like this one, so a part is checked when the prefab is resolved.
+static Str checked_asset(const Planner *planner, Str written, Place place, Diags *diags, bool may_be_missing) {
+    Reader *reader = planner->view->views->reader;
+    Str name = asset_name_in_scene(planner->arena, planner->view->name, written);
+    Found found = reader->find_owner(reader, name);
+    if (may_be_missing && absences_excuse(planner->view->absences, reader, diags, &found, name, place))
+        return placeholder_for(reader, name, &found, STR("Material"));
+    if (!found_asset_or_report(reader, &found, name, place, diags))
+        return (Str){0};
+    if (!found.is_part)
+        found = reader->find_asset(reader, name);
+    return found.is_part || asset_fits_field(reader, diags, &found, STR("material"), place) ? found.name : (Str){0};
+}
+
+// Empty if it names none.
+static Str asset_of_setting(const Planner *planner, const Steering *steering, const char *what, Str owner) {
+    Diags *diags = planner->view->views->diags;
+    size_t count = diags->list.count;
+    if (!steering || steering->values[SETTING_MATERIAL].state == VALUE_UNSET)
+        return (Str){0};
+    Str asset = checked_asset(planner, steering->values[SETTING_MATERIAL].text, place_of_file(planner->view->file),
+                              diags, true);
+    if (diags->list.count > count)
+        diag_note(diags, "it is the \"material\" setting of the %s \"%.*s\"", what, STR_ARG(owner));
+    return asset;
+}
+
+// Equal changes to one material are one variant, which is named after the first to ask for it.
+static Str with_values(MaterialPlan *plan, Str base, const Steering *steering, Str stem, Str ending, bool is_drawn) {
+    Arena *arena = plan->view->views->arena;
+    if (!steering_changes_material(steering))
+        return base;
+    Buffer content = {.arena = arena};
+    value_write(&(JsonWriter){.out = &content}, view_builtin(plan->view, "Material"),
+                &steering->values[SETTING_MATERIAL_VALUES], NULL);
+    size_t size = content.size;
+    buffer_add(&content, base);
+    uint32_t index = str_map_add(arena, &plan->by_content, buffer_text(&content), (uint32_t)plan->variants.count);
+    if (index == plan->variants.count)
+        VEC_PUSH(arena, &plan->variants,
+                 (MaterialVariant){str_format(arena, "%.*s/%.*s", STR_ARG(stem), STR_ARG(ending)), base,
+                                   str_prefix(buffer_text(&content), size), false});
+    plan->variants.items[index].is_drawn |= is_drawn;
+    return own_part(plan->view, plan->variants.items[index].key);
+}
+
+static void report_lost(const Planner *planner, const ManifestLayer *layer, Json entry, const KnownPath *past) {
+    SceneView *view = planner->view;
+    Str name = json_key(entry);
+    Suggestions nearest = {.wrong = name};
+    for (size_t i = 0; i < view->scene.materials.count; i++)
+        suggest_offer(&nearest, view->scene.materials.items[i].name);
+    if (!past) {
+        diag_report(layer->diags, DIAG_UNKNOWN_NAME, json_key_place(entry), "%.*s has no material \"%.*s\"%.*s",
+                    STR_ARG(view->name), STR_ARG(name), STR_ARG(suggest_text(planner->arena, &nearest)));
+        return;
+    }
+    Library library = {planner->arena, view->views->reader, layer->diags, .rules = *view->views->rules};
+    report_orphan(&library, json_key_place(entry), name, entry, "the material \"%.*s\" is %s in %.*s", STR_ARG(name),
+                  past->plain.is_in_doubt ? "in doubt" : "no longer", STR_ARG(view->name));
+    Str old = thing_label(planner->arena, THING_MATERIAL, past->path);
+    Str new = thing_label(planner->arena, THING_MATERIAL, past->closest.count ? past->closest.items[0] : STR("NEW"));
+    diag_note(layer->diags, "fix: bring it back, take it out here, or run: precast relink %.*s %.*s %.*s",
+              STR_ARG(shell_word(planner->arena, view->name)), STR_ARG(shell_word(planner->arena, old)),
+              STR_ARG(shell_word(planner->arena, new)));
+}
+
+// A pattern has no past, and a name in a rule is also for the other materials that bear it today.
+static bool matches_today(const Planner *planner, Json entry, size_t material) {
+    Str name = planner->view->scene.materials.items[material].name;
+    if (!is_node_pattern(json_key(entry)))
+        return str_equal(json_key(entry), name);
+    return glob_matches(json_key(entry), str_find(name, '/') == NOT_FOUND ? name : key_step(planner->arena, name));
+}
+
+static void map_by_today(const Planner *planner, Json entries, Json *choices) {
+    JSON_EACH (entry, entries)
+        for (size_t i = 0; i < planner->view->scene.materials.count; i++)
+            if (matches_today(planner, entry, i) &&
+                !(json_exists(choices[i]) && !is_node_pattern(json_key(choices[i]))))
+                choices[i] = entry;
+}
+
+static void map_by_identity(const Planner *planner, const ManifestLayer *layer, Json entry, Json *choices) {
+    SceneView *view = planner->view;
+    Str name = json_key(entry);
+    Str path = str_find(name, '/') == NOT_FOUND ? name : key_step(planner->arena, name);
+    const KnownPath *past = lineage_find(view->views->load_lineage(view->views, view->name), THING_MATERIAL, path);
+    size_t material = str_index(&view->keys.materials, past ? past->key : path);
+    bool is_used = material != NOT_FOUND;
+    for (size_t i = 0; i < view->scene.materials.count && !is_used; i++)
+        is_used = matches_today(planner, entry, i);
+    if (material != NOT_FOUND)
+        choices[material] = entry;
+    else if (is_used || (layer->source < LAYER_BESIDE && !(past && past->plain.is_in_doubt)))
+        return;
+    else if (is_node_pattern(name))
+        diag_report(layer->diags, DIAG_NO_MATCH, json_key_place(entry), "no material of %.*s matches this",
+                    STR_ARG(view->name));
+    else
+        report_lost(planner, layer, entry, past);
+}
+
+static void apply_layer(const Planner *planner, const ManifestLayer *layer) {
+    SceneView *view = planner->view;
+    Json entries = json_get(layer->json, "materials");
+    if (!json_exists(json_first(entries)))
+        return;
+    Json *choices = ARENA_ARRAY(planner->arena, Json, view->scene.materials.count);
+    map_by_today(planner, entries, choices);
+    JSON_EACH (entry, entries)
+        map_by_identity(planner, layer, entry, choices);
+    for (size_t i = 0; i < view->scene.materials.count; i++) {
+        if (json_exists(choices[i]))
+            planner->plan->entries[i] = choices[i];
+        if (json_kind(choices[i]) == JSON_NULL)
+            planner->plan->assets[i] = own_part(view, view->keys.materials.items[i]);
+        else if (json_exists(choices[i]))
+            planner->plan->assets[i] = checked_asset(planner, json_string(choices[i]), json_place(choices[i]),
+                                                     layer->diags, layer->source != LAYER_SCRIPT);
+    }
+}
+
+// A material's own values are in its own part, so they need a variant only over another asset.
+static Str asset_by_properties(const Planner *planner, uint32_t material) {
+    SceneView *view = planner->view;
+    Str key = view->keys.materials.items[material];
+    const Steering *steering = view->steerings.of_materials[material];
+    Str named = asset_of_setting(planner, steering, "material", key);
+    return named.size ? with_values(planner->plan, named, steering, key, STR("~~own"), false) : own_part(view, key);
+}
+
+Str material_plan_asset(MaterialPlan *plan, uint32_t node, uint32_t material) {
+    const SceneView *view = plan->view;
+    Str base = plan->node_assets[node].size ? plan->node_assets[node]
+               : material == NO_INDEX       ? (Str){0}
+                                            : plan->assets[material];
+    return with_values(plan, base, plan->steerings.own[node],
+                       material == NO_INDEX ? STR("default") : view->keys.materials.items[material],
+                       view->keys.nodes.items[node], !plan->steerings.is_excluded[node]);
+}
+
+static void note_drawn(const Planner *planner, uint32_t index) {
+    MaterialPlan *plan = planner->plan;
+    const SceneView *view = planner->view;
+    const Node *node = &view->scene.nodes.items[index];
+    const Steering *steering = plan->steerings.own[index];
+    plan->node_assets[index] = asset_of_setting(planner, steering, "node", view->keys.nodes.items[index]);
+    for (uint32_t slot = 0; slot < view->keys.slots[node->mesh].count; slot++) {
+        uint32_t material = node_material(node, slot);
+        if (steering_changes_material(steering))
+            material_plan_asset(plan, index, material);
+        else if (material != NO_INDEX && !plan->node_assets[index].size && !plan->steerings.is_excluded[index])
+            plan->is_drawn[material] = true;
+    }
+}
+
+MaterialPlan *material_plan_make(SceneView *view, const Manifest *manifest, const Steerings *steerings) {
+    Arena *arena = view->views->arena;
+    const Scene *scene = &view->scene;
+    MaterialPlan *plan = ARENA_NEW(arena, MaterialPlan);
+    *plan = (MaterialPlan){view,
+                           *steerings,
+                           ARENA_ARRAY(arena, Json, scene->materials.count),
+                           ARENA_ARRAY(arena, Str, scene->materials.count),
+                           ARENA_ARRAY(arena, Str, scene->nodes.count),
+                           .is_drawn = ARENA_ARRAY(arena, bool, scene->materials.count)};
+    if (!view->absences)
+        view->absences = absences_create(arena);
+    Planner planner = {plan, view, arena};
+    for (size_t i = 0; i < manifest->count; i++)
+        apply_layer(&planner, &manifest->items[i]);
+    for (uint32_t i = 0; i < scene->materials.count; i++)
+        if (!json_exists(plan->entries[i]))
+            plan->assets[i] = asset_by_properties(&planner, i);
+    for (uint32_t i = 0; i < scene->nodes.count; i++)
+        if (node_draws_mesh(&scene->nodes.items[i]))
+            note_drawn(&planner, i);
+    for (size_t i = 0; i < scene->materials.count; i++)
+        plan->is_drawn[i] &= str_equal(plan->assets[i], own_part(view, view->keys.materials.items[i]));
+    return plan;
+}
+
+MaterialPlan *view_material_plan(SceneView *view) {
+    if (!view->material_plan)
+        view->material_plan = material_plan_make(view, &view->manifest, &view->steerings);
+    return view->material_plan;
+}
