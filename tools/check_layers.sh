@@ -3,7 +3,7 @@
 # Usage: tools/check_layers.sh [ROOT]
 set -eu
 cd "${1:-$(dirname "$0")/..}"
-layers="runtime base os json types scene prefab import texture geometry generate cook script build pipeline edit live builder"
+layers="runtime base os json types scene prefab import texture geometry generate cook export script build pipeline edit live builder"
 standard="assert|ctype|errno|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdbool|stddef|stdint|stdio|stdlib|string"
 
 # shellcheck disable=SC2016 # The dollars are awk's.

@@ -7,135 +7,71 @@
 #include "precast/output.h"
 #include "precast/shapes.h"
 #include "precast/texture_report.h"
-#include "types/unpack.h"
-
-typedef struct Row {
-    uint32_t parent;
-    uint32_t depth;
-    Matrix world;
-} Row;
 
 typedef struct Report {
-    Unpacker unpacker; // Its arena is for one entity.
     ValueNames names;
     Call *call;
-    const LoadedAsset *loaded;
-    const pc_prefab *prefab;
-    const pc_entity *entities;
-    IdMap rows_by_entity;
-    Row *rows;
+    LoadedAsset *loaded;
+    Arena *scratch; // For one entity.
 } Report;
 
-static uint32_t number_of_entity(Unpacker *unpacker, pc_entity entity) {
-    return entity ? id_map_get(&((Report *)unpacker)->rows_by_entity, entity) + 1 : 0;
-}
-
-static Str name_of_asset(Unpacker *unpacker, pc_asset asset) {
-    return str_from(pc_asset_name(((Report *)unpacker)->loaded->context, asset));
-}
-
 static Str address_of_row(const Report *report, uint32_t row) {
-    size_t size = pc_prefab_address(report->prefab, row, NULL, 0);
-    char *address = ARENA_RAW(report->unpacker.arena, char, size + 1);
-    return (Str){address, pc_prefab_address(report->prefab, row, address, size + 1)};
+    size_t size = pc_prefab_address(report->loaded->prefab, row, NULL, 0);
+    char *address = ARENA_RAW(report->scratch, char, size + 1);
+    return (Str){address, pc_prefab_address(report->loaded->prefab, row, address, size + 1)};
 }
 
 static Str address_of_number(const ValueNames *names, uint32_t number) {
-    return address_of_row((const Report *)(const void *)((const char *)names - offsetof(Report, names)), number - 1);
+    return address_of_row((const Report *)names, number - 1);
 }
 
 static void write_value(Report *report, JsonWriter *writer, const Type *type, const void *bytes) {
-    Value value = value_unpack(&report->unpacker, type, bytes);
+    Value value = value_unpack(&report->loaded->unpacker, type, bytes);
     value_write(writer, type, &value, &report->names);
 }
 
 static void print_value(Report *report, size_t indent, const Type *type, const void *bytes) {
-    Buffer text = {.arena = report->unpacker.arena};
+    Buffer text = {.arena = report->scratch};
     write_value(report, &(JsonWriter){.out = &text}, type, bytes);
     output_line(report->call, indent, "%.*s %s", STR_ARG(type->name), buffer_text(&text).data);
 }
 
-// A game's stand-in for a built-in may lack fields, or keep them in other types.
-static void read_numbers(Report *report, uint32_t row, const char *component, const char *field_name, double *numbers) {
-    const Type *type = types_find(report->loaded->types, str_from(component));
-    const char *bytes = type && type->origin != ORIGIN_GAME
-                            ? pc_world_get(report->loaded->world, report->entities[row], type->index)
-                            : NULL;
-    const Field *field = bytes ? type_find_field(type, str_from(field_name)) : NULL;
-    if (!field || !field->is_cooked)
-        return;
-    Value value = value_unpack(&report->unpacker, field->type, bytes + field->offset);
-    if (field->type->kind == TYPE_FLOAT)
-        numbers[0] = value.real;
-    for (size_t i = 0; type_is_vector(field->type) && field->type->item->kind == TYPE_FLOAT && i < value.count; i++)
-        numbers[i] = value.items[i].real;
-}
-
-static Matrix local_matrix(Report *report, uint32_t row) {
-    double position[4] = {0};
-    double scale[4] = {1, 1, 1};
-    double shear[3][4] = {0};
-    Quat rotation = QUAT_IDENTITY;
-    read_numbers(report, row, "Transform", "position", position);
-    read_numbers(report, row, "Transform", "rotation", rotation.v);
-    read_numbers(report, row, "Transform", "scale", scale);
-    read_numbers(report, row, "Shear", "xy", shear[0]);
-    read_numbers(report, row, "Shear", "xz", shear[1]);
-    read_numbers(report, row, "Shear", "yz", shear[2]);
-    return matrix_from_trs(&(Trs){.position = VEC3(position[0], position[1], position[2]),
-                                  .rotation = quat_normalize(rotation),
-                                  .scale = VEC3(scale[0], scale[1], scale[2]),
-                                  .shear = VEC3(shear[0][0], shear[1][0], shear[2][0])});
-}
-
-static void place_row(Report *report, uint32_t index) {
-    Row *row = &report->rows[index];
-    row->parent =
-        number_of_entity(&report->unpacker, pc_world_parent(report->loaded->world, report->entities[index])) - 1;
-    row->world = local_matrix(report, index);
-    if (row->parent == NO_INDEX)
-        return;
-    row->depth = report->rows[row->parent].depth + 1;
-    row->world = matrix_multiply(report->rows[row->parent].world, row->world);
-}
-
 static void write_path(Report *report, JsonWriter *writer, uint32_t row) {
-    uint32_t depth = report->rows[row].depth;
-    StrVec path = {ARENA_RAW(report->unpacker.arena, Str, depth), depth, depth};
-    for (; depth > 0; row = report->rows[row].parent)
-        path.items[--depth] = str_from(pc_prefab_entity(report->prefab, row).name);
+    uint32_t depth = report->loaded->rows[row].depth;
+    StrVec path = {ARENA_RAW(report->scratch, Str, depth), depth, depth};
+    for (; depth > 0; row = report->loaded->rows[row].parent)
+        path.items[--depth] = str_from(pc_prefab_entity(report->loaded->prefab, row).name);
     json_write_strings(writer, &path);
 }
 
 static StrVec tags_of(Report *report, uint32_t row) {
     StrVec tags = {0};
-    for (uint32_t i = 0; i < pc_prefab_entity(report->prefab, row).tag_count; i++)
-        VEC_PUSH(report->unpacker.arena, &tags, str_from(pc_prefab_tag(report->prefab, row, i).name));
+    for (uint32_t i = 0; i < pc_prefab_entity(report->loaded->prefab, row).tag_count; i++)
+        VEC_PUSH(report->scratch, &tags, str_from(pc_prefab_tag(report->loaded->prefab, row, i).name));
     return tags;
 }
 
 static void write_entity(Report *report, JsonWriter *writer, uint32_t row) {
-    pc_entity_info info = pc_prefab_entity(report->prefab, row);
+    pc_entity_info info = pc_prefab_entity(report->loaded->prefab, row);
     StrVec tags = tags_of(report, row);
     json_begin_object(writer);
-    json_write_string(json_member(writer, "id"),
-                      str_format(report->unpacker.arena, "%016llx", (unsigned long long)info.id));
+    json_write_string(json_member(writer, "id"), str_format(report->scratch, "%016llx", (unsigned long long)info.id));
     json_write_string(json_member(writer, "address"), address_of_row(report, row));
     json_write_text(json_member(writer, "name"), info.name);
     write_path(report, json_member(writer, "path"), row);
     if (row == 0)
         json_write_null(json_member(writer, "parent"));
     else
-        json_write_uint(json_member(writer, "parent"), report->rows[row].parent);
+        json_write_uint(json_member(writer, "parent"), report->loaded->rows[row].parent);
     json_write_bool(json_member(writer, "active"), info.active);
     json_write_strings(json_member(writer, "tags"), &tags);
     json_write_text(json_member(writer, "layer"), info.layer.name);
-    Matrix world = space_matrix_in_sources(report->loaded->space, report->rows[row].world);
+    Matrix world = space_matrix_in_sources(report->loaded->space, report->loaded->rows[row].world);
     write_matrix(json_member(writer, "world"), &world);
     json_begin_object(json_member(writer, "components"));
     for (uint32_t i = 0; i < report->loaded->types->table.count; i++) {
         const Type *type = report->loaded->types->table.items[i];
-        const void *bytes = pc_world_get(report->loaded->world, report->entities[row], i);
+        const void *bytes = pc_world_get(report->loaded->world, report->loaded->entities[row], i);
         if (bytes)
             write_value(report, json_write_key(writer, type->name), type, bytes);
     }
@@ -144,10 +80,10 @@ static void write_entity(Report *report, JsonWriter *writer, uint32_t row) {
 }
 
 static void print_entity(Report *report, uint32_t row) {
-    pc_entity_info info = pc_prefab_entity(report->prefab, row);
+    pc_entity_info info = pc_prefab_entity(report->loaded->prefab, row);
     StrVec tags = tags_of(report, row);
-    Buffer line = {.arena = report->unpacker.arena};
-    size_t indent = 2 * (size_t)report->rows[row].depth;
+    Buffer line = {.arena = report->scratch};
+    size_t indent = 2 * (size_t)report->loaded->rows[row].depth;
     buffer_format(&line, "%s (%.*s)%s", info.name, STR_ARG(address_of_row(report, row)),
                   info.active ? "" : ", inactive");
     if (str_from(info.layer.name).size)
@@ -156,36 +92,25 @@ static void print_entity(Report *report, uint32_t row) {
         buffer_format(&line, "%s%.*s", i ? " " : ", tags ", STR_ARG(tags.items[i]));
     output_line(report->call, indent, "%s", buffer_text(&line).data);
     for (uint32_t i = 0; i < report->loaded->types->table.count; i++) {
-        const void *bytes = pc_world_get(report->loaded->world, report->entities[row], i);
+        const void *bytes = pc_world_get(report->loaded->world, report->loaded->entities[row], i);
         if (bytes)
             print_value(report, indent + 1, report->loaded->types->table.items[i], bytes);
     }
 }
 
 static bool report_prefab(Report *report) {
-    const LoadedAsset *loaded = report->loaded;
     Call *call = report->call;
-    pc_instance instance;
-    uint32_t count;
-    uint32_t root_row;
-    if (pc_spawn(loaded->context, &(pc_spawn_desc){loaded->asset, .host = pc_world_host(loaded->world)}, &instance) !=
-        PC_OK)
+    if (!loaded_spawn(report->loaded))
         return false;
-    report->entities = pc_instance_entities(loaded->context, instance, &count);
-    report->prefab = pc_world_origin(loaded->world, report->entities[0], &root_row);
-    report->rows = ARENA_ARRAY(call->arena, Row, count);
-    for (uint32_t row = 0; row < count; row++)
-        id_map_add(call->arena, &report->rows_by_entity, report->entities[row], row);
     if (call->json)
         json_begin_array(json_member(call->json, "entities"));
-    for (uint32_t row = 0; row < count; row++) {
-        place_row(report, row);
+    for (uint32_t row = 0; row < report->loaded->row_count; row++) {
         if (call->json)
             write_entity(report, call->json, row);
         else
             print_entity(report, row);
         output_flush_some(call);
-        arena_reset(report->unpacker.arena);
+        arena_reset(report->scratch);
     }
     if (call->json)
         json_end_array(call->json);
@@ -261,9 +186,9 @@ static bool report_table(Report *report) {
         json_write_string(json_member(writer, "type"), type->name);
         json_begin_object(json_member(writer, "rows"));
     }
-    for (uint32_t i = 0; i < table->count; i++, arena_reset(report->unpacker.arena)) {
+    for (uint32_t i = 0; i < table->count; i++, arena_reset(report->scratch)) {
         Str key = {table->keys[i].data, table->keys[i].count};
-        Buffer text = {.arena = report->unpacker.arena};
+        Buffer text = {.arena = report->scratch};
         write_value(report, writer ? json_write_key(writer, key) : &(JsonWriter){.out = &text}, type,
                     (const char *)table->rows + (size_t)i * type->size);
         if (!writer)
@@ -275,13 +200,12 @@ static bool report_table(Report *report) {
     return true;
 }
 
-bool asset_report(Call *call, const LoadedAsset *loaded) {
-    Arena scratch = {0};
-    Report report = {{&scratch, number_of_entity, name_of_asset}, {address_of_number}, call, .loaded = loaded};
+void asset_report(Call *call, LoadedAsset *loaded) {
+    Report report = {{address_of_number}, call, loaded, loaded->unpacker.arena};
     bool is_shown = mesh_report(call, loaded->context, loaded->asset) ||
                     texture_report(call, pc_get_texture(loaded->context, loaded->asset)) || report_file(call, loaded) ||
                     report_animation(call, loaded) || report_data(&report) || report_table(&report) ||
                     report_prefab(&report);
-    arena_free(&scratch);
-    return is_shown;
+    if (!is_shown)
+        loaded_report_failure(loaded, call->diags);
 }

@@ -14,6 +14,7 @@ extern const Command mv_command;
 extern const Command diff_command;
 extern const Command merge_command;
 extern const Command git_setup_command;
+extern const Command export_command;
 extern const Command script_command;
 extern const Command deps_command;
 extern const Command explain_command;
@@ -39,6 +40,7 @@ const Command *const commands[] = {
     &diff_command,
     &merge_command,
     &git_setup_command,
+    &export_command,
     &script_command,
     &deps_command,
     &explain_command,

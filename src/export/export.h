@@ -1,0 +1,12 @@
+// Cooked assets as files that other programs open.
+#pragma once
+
+#include "export/loaded.h"
+
+typedef enum ExportFormat { EXPORT_GLB, EXPORT_KTX2, EXPORT_PNG, EXPORT_FORMAT_COUNT } ExportFormat;
+
+// By the name's ending. EXPORT_FORMAT_COUNT if it is none of theirs.
+ExportFormat export_format_of(Str file);
+
+// The bytes live in the asset's arena. Empty after an error.
+Str export_asset(LoadedAsset *loaded, ExportFormat format, Diags *diags);

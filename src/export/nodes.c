@@ -1,0 +1,142 @@
+// A prefab's entities as nodes.
+//
+// glTF has no shear. But any matrix is a turn, a stretch and another turn, so a sheared entity is a node with the first
+// two, and below that a node with the last, which holds what the entity has.
+#include "export/exporter.h"
+
+#include <math.h>
+
+typedef struct NodeRow {
+    IndexVec children;
+    bool is_hidden;
+    uint32_t inner; // The second node of a sheared one, or zero.
+    Quat inner_turn;
+} NodeRow;
+
+// Turns two columns of both matrices until those of `stretched` are at right angles.
+static void square_columns(Matrix *stretched, Matrix *turn, int a, int b) {
+    Vec3 first = matrix_column(stretched, a);
+    Vec3 second = matrix_column(stretched, b);
+    double angle = atan2(2 * vec3_dot(first, second), vec3_dot(first, first) - vec3_dot(second, second)) / 2;
+    Matrix step = MATRIX_IDENTITY;
+    step.m[a][a] = step.m[b][b] = cos(angle);
+    step.m[b][a] = sin(angle);
+    step.m[a][b] = -sin(angle);
+    *stretched = matrix_multiply(*stretched, step);
+    *turn = matrix_multiply(*turn, step);
+}
+
+// Jacobi's method, which is exact to rounding after a few sweeps.
+static Trs split_shear(Matrix matrix, Quat *inner_turn) {
+    enum { SWEEPS = 8 };
+    Matrix turn = MATRIX_IDENTITY;
+    for (int i = 0; i < 3 * SWEEPS; i++)
+        square_columns(&matrix, &turn, i % 3 == 2, i % 3 ? 2 : 1);
+    *inner_turn = quat_conjugate(trs_from_matrix(&turn).rotation);
+    return trs_from_matrix(&matrix);
+}
+
+static Trs outer_transform(const Exporter *exporter, const Trs *local, NodeRow *node) {
+    const Space *back = &exporter->back;
+    if (node->inner)
+        return split_shear(space_matrix_in_sources(exporter->loaded->space, matrix_from_trs(local)), &node->inner_turn);
+    return (Trs){space_point(back, local->position), space_rotation(back, local->rotation),
+                 .scale = space_reorder(back, local->scale)};
+}
+
+static void write_transform(JsonWriter *writer, Trs trs) {
+    if (vec3_dot(trs.position, trs.position) != 0)
+        json_write_vector(json_member(writer, "translation"), trs.position.v, 3);
+    if (trs.rotation.v[0] != 0 || trs.rotation.v[1] != 0 || trs.rotation.v[2] != 0)
+        json_write_vector(json_member(writer, "rotation"), quat_normalize(trs.rotation).v, 4);
+    if (trs.scale.v[0] != 1 || trs.scale.v[1] != 1 || trs.scale.v[2] != 1)
+        json_write_vector(json_member(writer, "scale"), trs.scale.v, 3);
+}
+
+static void write_children(JsonWriter *writer, const uint32_t *children, size_t count) {
+    if (count == 0)
+        return;
+    json_begin_array(json_member(writer, "children"));
+    for (size_t i = 0; i < count; i++)
+        json_write_uint(writer, children[i]);
+    json_end_array(writer);
+}
+
+static void write_index(JsonWriter *writer, const char *key, uint32_t index) {
+    if (index != NO_INDEX)
+        json_write_uint(json_member(writer, key), index);
+}
+
+static void write_content(Exporter *exporter, JsonWriter *writer, uint32_t row, const NodeRow *node) {
+    LoadedAsset *loaded = exporter->loaded;
+    write_children(writer, node->children.items, node->children.count);
+    if (node->is_hidden)
+        return;
+    Fields mesh = loaded_component(loaded, row, "Mesh");
+    uint32_t light = export_light(exporter, loaded_component(loaded, row, "Light"));
+    write_index(writer, "mesh", export_mesh(exporter, fields_text(mesh, "asset"), fields_get(mesh, "materials")));
+    write_index(writer, "camera", export_camera(exporter, loaded_component(loaded, row, "Camera")));
+    if (light != NO_INDEX) {
+        json_begin_object(json_member(writer, "extensions"));
+        json_begin_object(glb_extension(exporter->glb, writer, "KHR_lights_punctual"));
+        write_index(writer, "light", light);
+        json_end_object(writer);
+        json_end_object(writer);
+    }
+    arena_reset(loaded->unpacker.arena);
+}
+
+static void hide_coarser_levels(LoadedAsset *loaded, uint32_t row, NodeRow *nodes) {
+    Fields levels = fields_get(loaded_component(loaded, row, "Lod"), "levels");
+    uint32_t finest = fields_row(fields_get(fields_item(levels, 0), "entity"));
+    for (uint32_t i = 1; i < fields_count(levels); i++) {
+        uint32_t level = fields_row(fields_get(fields_item(levels, i), "entity"));
+        if (level != NO_INDEX && level != finest)
+            nodes[level].is_hidden = true;
+    }
+    arena_reset(loaded->unpacker.arena);
+}
+
+// What is not drawn keeps its node, since a skin may have joints there.
+static NodeRow *plan_nodes(Exporter *exporter) {
+    LoadedAsset *loaded = exporter->loaded;
+    NodeRow *nodes = ARENA_ARRAY(exporter->arena, NodeRow, loaded->row_count);
+    uint32_t count = loaded->row_count;
+    for (uint32_t row = 0; row < loaded->row_count; row++)
+        hide_coarser_levels(loaded, row, nodes);
+    for (uint32_t row = 0; row < loaded->row_count; row++) {
+        const LoadedRow *entity = &loaded->rows[row];
+        nodes[row].is_hidden |= !pc_prefab_entity(loaded->prefab, row).active;
+        nodes[row].inner = vec3_dot(entity->local.shear, entity->local.shear) > 0 ? count++ : 0;
+        if (entity->parent == NO_INDEX)
+            continue;
+        nodes[row].is_hidden |= nodes[entity->parent].is_hidden;
+        VEC_PUSH(exporter->arena, &nodes[entity->parent].children, row);
+    }
+    return nodes;
+}
+
+void export_nodes(Exporter *exporter) {
+    LoadedAsset *loaded = exporter->loaded;
+    NodeRow *nodes = plan_nodes(exporter);
+    for (uint32_t row = 0; row < loaded->row_count; row++) {
+        JsonWriter *writer = glb_begin(exporter->glb, GLB_NODES);
+        json_write_text(json_member(writer, "name"), pc_prefab_entity(loaded->prefab, row).name);
+        write_transform(writer, outer_transform(exporter, &loaded->rows[row].local, &nodes[row]));
+        if (nodes[row].inner)
+            write_children(writer, &nodes[row].inner, 1);
+        else
+            write_content(exporter, writer, row, &nodes[row]);
+        glb_end(exporter->glb, GLB_NODES);
+    }
+    for (uint32_t row = 0; row < loaded->row_count; row++) {
+        if (!nodes[row].inner)
+            continue;
+        JsonWriter *writer = glb_begin(exporter->glb, GLB_NODES);
+        json_write_string(json_member(writer, "name"),
+                          str_format(exporter->arena, "%s (shear)", pc_prefab_entity(loaded->prefab, row).name));
+        write_transform(writer, (Trs){.rotation = nodes[row].inner_turn, .scale = {{1, 1, 1}}});
+        write_content(exporter, writer, row, &nodes[row]);
+        glb_end(exporter->glb, GLB_NODES);
+    }
+}
