@@ -17,6 +17,7 @@ AT_REST = {
     "log": [-4, 0.75, 0, 0, 3, 0],
     "ball": [10, 3, -1.6, 0, 0, -2],
     "balloon": [10, 1.1, 1.6, 0, 0, -2],
+    "wedge": [6, 0, -10, 1, 0, 0],
 }
 
 
@@ -54,13 +55,13 @@ def read_report(lines):
     raise AssertionError("the game has ended")
 
 
-def play(game, yard, *edits):
+def play(game, yard, *edits, path=YARD):
     """A report at the start, and one after each edit."""
     with subprocess.Popen([game], cwd=yard.root, env=program.environment(), text=True, stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE) as running:
         reports = [read_report(running.stdout)]
         for old, new in edits:
-            yard.edit(YARD, old, new)
+            yard.edit(path, old, new)
             yard.build()
             print(file=running.stdin, flush=True)
             reports.append(read_report(running.stdout))
@@ -73,7 +74,9 @@ def play(game, yard, *edits):
 def test_bodies_respect_position_rotation_and_scale(game, yard):
     [(places, counts)] = play(game, yard)
     plank = places.pop("plank").expected
-    assert places == AT_REST and counts == [10, 8, 8, 0]
+    # The funnel's walls rise at 45 degrees from a height of 1, and the marble's radius is 0.5.
+    assert places.pop("marble").expected[:3] == pytest.approx([0, 1 + 0.5 * 2**0.5, -10], abs=0.03)
+    assert places == AT_REST and counts == [14, 11, 11, 0]
     # It starts tilted, and slides a little as it falls flat.
     assert plank[1] == 0.2 and plank[3:] == pytest.approx([0, 0, -2], abs=0.1)
     assert plank[:3] == pytest.approx([10, 0.2, 6], abs=0.3)
@@ -82,15 +85,32 @@ def test_bodies_respect_position_rotation_and_scale(game, yard):
 def test_a_reload_remakes_only_the_bodies_that_it_concerns(game, yard):
     _, enlarged, lifted, moved = play(game, yard, ('"size": [1, 1, 1]', '"size": [1, 3, 1]'),
                                       ('"kilograms": 1', '"kilograms": 0.1'), ("[10, 0, 0]", "[12, 0, 0]"))
-    assert enlarged[0]["crate"] == [0, 1.5, 0, 1, 0, 0] and enlarged[1] == [10, 8, 9, 1]
-    assert lifted[0]["balloon"] == [10, 0.4, 1.6, 0, 0, -2] and lifted[1] == [10, 8, 9, 1]
-    assert moved[0]["ball"] == [12, 3, -1.6, 0, 0, -2] and moved[1] == [10, 8, 13, 5]
+    assert enlarged[0]["crate"] == [0, 1.5, 0, 1, 0, 0] and enlarged[1] == [14, 11, 12, 1]
+    assert lifted[0]["balloon"] == [10, 0.4, 1.6, 0, 0, -2] and lifted[1] == [14, 11, 12, 1]
+    assert moved[0]["ball"] == [12, 3, -1.6, 0, 0, -2] and moved[1] == [14, 11, 16, 5]
 
 
 def test_a_body_that_a_reload_cannot_make_comes_back_with_the_next(game, yard):
     _, flat, mended = play(game, yard, ('"size": [1, 1, 1]', '"size": [1, 0, 1]'), ("[1, 0, 1]", "[1, 2, 1]"))
-    assert flat[1] == [10, 7, 8, 1]
-    assert mended[0]["crate"] == [0, 1, 0, 1, 0, 0] and mended[1] == [10, 8, 9, 1]
+    assert flat[1] == [14, 10, 11, 1]
+    assert mended[0]["crate"] == [0, 1, 0, 1, 0, 0] and mended[1] == [14, 11, 12, 1]
+
+
+def test_mirrored_hulls_and_meshes_collide(game, yard):
+    """The wedge falls on its upright side, which is 1 m from its origin."""
+    yard.edit(YARD, '[0, 0, -10] } }', """[0, 0, -10], "Transform.scale": [-1, 1, 1] }, "overrides": {
+        "wedge": {"components": {"Transform": {"position": [6, 1.2, 0], "rotation": {"euler": [-90, 0, 0]}}}}} }""")
+    yard.build()
+    [(places, _)] = play(game, yard)
+    assert places["wedge"].expected[:2] == pytest.approx([-6, 1], abs=0.03)
+    assert places["marble"].expected[:3] == pytest.approx([0, 1 + 0.5 * 2**0.5, -10], abs=0.03)
+
+
+def test_a_changed_shape_remakes_its_bodies(game, yard):
+    yard.settings(types=["components.h"], rules=[{"match": "*.gltf", "mesh": {"hull_points": 8}}])
+    yard.build()
+    _, (_, counts) = play(game, yard, ('"hull_points": 8', '"hull_points": 4'), path="precast.json")
+    assert counts == [14, 11, 12, 1]
 
 
 def test_a_shape_that_the_spawner_refuses_undoes_the_spawn(game, yard):

@@ -1,6 +1,8 @@
 // Lets the yard's bodies come to rest, and prints where. Each line of input reloads it; the end of input despawns it.
 #include "physics.h"
 
+#include <precast/mesh.h>
+
 #include <math.h>
 #include <stdio.h>
 
@@ -37,12 +39,15 @@ static void settle(Physics *physics, pc_instance yard) {
     print_counts(physics);
 }
 
-static void reload(pc_context *context) {
-    pc_reload(context, 0);
-    pc_events events = pc_poll(context, 0);
-    for (uint32_t i = 0; i < events.count; i++)
+static void reload(Physics *physics) {
+    pc_reload(physics->context, 0);
+    pc_events events = pc_poll(physics->context, 0);
+    for (uint32_t i = 0; i < events.count; i++) {
         if (events.items[i].kind == PC_EVENT_FAILED)
             fprintf(stderr, "%s\n", events.items[i].message);
+        else if (pc_get_shape(physics->context, events.items[i].asset))
+            remake_bodies(physics, events.items[i].asset);
+    }
 }
 
 static bool play(Physics *physics) {
@@ -58,7 +63,7 @@ static bool play(Physics *physics) {
     }
     settle(physics, yard);
     for (char line[256]; fgets(line, sizeof line, stdin); settle(physics, yard))
-        reload(context);
+        reload(physics);
     pc_despawn(context, yard);
     print_counts(physics);
     return true;

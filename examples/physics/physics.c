@@ -4,7 +4,7 @@ enum { MOST_CONTACTS = 8 };
 
 bool start_physics(Physics *physics, pc_context *context, pc_world *entities) {
     dInitODE();
-    // A simple space tries every pair, which suits a few bodies. The hash space of ODE 0.16.2 misses one in the yard.
+    // A simple space tries every pair, which suits a few bodies.
     *physics = (Physics){.context = context,
                          .entities = entities,
                          .world = dWorldCreate(),
@@ -29,10 +29,13 @@ static void touch(void *user, dGeomID one, dGeomID other) {
     if (dBodyIsKinematic(dGeomGetBody(one)) && dBodyIsKinematic(dGeomGetBody(other)))
         return;
     int count = dCollide(one, other, MOST_CONTACTS, points, sizeof *points);
+    // ODE 0.16.2 can miss two boxes with parallel edges, such as the plank and the floor, but only in one order.
+    if (count == 0)
+        count = dCollide(other, one, MOST_CONTACTS, points, sizeof *points);
     for (int i = 0; i < count; i++) {
         dContact contact = {.surface = {.mode = dContactApprox1, .mu = 1}, .geom = points[i]};
-        dJointAttach(dJointCreateContact(physics->world, physics->contacts, &contact), dGeomGetBody(one),
-                     dGeomGetBody(other));
+        dJointAttach(dJointCreateContact(physics->world, physics->contacts, &contact), dGeomGetBody(points[i].g1),
+                     dGeomGetBody(points[i].g2));
     }
 }
 

@@ -25,3 +25,6 @@ bool start_physics(Physics *physics, pc_context *context, pc_world *entities);
 void stop_physics(Physics *physics);
 
 void step_physics(Physics *physics);
+
+// For a hull or mesh that was reloaded.
+void remake_bodies(Physics *physics, pc_asset shape);

@@ -12,8 +12,9 @@ bool pose_of(const float matrix[16], const float center[3], Pose *pose) {
     }
     if (!(pose->scale[0] * pose->scale[1] * pose->scale[2] > 0))
         return false;
-    // Two axes give a rotation even for a mirrored entity, and the shapes are their own mirror images.
+    // Two axes give a rotation even for a mirrored entity.
     dRFrom2Axes(pose->rotation, axes[0][0], axes[0][1], axes[0][2], axes[1][0], axes[1][1], axes[1][2]);
+    pose->is_mirrored = dCalcVectorDot3_41(pose->rotation + 2, axes[2]) < 0;
     dMultiply1_331(pose->origin, pose->rotation, back);
     return true;
 }

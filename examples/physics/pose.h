@@ -11,8 +11,9 @@
 typedef struct Pose {
     dVector3 center; // Of the collider, and so of the body.
     dMatrix3 rotation;
-    dVector3 scale;  // Never negative.
-    dVector3 origin; // The entity's, in the body's axes.
+    dVector3 scale;   // Never negative.
+    bool is_mirrored; // Its Z is then the opposite of the body's.
+    dVector3 origin;  // The entity's, in the body's axes.
 } Pose;
 
 // False if the entity is scaled to nothing.

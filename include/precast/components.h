@@ -59,12 +59,14 @@ typedef enum pc_shape { PC_SHAPE_BOX, PC_SHAPE_SPHERE, PC_SHAPE_CAPSULE, PC_SHAP
 /// A shape for the game's physics. @component Collider
 typedef struct pc_collider {
     pc_shape shape;
-    float center[3]; ///< @space point
-    float size[3];   ///< Of a box, side to side. @default [1, 1, 1] @min 0 @space extent
-    float radius;    ///< Of a sphere or capsule. @default 0.5 @min 0 @space length
-    float height;    ///< Of a capsule along Y, tip to tip. @default 2 @min 0 @space length
-    pc_asset mesh;   ///< Of a hull or mesh. @kind mesh
-    bool trigger;    ///< Reports overlaps and stops nothing.
+    float center[3];   ///< @space point
+    float size[3];     ///< Of a box, side to side. @default [1, 1, 1] @min 0 @space extent
+    float radius;      ///< Of a sphere or capsule. @default 0.5 @min 0 @space length
+    float height;      ///< Of a capsule, tip to tip. @default 2 @min 0 @space length
+    float axis[3];     ///< That a capsule lies along. @default [0, 1, 0] @space direction
+    pc_asset mesh;     ///< Of a hull or mesh: a "#hull/" or "#collision/" part. @kind shape
+    pc_string surface; ///< The name of its physics material. A mesh has one for each triangle instead.
+    bool trigger;      ///< Reports overlaps and stops nothing.
 } pc_collider;
 
 typedef enum pc_motion { PC_MOTION_DYNAMIC, PC_MOTION_KINEMATIC, PC_MOTION_STATIC } pc_motion;
@@ -79,11 +81,12 @@ typedef struct pc_rigid_body {
 } pc_rigid_body;
 
 typedef struct pc_lod_level {
-    pc_entity entity; ///< Drawn, with its children, at this level.
+    pc_entity entity; ///< Drawn only at this level: another entity with its children, or the Lod's own.
+    pc_asset mesh;    ///< If not null, the Lod's entity draws it in place of its Mesh's asset. @kind mesh
     float threshold;  ///< Where this level starts: metres, or a fraction of the screen's height.
 } pc_lod_level;
 
-/// Levels of detail, finest first. @component Lod
+/// Levels of detail, finest first. The entities of the coarser ones start inactive. @component Lod
 typedef struct pc_lod {
     PC_LIST(pc_lod_level) levels;
     bool by_screen_size; ///< Thresholds are fractions of the screen, not distances.

@@ -2,7 +2,7 @@
 
 #include "cook/space_values.h"
 
-enum { USUAL_WEIGHTS = 4, FLOAT_WEIGHT_STEPS = 1 << 23 };
+enum { USUAL_WEIGHTS = 4, FLOAT_WEIGHT_STEPS = 1 << 23, FEW_TRIANGLES = 200 };
 
 bool mesh_cooker_make(const CookRequest *request, const MeshOptions *options, MeshCooker *cooker) {
     Str reason;
@@ -20,7 +20,7 @@ static void warn(const CookRequest *request, size_t count, const char *what, con
                     STR_ARG(request->name), what, count, remedy);
 }
 
-static void report_repairs(const CookRequest *request, const Mesh *mesh, const Repairs *repairs) {
+void report_repairs(const CookRequest *request, const Mesh *mesh, const Repairs *repairs) {
     warn(request, repairs->flat_triangles, "triangles without area", "are left out");
     warn(request, repairs->bad_values[PC_STREAM_NORMAL], "normals that are not finite", "are made anew");
     warn(request, repairs->bad_values[PC_STREAM_TANGENT], "tangents that are not finite", "are made anew");
@@ -150,6 +150,17 @@ static void write_triangles(CookWriter *writer, const Space *space, const Indexe
     }
 }
 
+// A mesh with few triangles has none to spare, and that is no news.
+static void warn_if_unreduced(const CookRequest *request, size_t whole, size_t kept, Reduction reduction) {
+    double wanted = (double)whole * reduction.keep;
+    if (reduction_is_none(reduction) || reduction.error > 0 || (double)kept <= 1.5 * wanted + FEW_TRIANGLES)
+        return;
+    diag_report(request->diags, DIAG_ODD_LOD, place_of_file(request->file),
+                "%.*s keeps %zu of %zu triangles, and not %.0f: fewer would tear its seams or change its shape",
+                STR_ARG(request->name), kept, whole, wanted);
+    diag_note(request->diags, "fix: ask for a larger share, join its UV islands and loose pieces, or model that level");
+}
+
 Cooked cook_prepared_mesh(const CookRequest *request, const MeshCooker *cooker, const PreparedMesh *prepared,
                           Reduction reduction) {
     if (!prepared->slots)
@@ -158,6 +169,7 @@ Cooked cook_prepared_mesh(const CookRequest *request, const MeshCooker *cooker, 
     IndexedMesh mesh = reduction_is_none(reduction)
                            ? prepared->indexed
                            : indexed_simplify(&scratch, &cooker->meshopt, &prepared->indexed, reduction);
+    warn_if_unreduced(request, prepared->indexed.index_count / 3, mesh.index_count / 3, reduction);
     Attributes streams = cooked_streams(&scratch, &cooker->options, &mesh);
     CookWriter writer = cook_begin(request, sizeof(pcf_mesh));
     pcf_mesh body = {.vertex_count = mesh.vertex_count};

@@ -18,6 +18,9 @@ typedef struct MeshCooker {
 // False after an error.
 bool mesh_cooker_make(const CookRequest *request, const MeshOptions *options, MeshCooker *cooker);
 
+// Warns of each kind, and of a mesh that is empty now.
+void report_repairs(const CookRequest *request, const Mesh *mesh, const Repairs *repairs);
+
 typedef struct PreparedMesh {
     Mesh source;
     const StrVec *slots;

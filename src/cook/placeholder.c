@@ -1,6 +1,7 @@
 #include "cook/placeholder.h"
 
 #include "cook/mesh.h"
+#include "cook/shape.h"
 #include "prefab/components.h"
 #include "prefab/placeholders.h"
 
@@ -8,7 +9,12 @@
 
 enum { FACES = 8, CORNERS = 3 * FACES };
 
-// Each face lies in one octant, with a corner on each axis.
+// Each face lies in one octant, with a corner on each axis. The bits of its number say which axes are negative there.
+static uint32_t corner_axis(uint32_t corner) {
+    uint32_t octant = corner / 3;
+    return (octant ^ octant >> 1 ^ octant >> 2) & 1 ? 2 - corner % 3 : corner % 3;
+}
+
 Cooked cook_placeholder_mesh(const CookRequest *request, const MeshOptions *options) {
     float positions[CORNERS][3] = {0};
     float normals[CORNERS][3];
@@ -17,7 +23,7 @@ Cooked cook_placeholder_mesh(const CookRequest *request, const MeshOptions *opti
     for (uint32_t corner = 0; corner < CORNERS; corner++) {
         uint32_t octant = corner / 3;
         float signs[] = {octant & 1 ? -1.0F : 1.0F, octant & 2 ? -1.0F : 1.0F, octant & 4 ? -1.0F : 1.0F};
-        uint32_t axis = signs[0] * signs[1] * signs[2] > 0 ? corner % 3 : 2 - corner % 3;
+        uint32_t axis = corner_axis(corner);
         positions[corner][axis] = signs[axis] / 2;
         for (size_t i = 0; i < 3; i++)
             normals[corner][i] = signs[i] / sqrtf(3);
@@ -36,6 +42,21 @@ Cooked cook_placeholder_mesh(const CookRequest *request, const MeshOptions *opti
                  .stream_count = COUNT_OF(streams)};
     Str slot = STR(PLACEHOLDER_SLOT);
     return cook_mesh(request, options, &mesh, &(StrVec){&slot, 1, 1});
+}
+
+// It needs no Qhull: its points are the two ends of each axis.
+Cooked cook_placeholder_shape(const CookRequest *request) {
+    Hull hull = {0};
+    for (size_t i = 0; i < 6; i++) {
+        Vec3 point = {0};
+        point.v[i / 2] = i % 2 ? -0.5 : 0.5;
+        VEC_PUSH(request->arena, &hull.points, point);
+    }
+    for (uint32_t corner = 0; corner < CORNERS; corner++)
+        VEC_PUSH(request->arena, &hull.corners, corner_axis(corner) * 2 + (corner / 3 >> corner_axis(corner) & 1));
+    for (uint32_t face = 0; face <= FACES; face++)
+        VEC_PUSH(request->arena, &hull.starts, face * 3);
+    return cook_made_hull(request, &hull);
 }
 
 static bool draws_placeholder(Reader *reader, const Component *mesh, Arena *scratch) {

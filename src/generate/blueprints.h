@@ -17,9 +17,10 @@ typedef struct Blueprint {
     Json json; // Both are missing for one that comes from the scene alone.
     const ManifestLayer *layer;
     VEC(Placement) placements;
-    StrMap by_key;   // Only of one that has `json`.
-    IdMap by_node;   // Filled on first use.
-    bool is_excerpt; // It has only what is needed to read one entity, so its references may lead outside it.
+    StrMap by_key;            // Only of one that has `json`.
+    IdMap by_node;            // Filled on first use.
+    struct LodSets *lod_sets; // The same.
+    bool is_excerpt;          // It has only what is needed to read one entity, so its references may lead outside it.
 } Blueprint;
 
 typedef VEC(Blueprint) Blueprints;

@@ -1,5 +1,6 @@
 // The built-in components that a scene's own data gives.
 #include "generate/builtins.h"
+#include "generate/variants.h"
 #include "prefab/references.h"
 
 void write_floats(JsonWriter *writer, const char *key, const float *values, size_t count) {
@@ -111,14 +112,32 @@ static void choose_drawing(Source *source) {
         SceneView *view = source->drawn_from =
             is_mesh ? own->views->open(own->views, found.owner, (Place){0}, own->views->diags) : NULL;
         if (view)
-            source->drawing = drawing_called(view, view == own ? &subject->generation->meshes : NULL,
+            source->drawing = drawing_called(view, generation_plan_of(subject->generation, view),
                                              str_skip(found.part, strlen("mesh/")));
     } else if (subject->placement && subject->placement->drawing) {
         source->drawing = *subject->placement->drawing;
-    } else {
+    } else if (subject->node &&
+               !node_setting(subject->view, generation_steerings_of(subject->generation, subject->view),
+                             subject->placement->node, SETTING_COLLISION_ONLY)
+                    ->bits) {
         source->drawing =
-            drawing_of_node(subject->view, subject->view == own ? &subject->generation->meshes : NULL, subject->node);
+            drawing_of_node(subject->view, generation_plan_of(subject->generation, subject->view), subject->node);
     }
+}
+
+// Normals and physics need a matrix that has an inverse. A bone's scale is its skeleton's business.
+static void repair_zero_scale(Source *source) {
+    const double least = 1e-6;
+    SceneView *view = source->subject->view;
+    double *scale = source->local.scale.v;
+    if ((scale[0] != 0 && scale[1] != 0 && scale[2] != 0) || source->node->kind == NODE_BONE)
+        return;
+    for (size_t axis = 0; axis < 3; axis++)
+        scale[axis] = scale[axis] == 0 ? least : scale[axis];
+    Str key = view->keys.nodes.items[source->subject->placement->node];
+    if (view_first_warning(view, str_format(source->subject->scratch, "scale %.*s", STR_ARG(key))))
+        diag_report(view->views->diags, DIAG_MESH_REPAIRED, place_of_file(view->file),
+                    "the node \"%.*s\" has a scale of zero; it becomes %g", STR_ARG(key), least);
 }
 
 SceneComponents generate_builtins(const Subject *subject, const Properties *plain) {
@@ -128,6 +147,7 @@ SceneComponents generate_builtins(const Subject *subject, const Properties *plai
                          node ? trs_canonical(placement_local(subject->blueprint, subject->placement)) : TRS_IDENTITY};
     SceneComponents components = {0};
     choose_drawing(&source);
+    repair_zero_scale(&source);
     if (node)
         add_builtin(&source, &components, "Transform", write_transform);
     if (vec3_dot(source.local.shear, source.local.shear) > 0)
@@ -138,6 +158,7 @@ SceneComponents generate_builtins(const Subject *subject, const Properties *plai
     if (node && node->camera != NO_INDEX)
         add_builtin(&source, &components, "Camera", write_camera);
     add_lod_component(&source, &components);
+    add_collider_component(&source, &components);
     add_rig_components(&source, &components);
     if (has_properties(&source))
         add_builtin(&source, &components, "Properties", write_properties);

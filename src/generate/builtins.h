@@ -19,6 +19,7 @@ void add_builtin(const Source *source, SceneComponents *components, const char *
 void write_floats(JsonWriter *writer, const char *key, const float *values, size_t count);
 
 // Each does nothing unless the entity has such a thing.
-void add_mesh_component(const Source *source, SceneComponents *components); // materials.c
-void add_lod_component(const Source *source, SceneComponents *components);  // lods.c
-void add_rig_components(const Source *source, SceneComponents *components); // rig_components.c
+void add_mesh_component(const Source *source, SceneComponents *components);     // materials.c
+void add_lod_component(const Source *source, SceneComponents *components);      // lods.c
+void add_collider_component(const Source *source, SceneComponents *components); // colliders.c
+void add_rig_components(const Source *source, SceneComponents *components);     // rig_components.c

@@ -1,5 +1,5 @@
 // Merges what a script or a manifest says of an entity, patch by patch, and checks it on the way.
-#include "generate/generator.h"
+#include "generate/lod_sets.h"
 #include "prefab/references.h"
 #include "json/expect.h"
 
@@ -183,6 +183,9 @@ static void write_entity(JsonWriter *writer, Flattener *flattener, const Placeme
     if (placement && placement->parent != NO_INDEX && !json_exists(json))
         json_write_string(json_member(writer, "parent"),
                           key_for(flattener, flattener->blueprint->placements.items[placement->parent].key));
+    if (flattener->flattening != FLATTEN_PATCHES && is_coarser_level(&subject) &&
+        !json_exists(json_get(json, "active")))
+        json_write_bool(json_member(writer, "active"), false);
     write_fields(writer, flattener, json);
     Components components = components_of(flattener, placement);
     write_components(writer, flattener, &components);

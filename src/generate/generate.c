@@ -1,4 +1,4 @@
-#include "generate/generator.h"
+#include "generate/lod_sets.h"
 
 Generation *generation_make(SceneView *view, const ManifestLayer *script) {
     Arena *arena = view->views->arena;
@@ -48,6 +48,8 @@ static void write_entity(JsonWriter *writer, const Subject *subject) {
         json_write_string(json_member(writer, "name"), scene_node_name(&subject->view->scene, subject->node));
     if (placement->parent != NO_INDEX && !subject->blueprint->layer)
         json_write_string(json_member(writer, "parent"), subject->blueprint->placements.items[placement->parent].key);
+    if (is_coarser_level(subject))
+        json_write_bool(json_member(writer, "active"), false);
     write_components(writer, subject);
     json_end_object(writer);
 }

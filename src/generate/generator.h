@@ -6,6 +6,15 @@
 
 #define PROPERTY_FIX "change the property where the scene is made, and export it again"
 
+// Only the scene that is generated has a plan, and settings from its script.
+static inline const MeshPlan *generation_plan_of(const Generation *generation, const SceneView *view) {
+    return view == generation->view ? &generation->meshes : NULL;
+}
+
+static inline const Steerings *generation_steerings_of(const Generation *generation, const SceneView *view) {
+    return view == generation->view ? &generation->steerings : &view->steerings;
+}
+
 // An entity that is being written.
 typedef struct Subject {
     Arena *scratch;

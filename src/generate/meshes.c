@@ -1,4 +1,5 @@
-#include "generate/meshes.h"
+#include "generate/variants.h"
+#include "scene/part_kinds.h"
 
 // A mesh of the scene gets this when a group takes its name.
 #define DISPLACED "~~scene"
@@ -8,10 +9,15 @@ Drawing drawing_of_node(const SceneView *view, const MeshPlan *plan, const Node 
         return (Drawing){0};
     Str key =
         plan && plan->keys.items[node->mesh].size ? plan->keys.items[node->mesh] : view->keys.meshes.items[node->mesh];
-    return (Drawing){key,
+    uint32_t index = (uint32_t)(node - view->scene.nodes.items);
+    float keep = plan && !plan->steerings.is_excluded[index] ? node_keep(view, &plan->steerings, index) : 1;
+    bool is_variant = keep < 1 && keep != plan->uses[node->mesh].keep;
+    return (Drawing){is_variant ? reduced_key(view->views->arena, key, (Reduction){.keep = keep}) : key,
                      view->keys.slots[node->mesh],
                      {(uint32_t *)node->materials, node->material_count, 0},
-                     .node = (uint32_t)(node - view->scene.nodes.items)};
+                     key,
+                     index,
+                     .mesh = node->mesh};
 }
 
 static uint32_t first_user(SceneView *view, Str key) {
@@ -25,6 +31,7 @@ static uint32_t first_user(SceneView *view, Str key) {
 }
 
 Drawing drawing_called(SceneView *view, const MeshPlan *plan, Str key) {
+    key = part_source_key(key);
     uint32_t group = plan ? str_map_get(&plan->by_key, key) : NO_INDEX;
     if (group != NO_INDEX)
         return plan->groups.items[group].drawing;
@@ -54,28 +61,41 @@ static void add_piece(SceneView *view, GroupMesh *group, StrMap *slots, uint32_t
         }
         VEC_PUSH(arena, &piece.slots, slot);
     }
-    VEC_PUSH(arena, &group->pieces, piece);
+    VEC_PUSH(arena, &group->drawing.pieces, piece);
 }
 
+static bool is_drawn(const SceneView *view, const MeshPlan *plan, uint32_t node) {
+    return node_draws_mesh(&view->scene.nodes.items[node]) &&
+           !node_setting(view, &plan->steerings, node, SETTING_COLLISION_ONLY)->bits;
+}
+
+// Nodes that are only for collision stay out, unless the group has no others.
 static void add_group_mesh(SceneView *view, MeshPlan *plan, const Group *source, Str key, IndexVec nodes,
                            bool has_pivot) {
-    GroupMesh group = {{.key = key}, .nodes = nodes, .pivot = has_pivot && nodes.count ? nodes.items[0] : NO_INDEX};
+    GroupMesh group = {{key, .whole_key = key, .node = nodes.count ? nodes.items[0] : NO_INDEX},
+                       .nodes = nodes,
+                       .pivot = has_pivot && nodes.count ? nodes.items[0] : NO_INDEX};
     if (nodes.count > 1 && has_pivot && matrix_determinant(&view_worlds(view)[group.pivot]) == 0)
         diag_report(source->layer->diags, DIAG_MESH_GROUP, json_key_place(source->json),
                     "\"%.*s\" has a scale of zero, so nothing can be merged into its space; put another node first",
                     STR_ARG(view->keys.nodes.items[group.pivot]));
     StrMap slots = {0};
     size_t count = 0;
-    for (size_t i = 0; i < nodes.count; i++)
+    size_t drawn = 0;
+    for (size_t i = 0; i < nodes.count; i++) {
         count += node_draws_mesh(&view->scene.nodes.items[nodes.items[i]]);
+        drawn += is_drawn(view, plan, nodes.items[i]);
+    }
+    count = drawn ? drawn : count;
     for (size_t i = 0; i < nodes.count; i++) {
         const Node *node = &view->scene.nodes.items[nodes.items[i]];
-        if (node_draws_mesh(node) && node->skin != NO_INDEX && nodes.count > 1)
+        if (drawn ? !is_drawn(view, plan, nodes.items[i]) : !node_draws_mesh(node))
+            continue;
+        if (node->skin != NO_INDEX && nodes.count > 1)
             diag_report(source->layer->diags, DIAG_MESH_GROUP, json_key_place(source->json),
                         "\"%.*s\" is skinned, so it cannot be merged; take it out, or set \"merge\" to false",
                         STR_ARG(view->keys.nodes.items[nodes.items[i]]));
-        if (node_draws_mesh(node))
-            add_piece(view, &group, &slots, nodes.items[i], count == 1);
+        add_piece(view, &group, &slots, nodes.items[i], count == 1);
     }
     if (count == 0)
         return;
@@ -134,63 +154,26 @@ static void choose_own_keys(SceneView *view, MeshPlan *plan, const Steerings *st
         uint32_t index = str_map_get(&plan->by_key, key);
         GroupMesh *group = index == NO_INDEX ? NULL : &plan->groups.items[index];
         // A group of just this mesh, under its own name, is this mesh.
-        if (group && group->nodes.count == 1 && group->pivot != NO_INDEX && group->pieces.items[0].mesh == i)
-            group->pieces.count = 0;
-        else if (group)
+        if (group && !(group->nodes.count == 1 && group->pivot != NO_INDEX && group->drawing.pieces.items[0].mesh == i))
             key = str_format(arena, "%.*s" DISPLACED, STR_ARG(key));
         VEC_PUSH(arena, &plan->keys, key);
     }
 }
 
 MeshPlan mesh_plan_make(SceneView *view, const Manifest *manifest, const Steerings *steerings) {
-    MeshPlan plan = {view->conversion, .slots = view->keys.slots};
+    MeshPlan plan = {.steerings = *steerings};
     Groups groups = manifest_groups(view->views->arena, manifest, "meshes");
     for (size_t i = 0; i < groups.count; i++)
         if (json_kind(groups.items[i].json) != JSON_NULL)
             add_group(view, &plan, &groups.items[i], steerings);
     choose_own_keys(view, &plan, steerings);
+    mesh_plan_find_uses(view, &plan);
     return plan;
 }
 
 MeshPlan mesh_plan_with(SceneView *view, const MeshPlan *plan, const ManifestLayer *layer) {
-    MeshPlan other = {plan->conversion, plan->keys, .slots = plan->slots};
+    MeshPlan other = {plan->steerings, plan->keys, .uses = plan->uses};
     JSON_EACH (group, json_get(layer->json, "meshes"))
         add_group(view, &other, &(Group){json_key(group), group, layer}, &view->steerings);
     return other;
-}
-
-static void transfer(Wire *wire, MeshPlan *plan) {
-    WIRE_PLAIN(wire, plan->conversion);
-    wire_strs(wire, &plan->keys);
-    plan->slots = wire->loading ? ARENA_ARRAY(wire->arena, StrVec, plan->keys.count) : plan->slots;
-    for (size_t i = 0; i < plan->keys.count; i++)
-        wire_strs(wire, &plan->slots[i]);
-    WIRE_VEC(wire, plan->groups);
-    for (size_t i = 0; i < plan->groups.count; i++) {
-        GroupMesh *group = &plan->groups.items[i];
-        wire_str(wire, &group->drawing.key);
-        wire_strs(wire, &group->drawing.slots);
-        WIRE_VEC(wire, group->pieces);
-        for (size_t k = 0; k < group->pieces.count; k++) {
-            MeshPiece *piece = &group->pieces.items[k];
-            WIRE_PLAIN(wire, piece->mesh);
-            WIRE_PLAIN(wire, piece->place);
-            WIRE_PLAIN(wire, piece->slots.count);
-            WIRE_ARRAY(wire, piece->slots.items, piece->slots.count);
-        }
-    }
-}
-
-Str mesh_plan_save(Arena *arena, const MeshPlan *plan) {
-    Wire wire = wire_saver(arena);
-    MeshPlan copy = *plan;
-    transfer(&wire, &copy);
-    return buffer_text(&wire.output);
-}
-
-MeshPlan mesh_plan_load(Arena *arena, Str bytes) {
-    Wire wire = wire_loader(arena, bytes);
-    MeshPlan plan = {0};
-    transfer(&wire, &plan);
-    return plan;
 }

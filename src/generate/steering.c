@@ -6,9 +6,21 @@
 #define PREFIX "precast."
 #define MATERIAL_PREFIX PREFIX "material."
 
-static const char *const KEYS[] = {
-    "exclude",  "split",    "keep_bone",       "lod", "lod_distance", "collider", "physics_material",
-    "optimize", "material", "material_values", NULL};
+static const char *const KEYS[] = {"exclude",
+                                   "split",
+                                   "keep_bone",
+                                   "lod",
+                                   "lod_distance",
+                                   "lod_ratios",
+                                   "lod_errors",
+                                   "lod_distances",
+                                   "collider",
+                                   "collision_only",
+                                   "physics_material",
+                                   "optimize",
+                                   "material",
+                                   "material_values",
+                                   NULL};
 static const char *const SHAPES[] = {"none", "box", "sphere", "capsule", "hull", "mesh", NULL};
 
 static const struct {
@@ -24,12 +36,13 @@ static const struct {
 static const Type SWITCH = {.kind = TYPE_BOOL, .size = 1};
 static const Type WHOLE = {.kind = TYPE_INTEGER, .size = 1};
 static const Type NUMBER = {.kind = TYPE_FLOAT, .size = sizeof(float)};
+static const Type NUMBERS = {.kind = TYPE_LIST, .item = &NUMBER};
 static const Type TEXT = {.kind = TYPE_STRING};
 
 // Null for a Material that the game hides.
 static const Type *type_of(SceneView *view, Setting setting) {
-    static const Type *const types[SETTING_COUNT] = {&SWITCH, &TEXT, &SWITCH, &WHOLE, &NUMBER,
-                                                     &TEXT,   &TEXT, &NUMBER, &TEXT};
+    static const Type *const types[SETTING_COUNT] = {&SWITCH,  &TEXT, &SWITCH, &WHOLE, &NUMBER, &NUMBERS, &NUMBERS,
+                                                     &NUMBERS, &TEXT, &SWITCH, &TEXT,  &NUMBER, &TEXT};
     return setting == SETTING_MATERIAL_VALUES ? view_builtin(view, "Material") : types[setting];
 }
 
@@ -74,6 +87,26 @@ static Value read_shape(ValueReader *reader, Json json) {
     return (Value){0};
 }
 
+// Each level is coarser than the one before, and starts further off.
+static void check_levels(ValueReader *reader, Setting setting, const Value *list, Json json) {
+    enum { MOST_LEVELS = 16 };
+    bool is_sound = list->count <= MOST_LEVELS;
+    double before = setting == SETTING_LOD_RATIOS ? 1 : 0;
+    for (size_t i = 0; i < list->count; before = list->items[i++].real) {
+        double number = list->items[i].real;
+        is_sound &= setting == SETTING_LOD_RATIOS
+                        ? number < before && number > 0
+                        : number > before && (number <= 1 || setting == SETTING_LOD_DISTANCES);
+    }
+    if (!is_sound)
+        value_report(reader, DIAG_OUT_OF_RANGE, json_place(json), "%s must be up to %d %s, not %.*s", KEYS[setting],
+                     MOST_LEVELS,
+                     setting == SETTING_LOD_RATIOS   ? "falling shares between 1 and 0, such as 0.5, 0.25"
+                     : setting == SETTING_LOD_ERRORS ? "rising shares between 0 and 1, such as 0.01, 0.04"
+                                                     : "rising distances above 0",
+                     STR_ARG(json_compact(reader->arena, json)));
+}
+
 static Value read_plain(ValueReader *reader, Setting setting, const Type *type, Json json) {
     const char *key = KEYS[setting];
     size_t errors = reader->diags->error_count;
@@ -87,6 +120,8 @@ static Value read_plain(ValueReader *reader, Setting setting, const Type *type, 
     reader->lenient = was_lenient;
     if (reader->diags->error_count > errors)
         return (Value){0};
+    if (type == &NUMBERS)
+        check_levels(reader, setting, &value, json);
     if (type == &TEXT)
         value.text = str_trim(value.text);
     if (type == &TEXT && value.text.size == 0 && setting != SETTING_SPLIT)
@@ -174,7 +209,7 @@ static const Steering *read_material(SceneView *view, size_t index) {
     const Steering *steering = NULL;
     for (size_t i = 0; i < properties->count; i++) {
         Setting setting = setting_of(properties->items[i].name);
-        if (setting == SETTING_MATERIAL || setting == SETTING_MATERIAL_VALUES)
+        if (setting == SETTING_MATERIAL || setting == SETTING_MATERIAL_VALUES || setting == SETTING_PHYSICS_MATERIAL)
             read_property(
                 view,
                 str_format(view->views->arena, "the material \"%.*s\"", STR_ARG(view->keys.materials.items[index])),

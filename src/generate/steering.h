@@ -12,7 +12,11 @@ typedef enum Setting {
     SETTING_KEEP_BONE,
     SETTING_LOD,
     SETTING_LOD_DISTANCE,
+    SETTING_LOD_RATIOS,
+    SETTING_LOD_ERRORS,
+    SETTING_LOD_DISTANCES,
     SETTING_COLLIDER,
+    SETTING_COLLISION_ONLY,
     SETTING_PHYSICS_MATERIAL,
     SETTING_OPTIMIZE,
     SETTING_MATERIAL,
@@ -29,7 +33,7 @@ typedef struct Steerings {
     const Steering **own; // Null if it has none.
     bool *is_excluded;    // These two count what its ancestors have.
     Str *split;
-    const Steering **of_materials; // By material: what its own properties say of it. Null if nothing.
+    const Steering **of_materials; // By material: what its own properties say. Null if nothing.
 } Steerings;
 
 Steerings steerings_from_properties(struct SceneView *view);

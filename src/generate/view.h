@@ -50,9 +50,10 @@ struct SceneView {
     // Each is made on first use.
     const Matrix *worlds;
     NodeIndex *index;
-    IndexVec *lod_levels; // By node.
-    StrMap mesh_users;    // From a mesh's key to the first node that draws it.
-    StrMap addresses;     // For properties: paths in this export, and names that only one node has.
+    IndexVec *children; // By node.
+    struct Fit *fits;   // By mesh.
+    StrMap mesh_users;  // From a mesh's key to the first node that draws it.
+    StrMap addresses;   // For properties: paths in this export, and names that only one node has.
     StrMap warned;
     struct Absences *absences;
     struct MaterialPlan *material_plan;

@@ -18,6 +18,10 @@ static void follow_need(JobReader *reader, Str name) {
         run_follow_up(reader->run, (JobName){JOB_TEXTURE, named->found.name});
         return;
     }
+    if (part_is_shape(part_kind(named->part)) || str_is(name, PLACEHOLDER_SHAPE)) {
+        run_follow_up(reader->run, (JobName){JOB_SHAPE, named->found.name});
+        return;
+    }
     if (!named->found.owner.size) {
         JobKindId kind = str_is(name, PLACEHOLDER_MESH)     ? JOB_MESHES
                          : str_is(name, PLACEHOLDER_PREFAB) ? JOB_PREFAB

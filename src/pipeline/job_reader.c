@@ -160,21 +160,28 @@ static const KnownPath *find_path(Reader *reader, Str scene, int kind, Str path,
 static void follow_part(JobReader *reader, Named *named, const Parts *parts) {
     ThingKind kind;
     Str path = thing_from_label(str_skip(named->found.name, named->asset->name.size), &kind);
-    bool is_key = str_map_get(&parts->by_name, named->part) != NO_INDEX;
+    bool is_key = parts_find(reader->run->arena, parts, named->part) != NO_INDEX;
     const KnownPath *past = kind == THING_MESH || kind == THING_MATERIAL || kind == THING_CLIP
                                 ? find_path(&reader->reader, named->asset->name, (int)kind, path, is_key)
                                 : NULL;
     if (!past)
         return;
     named->found.past = past;
-    named->found.name = scene_part_name(reader->run->arena, named->asset->name, THING_WORDS[kind], past->key);
+    named->found.name =
+        scene_part_name(reader->run->arena, named->asset->name, PART_KINDS[part_kind(named->part)].word, past->key);
     named->part = str_skip(named->found.name, named->asset->name.size + 1);
 }
 
 static Str nearest_part(const Run *run, const Named *named, const Parts *parts) {
     Suggestions suggestions = {.wrong = named->part};
-    for (size_t i = 0; diag_wants_suggestions(run->diags) && i < parts->list.count; i++)
-        suggest_offer(&suggestions, parts->list.items[i].name);
+    PartKind kind = part_kind(named->part);
+    for (size_t i = 0; diag_wants_suggestions(run->diags) && i < parts->list.count; i++) {
+        Str name = parts->list.items[i].name;
+        bool has_shape = part_is_shape(kind) && part_kind(name) == PART_MESH;
+        suggest_offer(&suggestions, has_shape ? str_format(run->arena, "%s%.*s", PART_KINDS[kind].word,
+                                                           STR_ARG(part_source_key(str_skip(name, strlen("mesh")))))
+                                              : name);
+    }
     return suggestions.count
                ? str_format(run->arena, "%.*s#%.*s", STR_ARG(named->asset->name), STR_ARG(suggestions.names[0]))
                : (Str){0};
@@ -184,7 +191,7 @@ static void describe_part(JobReader *reader, Named *named) {
     static const SceneParts none = {.availability = PRODUCT_FOUND};
     const SceneParts *scene = named->asset->kind == ASSET_SCENE ? job_reader_parts(reader, named->asset->name) : &none;
     follow_part(reader, named, &scene->parts);
-    uint32_t index = str_map_get(&scene->parts.by_name, named->part);
+    uint32_t index = parts_find(reader->run->arena, &scene->parts, named->part);
     if (scene->availability != PRODUCT_FOUND) {
         named->found.outcome = OUTCOME_BROKEN;
     } else if (index == NO_INDEX) {

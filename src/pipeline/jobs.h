@@ -21,6 +21,8 @@ typedef enum JobKindId {
     JOB_GENERATE,
     JOB_SHEET,
     JOB_MESHES,
+    JOB_OUTLINES,
+    JOB_SHAPE,
     JOB_MATERIALS,
     JOB_ANIMATION,
     JOB_BINDING,
@@ -125,10 +127,16 @@ bool job_has_types(Run *run);
 
 // scene_jobs.c
 void job_import(Run *run);
+// What that job does, without its products. False after an error.
+bool job_read_scene(Run *run, const Asset *asset, Diags *diags, Scene *scene);
 void job_generate(Run *run);
 
 // mesh_jobs.c
 void job_meshes(Run *run);
+
+// shape_jobs.c
+void job_outlines(Run *run);
+void job_shape(Run *run);
 
 // image_search.c
 void job_image_index(Run *run);

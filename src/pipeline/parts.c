@@ -36,3 +36,12 @@ Parts parts_load(Arena *arena, Str bytes) {
         str_map_add(arena, &parts.by_name, parts.list.items[i].name, i);
     return parts;
 }
+
+uint32_t parts_find(Arena *arena, const Parts *parts, Str name) {
+    uint32_t index = str_map_get(&parts->by_name, name);
+    Str key = name;
+    str_cut(&key, '/');
+    if (index != NO_INDEX || !part_is_shape(part_kind(name)) || part_source_key(key).size < key.size)
+        return index;
+    return str_map_get(&parts->by_name, str_format(arena, "%s/%.*s", PART_KINDS[PART_MESH].word, STR_ARG(key)));
+}

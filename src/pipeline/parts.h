@@ -28,6 +28,9 @@ Parts parts_load(Arena *arena, Str bytes);
 // Returns its name.
 Str parts_add(Arena *arena, Parts *parts, PartKind kind, Str key, StrVec slots);
 
+// NO_INDEX if there is none. Every mesh has a hull and a collision mesh, so for those it gives the mesh.
+uint32_t parts_find(Arena *arena, const Parts *parts, Str name);
+
 // Empty unless the part is a row of a table.
 static inline Str part_row_key(Str name) {
     return part_kind(name) == PART_ROW ? str_skip(name, strlen("row/")) : (Str){0};

@@ -21,6 +21,8 @@ static const JobKind kinds[JOB_KIND_COUNT] = {
     [JOB_GENERATE] = {"generate", job_generate, .rank = 3},
     [JOB_SHEET] = {"sheet", job_sheet, .rank = 3},
     [JOB_MESHES] = {"meshes", job_meshes, .rank = 4},
+    [JOB_OUTLINES] = {"outlines", job_outlines, .rank = 4},
+    [JOB_SHAPE] = {"shape", job_shape, .rank = 5},
     [JOB_MATERIALS] = {"materials", job_materials, .rank = 4},
     [JOB_ANIMATION] = {"animation", job_animation, .rank = 4},
     [JOB_BINDING] = {"binding", job_binding, .rank = 5},

@@ -12,15 +12,18 @@ static bool read_scene_bytes(Run *run, const Asset *asset, ImportRequest *reques
     return found_file_or_report(&source, asset->file, place_of_file(asset->file), run->diags);
 }
 
-void job_import(Run *run) {
-    const Asset *asset = job_subject(run);
-    if (!asset)
-        return;
+bool job_read_scene(Run *run, const Asset *asset, Diags *diags, Scene *scene) {
     run_depend_on_fact(run, FACT_IMPORT_OPTIONS, asset->name);
     ImportOptions options = settings_import_options(&pipeline_of(run)->project->settings, asset->name);
-    ImportRequest request = {asset->file, .options = options, .reader = &job_reader(run)->reader, .diags = run->diags};
+    ImportRequest request = {asset->file, .options = options, .reader = &job_reader(run)->reader, .diags = diags};
+    return read_scene_bytes(run, asset, &request) && import_scene(run->arena, &request, scene);
+}
+
+// A dry build would have to hold every scene's geometry in memory, so it keeps that only if scripts may ask for it.
+void job_import(Run *run) {
+    const Asset *asset = job_subject(run);
     Scene scene;
-    if (!read_scene_bytes(run, asset, &request) || !import_scene(run->arena, &request, &scene))
+    if (!asset || !job_read_scene(run, asset, run->diags, &scene))
         return;
     scene_expand_instances(run->arena, &scene);
     Things things = things_of_scene(run->arena, &scene);

@@ -111,9 +111,25 @@ static SceneView *open_view(Views *views, Str name, Place place, Diags *diags) {
     return job->opened.items[index];
 }
 
+// If a dry build has not kept it, the scene is read once more. Its warnings have been given.
+static bool read_geometry(Run *run, SceneView *view) {
+    Str bytes;
+    Scene whole;
+    Availability kept =
+        run_read_product(run, (JobName){JOB_IMPORT, view->name}, product_of_section(SECTION_GEOMETRY), &bytes);
+    if (kept == PRODUCT_MISSING && job_read_scene(run, asset_of_subject(pipeline_of(run)->project, view->name),
+                                                  diags_create(run->arena), &whole)) {
+        bytes = scene_save(run->arena, &whole, SECTION_GEOMETRY);
+    } else if (kept != PRODUCT_FOUND) {
+        run_block(run);
+        return false;
+    }
+    scene_load(run->arena, bytes, SECTION_GEOMETRY, &view->scene);
+    return true;
+}
+
 static bool load_geometry(Views *views, SceneView *view) {
-    if (!view->has_geometry &&
-        job_load_section(((JobViews *)views)->reader->run, view->name, SECTION_GEOMETRY, &view->scene)) {
+    if (!view->has_geometry && read_geometry(((JobViews *)views)->reader->run, view)) {
         scene_convert_geometry(views->arena, &view->conversion, &view->scene);
         view->has_geometry = true;
     }

@@ -103,6 +103,8 @@ Str placeholder_for(Reader *reader, Str name, const Found *missing, Str kind) {
         return STR(PLACEHOLDER_MESH);
     if (str_equal_folded(kind, STR("texture")) || kind_texture_usage(kind).size)
         return STR(PLACEHOLDER_TEXTURE);
+    if (str_equal_folded(kind, STR("shape")))
+        return STR(PLACEHOLDER_SHAPE);
     if (str_equal_folded(kind, STR("prefab")))
         return STR(PLACEHOLDER_PREFAB);
     const Type *material = kind.size ? builtin_type(reader, "Material") : NULL;
@@ -119,6 +121,7 @@ bool placeholder_find(Reader *reader, Str name, Found *found) {
         const char *json;
     } assets[] = {
         {PLACEHOLDER_MESH, "mesh", NULL, NULL},
+        {PLACEHOLDER_SHAPE, "shape", NULL, NULL},
         {PLACEHOLDER_TEXTURE, "texture", NULL, NULL},
         {PLACEHOLDER_MATERIAL, "Material", "Material",
          "{\"precast\": 1, \"type\": \"Material\", \"values\": {\"base_color\": [1, 0, 1, 1], \"emissive\": [1, 0, "

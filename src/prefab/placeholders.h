@@ -9,6 +9,7 @@
 // No file can have one of these names, since those that start with a dot are never scanned.
 #define PLACEHOLDER_FOLDER ".placeholder/"
 #define PLACEHOLDER_MESH ".placeholder/mesh"
+#define PLACEHOLDER_SHAPE ".placeholder/shape"
 #define PLACEHOLDER_MATERIAL ".placeholder/material"
 #define PLACEHOLDER_TEXTURE ".placeholder/texture"
 #define PLACEHOLDER_PREFAB ".placeholder/prefab"

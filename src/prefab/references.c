@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "prefab/placeholders.h"
+#include "scene/part_kinds.h"
 
 static void list_values(Buffer *out, Str path, Json value) {
     if (json_kind(value) != JSON_OBJECT || !json_exists(json_first(value))) {
@@ -168,7 +169,7 @@ Lookup follow_address(Library *library, const Document *document, Json written, 
 }
 
 Str follow_slot(Library *library, const Found *mesh, Json written, Str slot, bool is_quiet) {
-    Str mesh_key = str_skip(mesh->name, mesh->owner.size + strlen("#mesh/"));
+    Str mesh_key = part_source_key(str_skip(mesh->name, mesh->owner.size + strlen("#mesh/")));
     Str path = str_format(library->arena, "%.*s/%.*s", STR_ARG(mesh_key), STR_ARG(slot));
     bool is_key = str_index(&mesh->slots, slot) != NOT_FOUND;
     const KnownPath *past = library->reader->find_path(library->reader, mesh->owner, THING_SLOT, path, is_key);
@@ -226,6 +227,11 @@ bool asset_has_kind(Diags *diags, const Found *found, Str kind, Place place) {
         return true;
     diag_report(diags, DIAG_ASSET_KIND, place, "this needs a %.*s, and \"%.*s\" is a %.*s", STR_ARG(kind),
                 STR_ARG(found->name), STR_ARG(found->kind));
+    Str key = part_source_key(str_skip(found->part, strlen("mesh/")));
+    if (str_is(kind, "shape") && part_kind(found->part) == PART_MESH)
+        diag_note(diags,
+                  "fix: write \"%.*s#hull/%.*s\" for its convex hull, or \"%.*s#collision/%.*s\" for its triangles",
+                  STR_ARG(found->owner), STR_ARG(key), STR_ARG(found->owner), STR_ARG(key));
     return false;
 }
 

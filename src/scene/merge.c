@@ -18,12 +18,11 @@ static const MeshStream *nth_stream(const Mesh *mesh, pc_stream_kind kind, size_
     return NULL;
 }
 
-static void add_streams(Arena *arena, const Scene *scene, const MeshPieces *pieces, size_t corners, Mesh *out) {
+static void add_streams(Arena *arena, const Mesh *meshes, const MeshPieces *pieces, size_t corners, Mesh *out) {
     VEC(MeshStream) streams = {0};
     for (pc_stream_kind kind = 0; kind <= PC_STREAM_COLOR; kind++) {
         for (size_t i = 0, set = 0; i < pieces->count; i++)
-            for (const MeshStream *found; (found = nth_stream(&scene->meshes.items[pieces->items[i].mesh], kind, set));
-                 set++)
+            for (const MeshStream *found; (found = nth_stream(&meshes[pieces->items[i].mesh], kind, set)); set++)
                 VEC_PUSH(arena, &streams,
                          (MeshStream){found->name, kind, (uint32_t)corners,
                                       ARENA_RAW(arena, float, corners *stream_width(kind)), NULL});
@@ -37,17 +36,9 @@ static uint32_t source_corner(const Mesh *mesh, size_t index, bool is_mirrored) 
     return mesh->triangles[is_mirrored && index % 3 ? index + 3 - 2 * (index % 3) : index];
 }
 
-static Vec3 face_normal(const Merger *merger, size_t corner) {
-    Vec3 points[3];
-    for (size_t i = 0; i < 3; i++)
-        points[i] = vec3_from_floats(merger->positions + 3 * (size_t)merger->corner_vertices[corner - corner % 3 + i]);
-    return vec3_cross(vec3_subtract(points[1], points[0]), vec3_subtract(points[2], points[0]));
-}
-
 static void fill_stream(const Merger *merger, const MeshStream *target, const MeshStream *source, const Mesh *mesh,
                         const Matrix *place) {
-    static const float plain[STREAM_KIND_COUNT][4] = {
-        [PC_STREAM_TANGENT] = {1, 0, 0, 1}, [PC_STREAM_COLOR] = {1, 1, 1, 1}};
+    static const float plain[STREAM_KIND_COUNT][4] = {[PC_STREAM_COLOR] = {1, 1, 1, 1}};
     bool is_mirrored = matrix_determinant(place) < 0;
     Matrix turn = target->kind == PC_STREAM_NORMAL ? matrix_for_normals(place) : *place;
     size_t width = stream_width(target->kind);
@@ -56,10 +47,9 @@ static void fill_stream(const Merger *merger, const MeshStream *target, const Me
         float *value = (float *)target->values + corner * width;
         memcpy(value, source ? stream_value(source, source_corner(mesh, i, is_mirrored)) : plain[target->kind],
                width * sizeof(float));
-        if (target->kind != PC_STREAM_NORMAL && (target->kind != PC_STREAM_TANGENT || !source))
+        if (target->kind != PC_STREAM_NORMAL && target->kind != PC_STREAM_TANGENT)
             continue;
-        Vec3 way =
-            vec3_normalize(source ? matrix_direction(&turn, vec3_from_floats(value)) : face_normal(merger, corner));
+        Vec3 way = vec3_normalize(matrix_direction(&turn, vec3_from_floats(value)));
         for (size_t axis = 0; axis < 3; axis++)
             value[axis] = (float)way.v[axis] + 0.0F;
         if (target->kind == PC_STREAM_TANGENT && is_mirrored)
@@ -90,12 +80,12 @@ static void add_piece(const Merger *merger, const Mesh *mesh, const MeshPiece *p
     out->corner_count += mesh->triangle_count * 3;
 }
 
-bool scene_merge_meshes(Arena *arena, const Scene *scene, const MeshPieces *pieces, uint32_t slot_count, Mesh *merged) {
+bool scene_merge_meshes(Arena *arena, const Mesh *meshes, const MeshPieces *pieces, uint32_t slot_count, Mesh *merged) {
     size_t vertices = 0;
     size_t triangles = 0;
     for (size_t i = 0; i < pieces->count; i++) {
-        vertices += scene->meshes.items[pieces->items[i].mesh].vertex_count;
-        triangles += scene->meshes.items[pieces->items[i].mesh].triangle_count;
+        vertices += meshes[pieces->items[i].mesh].vertex_count;
+        triangles += meshes[pieces->items[i].mesh].triangle_count;
     }
     if (MAX(vertices, triangles) > MOST_TRIANGLES)
         return false;
@@ -106,8 +96,8 @@ bool scene_merge_meshes(Arena *arena, const Scene *scene, const MeshPieces *piec
                      .corner_vertices = merger.corner_vertices,
                      .triangles = merger.triangles,
                      .triangle_slots = merger.slots};
-    add_streams(arena, scene, pieces, triangles * 3, merged);
+    add_streams(arena, meshes, pieces, triangles * 3, merged);
     for (size_t i = 0; i < pieces->count; i++)
-        add_piece(&merger, &scene->meshes.items[pieces->items[i].mesh], &pieces->items[i]);
+        add_piece(&merger, &meshes[pieces->items[i].mesh], &pieces->items[i]);
     return true;
 }

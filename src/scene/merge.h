@@ -11,6 +11,6 @@ typedef struct MeshPiece {
 
 typedef VEC(MeshPiece) MeshPieces;
 
-// It has every attribute set that any piece has, filled up with plain values. Skins and blend shapes are left out.
-// False past the limit of 20,000,000 triangles or vertices.
-bool scene_merge_meshes(Arena *arena, const Scene *scene, const MeshPieces *pieces, uint32_t slot_count, Mesh *merged);
+// It has every attribute set that any piece has, filled up with white or with zeros. Skins and blend shapes are left
+// out. False past the limit of 20,000,000 triangles or vertices.
+bool scene_merge_meshes(Arena *arena, const Mesh *meshes, const MeshPieces *pieces, uint32_t slot_count, Mesh *merged);

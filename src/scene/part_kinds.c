@@ -20,3 +20,13 @@ PartKind part_kind(Str name) {
         kind++;
     return kind;
 }
+
+Str part_source_key(Str key) {
+    for (size_t at = 0; at < key.size; at++) {
+        Str rest = str_skip(key, at);
+        if (key.data[at] == '~' && (str_starts_with(rest, VARIANT_KEEP) || str_starts_with(rest, VARIANT_ERROR) ||
+                                    str_starts_with(rest, VARIANT_SURFACES)))
+            return str_prefix(key, at);
+    }
+    return key;
+}

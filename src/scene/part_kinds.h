@@ -26,3 +26,15 @@ extern const PartWords PART_KINDS[PART_KIND_COUNT];
 
 // Of what follows the "#". PART_KIND_COUNT if that is no part's name.
 PartKind part_kind(Str name);
+
+// What follows a mesh's key in the name of something that is made from it, such as "tire~~keep0.5".
+#define VARIANT_KEEP "~~keep"
+#define VARIANT_ERROR "~~error"
+#define VARIANT_SURFACES "~~surfaces"
+
+// The key without those.
+Str part_source_key(Str key);
+
+static inline bool part_is_shape(PartKind kind) {
+    return kind == PART_HULL || kind == PART_COLLISION;
+}

@@ -89,7 +89,7 @@ static bool is_struct_of_axes(const Type *type) {
 
 // "1, 2, 3", "1 2 3" and "(1, 2, 3)".
 static Json list_from_text(ValueReader *reader, Json json) {
-    Str text = json_string(json);
+    Str text = json_kind(json) == JSON_NUMBER ? json_source(json) : json_string(json);
     Buffer list = {.arena = reader->arena};
     JsonWriter writer = {.out = &list};
     json_begin_array(&writer);
@@ -239,6 +239,9 @@ static void read_list(ValueReader *reader, ValueTarget target, Json json, bool i
         read_by_key(reader, target, json, value);
     else if (json_kind(json) == JSON_ARRAY && !in_parts)
         read_whole_list(reader, target, json, value);
+    else if (reader->lenient && !in_parts && type_is_number(target.type->item) &&
+             (json_kind(json) == JSON_STRING || json_kind(json) == JSON_NUMBER))
+        read_whole_list(reader, target, list_from_text(reader, json), value);
     else
         value_report_wrong_type(reader, target, json,
                                 target.type->key ? "a list, or an object of changes by key" : "a whole list");

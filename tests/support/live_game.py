@@ -6,6 +6,7 @@ SOURCE = r"""
 #include "precast_types.h"
 #include <precast/animation.h>
 #include <precast/build.h>
+#include <precast/mesh.h>
 #include <precast/world.h>
 #include <math.h>
 #include <stdio.h>

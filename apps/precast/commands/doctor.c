@@ -1,3 +1,4 @@
+#include "geometry/libraries.h"
 #include "import/gltf/modules.h"
 #include "import/sheet/workbook.h"
 #include "pipeline/cluster_link.h"
@@ -20,7 +21,11 @@ static bool has_draco(Arena *arena, Str *detail) {
 }
 
 static bool has_meshopt(Arena *arena, Str *detail) {
-    return gltf_meshopt_decoder(arena, detail) != NULL;
+    return meshopt_load(arena, &(Meshopt){0}, detail);
+}
+
+static bool has_qhull(Arena *arena, Str *detail) {
+    return qhull_load(arena, detail) != NULL;
 }
 
 static const OptionalPart parts[] = {
@@ -30,8 +35,8 @@ static const OptionalPart parts[] = {
     {"workbook", ".xlsx, .ods and XML spreadsheets",
      "install libzip and Expat (Debian: libzip-dev, libexpat1-dev), and build Precast again", workbook_modules_work},
     {"draco", "Draco-compressed glTF", "install Draco (Debian: libdraco-dev), and build Precast again", has_draco},
-    {"meshopt", "meshopt-compressed glTF",
-     "install meshoptimizer (Debian: libmeshoptimizer-dev), and build Precast again", has_meshopt},
+    {"meshopt", "meshes", "install meshoptimizer (Debian: libmeshoptimizer-dev), and build Precast again", has_meshopt},
+    {"qhull", "convex hulls", "install Qhull (Debian: libqhull-dev), and build Precast again", has_qhull},
     {"images", "textures from any image but DDS", DECODER_FIX, image_decoder_works},
     {"astc", "ASTC textures", ASTC_FIX, astc_works},
     {"python", "scripts", "install Python 3.10 or later (Debian: python3), or set PRECAST_PYTHON to its path",

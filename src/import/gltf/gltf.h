@@ -78,6 +78,7 @@ typedef struct GltfAttribute {
 } GltfAttribute;
 
 typedef struct GltfPrimitive {
+    Str mesh_name;
     Json json;
     GltfAttribute *attributes;
     uint32_t attribute_count;
@@ -89,7 +90,7 @@ typedef struct GltfPrimitive {
 } GltfPrimitive;
 
 // False for one that has no triangles to give. `previous` may be null.
-bool gltf_read_primitive(Gltf *gltf, Json json, const GltfPrimitive *previous, GltfPrimitive *primitive);
+bool gltf_read_primitive(Gltf *gltf, Str mesh_name, Json json, const GltfPrimitive *previous, GltfPrimitive *primitive);
 const GltfFloats *gltf_attribute(const GltfPrimitive *primitive, Str name);
 
 // Each returns an index in the scene.

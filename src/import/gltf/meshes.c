@@ -176,8 +176,8 @@ static void read_primitives(Joining *joining) {
     uint64_t triangle_count = 0;
     JSON_EACH (json, gltf_require(gltf, joining->json, "primitives", JSON_ARRAY)) {
         GltfPrimitive primitive;
-        if (!gltf_read_primitive(gltf, json, joining->primitives.count ? VEC_LAST(&joining->primitives) : NULL,
-                                 &primitive))
+        if (!gltf_read_primitive(gltf, joining->mesh.name, json,
+                                 joining->primitives.count ? VEC_LAST(&joining->primitives) : NULL, &primitive))
             continue;
         if (!primitive.shares_vertices) {
             primitive.first_vertex = (uint32_t)vertex_count;

@@ -80,7 +80,8 @@ static void check_attributes(Gltf *gltf, Json attributes, GltfPrimitive *primiti
                       attribute->floats.count, width, positions->count);
     }
     if (!floats_are_finite(positions->values, (size_t)positions->count * 3))
-        gltf_fail(gltf, json_get(attributes, "POSITION"), "a vertex position is not a finite number");
+        gltf_fail(gltf, json_get(attributes, "POSITION"), "a vertex of the mesh \"%.*s\" is not a finite number",
+                  STR_ARG(primitive->mesh_name));
 }
 
 static void read_attributes(Gltf *gltf, Json attributes, Json draco, GltfPrimitive *primitive) {
@@ -128,15 +129,16 @@ static void check_triangles(Gltf *gltf, const GltfPrimitive *primitive) {
     for (size_t i = 0; i < (size_t)primitive->triangle_count * 3; i++)
         largest = MAX(largest, primitive->triangles[i]);
     if (primitive->triangle_count > 0 && largest >= primitive->vertex_count)
-        gltf_fail(gltf, primitive->json, "a triangle uses vertex %u, and the primitive has %u", largest,
-                  primitive->vertex_count);
+        gltf_fail(gltf, primitive->json, "a triangle of the mesh \"%.*s\" uses vertex %u, and the primitive has %u",
+                  STR_ARG(primitive->mesh_name), largest, primitive->vertex_count);
 }
 
 static bool same_member(Json a, Json b, const char *key) {
     return str_equal(json_source(json_get(a, key)), json_source(json_get(b, key)));
 }
 
-bool gltf_read_primitive(Gltf *gltf, Json json, const GltfPrimitive *previous, GltfPrimitive *primitive) {
+bool gltf_read_primitive(Gltf *gltf, Str mesh_name, Json json, const GltfPrimitive *previous,
+                         GltfPrimitive *primitive) {
     Json attributes = gltf_require(gltf, json, "attributes", JSON_OBJECT);
     Json draco = gltf_extension(gltf, json, "KHR_draco_mesh_compression");
     uint32_t mode = gltf_size(gltf, json_get(json, "mode"), MODE_TRIANGLES);
@@ -150,6 +152,7 @@ bool gltf_read_primitive(Gltf *gltf, Json json, const GltfPrimitive *previous, G
     bool shares = previous && !json_exists(draco) && same_member(json, previous->json, "attributes") &&
                   same_member(json, previous->json, "targets") && same_member(json, previous->json, "extensions");
     *primitive = shares ? *previous : (GltfPrimitive){0};
+    primitive->mesh_name = mesh_name;
     primitive->json = json;
     primitive->shares_vertices = shares;
     if (!shares)

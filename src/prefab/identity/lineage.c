@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "scene/part_kinds.h"
 
 static uint64_t with_steps(uint64_t hash, Str path) {
     while (path.size)
@@ -108,6 +109,8 @@ Str thing_label(Arena *arena, ThingKind kind, Str path) {
 Str thing_from_label(Str label, ThingKind *kind) {
     Str path = str_skip(label, 1);
     size_t word = str_starts_with(label, "#") ? str_choice(str_cut(&path, '/'), THING_WORDS) : NOT_FOUND;
+    // A shape is its mesh, as far as identity goes.
+    word = str_starts_with(label, "#") && part_is_shape(part_kind(str_skip(label, 1))) ? THING_MESH : word;
     *kind = word == NOT_FOUND ? THING_NODE : (ThingKind)word;
     return word == NOT_FOUND ? label : path;
 }
