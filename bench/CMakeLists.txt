@@ -14,3 +14,7 @@ precast_set_flags(match)
 add_executable(blocks blocks.c)
 target_link_libraries(blocks PRIVATE precast_core)
 precast_set_flags(blocks)
+
+add_executable(cache_misses cache_misses.c)
+target_link_libraries(cache_misses PRIVATE precast_runtime "${PRECAST_meshopt_LIBRARY}")
+precast_set_flags(cache_misses)
