@@ -13,6 +13,7 @@ packages_of() {
     full)
         echo assimp-testmodels gltfpack libglm-dev python3-debugpy python3-numpy blender libreoffice-calc-nogui
         echo glslc openssl nginx-light python3-distributed python3-aiosmtpd libode-dev python3-pil libsquish-dev
+        echo libegl1 libegl-mesa0 libgl1-mesa-dri
         ;;
     bench) echo gltfpack libassimp-dev python3-numpy ninja-build assimp-testmodels libsquish-dev python3-pil ;;
     check) echo clang-format clang-tidy flake8 mypy shellcheck ;;

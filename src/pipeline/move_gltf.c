@@ -35,10 +35,13 @@ static bool open_gltf(Plan *plan, Arena *arena, const Asset *asset, Linker *link
 }
 
 static bool can_matter(const Mover *mover) {
-    for (size_t i = 0; i < mover->names.count; i++)
-        if (asset_kind_of(&mover->plan->project->settings, mover->names.items[i].from) == ASSET_FILE ||
+    for (size_t i = 0; i < mover->names.count; i++) {
+        // A glTF file's buffer or image may be an asset in its own right too.
+        AssetKind kind = asset_kind_of(&mover->plan->project->settings, mover->names.items[i].from);
+        if ((kind != ASSET_SCENE && kind != ASSET_PREFAB && kind != ASSET_DATA && kind != ASSET_TABLE) ||
             str_ends_with_folded(mover->names.items[i].from, ".gltf"))
             return true;
+    }
     return false;
 }
 

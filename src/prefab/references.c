@@ -218,7 +218,8 @@ Str asset_name_in_scene(Arena *arena, Str scene, Str name) {
 
 bool asset_has_kind(Diags *diags, const Found *found, Str kind, Place place) {
     if (found->is_not_cooked) {
-        diag_report(diags, DIAG_ASSET_KIND, place, "\"%.*s\" is no scene, prefab or data asset, so it is not cooked",
+        diag_report(diags, DIAG_ASSET_KIND, place,
+                    "\"%.*s\" is no scene, prefab, data asset or image that Precast reads, so it is not cooked",
                     STR_ARG(found->name));
         diag_note(diags, "fix: give it a rule with \"copy\", \"run\" or \"table\"");
         return false;

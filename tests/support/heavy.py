@@ -1,4 +1,5 @@
 """What a fresh machine lacks. A test that needs one of these skips, and names it."""
+import glob
 import importlib.util
 import os
 import pathlib
@@ -19,6 +20,8 @@ needs_glm = pytest.mark.skipif(not os.path.isdir("/usr/include/glm"), reason="ne
 needs_entt = pytest.mark.skipif(not (CONDA / "include/entt").is_dir(), reason="needs EnTT (tools/conda.sh)")
 needs_ode = pytest.mark.skipif(not os.path.isdir("/usr/include/ode"), reason="needs libode-dev")
 needs_npm = pytest.mark.skipif(not (NPM / "node_modules").is_dir(), reason="needs npm packages (tools/npm.sh)")
+needs_squish = pytest.mark.skipif(not os.path.isfile("/usr/include/squish.h"), reason="needs libsquish-dev")
+needs_mesa = pytest.mark.skipif(not glob.glob("/usr/lib/*/libEGL_mesa.so.0"), reason="needs libegl-mesa0")
 needs_pillow = pytest.mark.skipif(not importlib.util.find_spec("PIL"), reason="needs python3-pil")
 
 

@@ -5,6 +5,7 @@
 
 #include <precast/animation.h>
 #include <precast/mesh.h>
+#include <precast/texture.h>
 #include <precast/world.h>
 
 #include "pipeline/pipeline.h"
@@ -105,6 +106,16 @@ static void touch_shape(const pc_shape_view *shape) {
     }
 }
 
+static void touch_texture(const pc_texture_view *texture) {
+    for (size_t i = 0; texture && i < texture->level_count; i++) {
+        const pc_texture_level *level = &texture->levels[i];
+        assert_int_equal(level->size, level->row_size * ((level->height - 1) / texture->block_height + 1));
+        hash_quick((Str){level->bytes, level->size});
+    }
+    if (texture)
+        hash_quick((Str){texture->ktx2, texture->ktx2_size});
+}
+
 // An Animator names its skeleton before its clips.
 static void touch_animation(Toucher *toucher, pc_asset asset) {
     Arena *arena = toucher->unpacker.arena;
@@ -133,6 +144,7 @@ static Str touch_asset(Unpacker *unpacker, pc_asset asset) {
     touch_animation((Toucher *)unpacker, asset);
     const pc_context *context = ((Toucher *)unpacker)->context;
     touch_mesh(pc_get_mesh(context, asset));
+    touch_texture(pc_get_texture(context, asset));
     touch_shape(pc_get_shape(context, asset));
     return str_from(pc_asset_name(context, asset));
 }

@@ -7,7 +7,7 @@
 typedef struct Bc7Effort {
     int partitions[BC7_MODE_COUNT]; // How many of the best ranked are fitted, in the modes that have any.
     bool tries_rotations;
-    bool tries_mode_4;
+    bool tries_mode_4[2]; // For opaque blocks, and for the others.
     Search search;
     float enough; // With no more error than this, a block tries no further mode.
 } Bc7Effort;
@@ -15,9 +15,9 @@ typedef struct Bc7Effort {
 static const Guess BC7_GUESSES[] = {{{0, 0}}, {{-0.4F, -0.4F}}, {{0, 1}}, {{1, 0}}};
 
 static const Bc7Effort BC7_EFFORTS[] = {
-    [EFFORT_FAST] = {{[1] = 1, [7] = 1}, false, false, {BC7_GUESSES, 1, 1, 0}, 16},
-    [EFFORT_NORMAL] = {{[0] = 1, [1] = 2, [2] = 1, [3] = 1, [7] = 2}, true, true, {BC7_GUESSES, 1, 2, 0}, 4},
-    [EFFORT_BEST] = {{[0] = 4, [1] = 8, [2] = 4, [3] = 8, [7] = 8}, true, true, {BC7_GUESSES, 4, 2, 1}, 0},
+    [EFFORT_FAST] = {{[1] = 1, [7] = 1}, false, {false, false}, {BC7_GUESSES, 1, 1, 0}, 16},
+    [EFFORT_NORMAL] = {{[1] = 2, [3] = 1, [7] = 2}, true, {false, true}, {BC7_GUESSES, 1, 1, 0}, 4},
+    [EFFORT_BEST] = {{[0] = 2, [1] = 4, [2] = 2, [3] = 4, [7] = 4}, true, {true, true}, {BC7_GUESSES, 4, 2, 1}, 0},
 };
 
 // In mode 5, the second step of some line hits any colour exactly.
@@ -107,7 +107,7 @@ static void try_subsets(Contest *contest, Lanes entrants, int mode_index, Lanes 
     enter(contest, entrants, &candidate);
 }
 
-// A partition's score is about the least error that it can have, so one that scores too badly needs no fit.
+// A partition's error is seldom under half its score, so one that scores too badly needs no fit.
 static void try_partitions(Contest *contest, int subset_count) {
     Lanes scores[BC7_PARTITIONS];
     Pixels pixels = contest_pixels(contest);
@@ -177,7 +177,7 @@ static void try_modes(Contest *contest) {
     try_partitions(contest, 2);
     for (int rotation = contest->channel_count == 3; rotation < (effort->tries_rotations ? 4 : 1); rotation++) {
         try_apart(contest, still_open(contest), 5, rotation, 0, &effort->search);
-        for (int selection = 0; effort->tries_mode_4 && selection < 2; selection++)
+        for (int selection = 0; effort->tries_mode_4[contest->channel_count == 4] && selection < 2; selection++)
             try_apart(contest, still_open(contest), 4, rotation, selection, &effort->search);
     }
     try_partitions(contest, 3);
