@@ -1,4 +1,5 @@
 """Writes image files and reads cooked textures, with nothing but Python."""
+import random
 import struct
 import typing
 import zlib
@@ -53,3 +54,47 @@ def levels_in(ktx2):
 
 def cooked_levels(project, asset):
     return levels_in(ktx2_in(project.cooked_file(asset).read_bytes()))
+
+
+def cook(project, content, name="a.png", warning=None, **options):
+    """Its levels, raw unless a format is given. `warning` is a word of the one that is expected."""
+    project.write(f"assets/{name}", content)
+    project.settings(rules=[{"match": "**", "texture": {"format": "rgba8", **options}}])
+    said = [each["message"] for each in project.build().diagnostics]
+    assert len(said) == bool(warning) and all(warning in each for each in said), said
+    return cooked_levels(project, name)
+
+
+def noise(seed, channels=3):
+    """For png()."""
+    numbers = random.Random(seed)
+    return lambda x, y: tuple(numbers.randbytes(channels))
+
+
+def ramps(x, y):
+    return (3 * x % 256, 2 * y % 256, (x + y) % 256)
+
+
+def hdr(width, height, pixel):
+    """Radiance's flat form. `pixel` gives three mantissas and their exponent."""
+    header = f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n".encode()
+    return header + bytes(value for y in range(height) for x in range(width) for value in pixel(x, y))
+
+
+def psd(width, height, pixel, bits=8, mode=3):
+    planes = zip(*(pixel(x, y) for y in range(height) for x in range(width)))
+    values = [value for plane in planes for value in plane]
+    header = struct.pack(">4sH6xHIIHH14x", b"8BPS", 1, len(pixel(0, 0)), height, width, bits, mode)
+    return header + struct.pack(f">{len(values)}{'B' if bits == 8 else 'H'}", *values)
+
+
+def tga(width, height, pixel):
+    """From the bottom up, as most programs save it."""
+    header = struct.pack("<2xB9xHHBx", 2, width, height, 24)
+    return header + bytes(value for y in reversed(range(height)) for x in range(width) for value in pixel(x, y)[::-1])
+
+
+def bmp(width, height, pixel, is_top_down=False):
+    rows = [bytes(value for x in range(width) for value in pixel(x, y)[::-1]) + bytes(width % 4) for y in range(height)]
+    header = struct.pack("<2s8xIIiiHH24x", b"BM", 54, 40, width, -height if is_top_down else height, 1, 24)
+    return header + b"".join(rows if is_top_down else reversed(rows))

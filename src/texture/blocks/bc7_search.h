@@ -7,17 +7,17 @@
 typedef struct Bc7Effort {
     int partitions[BC7_MODE_COUNT]; // How many of the best ranked are fitted, in the modes that have any.
     bool tries_rotations;
-    bool tries_mode_4[2]; // For opaque blocks, and for the others.
     Search search;
     float enough; // With no more error than this, a block tries no further mode.
+    float hard; // Only with more than this does an opaque one try modes 0, 2 and 4, which seldom win.
 } Bc7Effort;
 
 static const Guess BC7_GUESSES[] = {{{0, 0}}, {{-0.4F, -0.4F}}, {{0, 1}}, {{1, 0}}};
 
 static const Bc7Effort BC7_EFFORTS[] = {
-    [EFFORT_FAST] = {{[1] = 1, [7] = 1}, false, {false, false}, {BC7_GUESSES, 1, 1, 0}, 16},
-    [EFFORT_NORMAL] = {{[1] = 2, [3] = 1, [7] = 2}, true, {false, true}, {BC7_GUESSES, 1, 1, 0}, 4},
-    [EFFORT_BEST] = {{[0] = 2, [1] = 4, [2] = 2, [3] = 4, [7] = 4}, true, {true, true}, {BC7_GUESSES, 4, 2, 1}, 0},
+    [EFFORT_FAST] = {{[1] = 1, [7] = 1}, false, {BC7_GUESSES, 1, 1, 0}, 16, HUGE_ERROR},
+    [EFFORT_NORMAL] = {{[0] = 1, [1] = 2, [2] = 1, [3] = 1, [7] = 2}, true, {BC7_GUESSES, 1, 1, 0}, 4, 1000},
+    [EFFORT_BEST] = {{[0] = 2, [1] = 4, [2] = 2, [3] = 4, [7] = 4}, true, {BC7_GUESSES, 4, 2, 1}, 0, 0},
 };
 
 // In mode 5, the second step of some line hits any colour exactly.
@@ -37,11 +37,12 @@ typedef struct Contest {
     const Bc7Effort *effort;
     Lanes takes_part;  // Opaque blocks and the others are tried apart, so that no block depends on its neighbours.
     int channel_count; // Three for the opaque ones.
+    float enough;
     Candidate best;
 } Contest;
 
 static inline Lanes still_open(const Contest *contest) {
-    return both(contest->takes_part, below(all(contest->effort->enough), contest->best.error));
+    return both(contest->takes_part, below(all(contest->enough), contest->best.error));
 }
 
 static void enter(Contest *contest, Lanes entrants, const Candidate *candidate) {
@@ -156,6 +157,14 @@ static void try_apart(Contest *contest, Lanes entrants, int mode_index, int rota
     enter(contest, entrants, &candidate);
 }
 
+// An opaque block gains nothing unless a colour takes alpha's place.
+static void try_rotations(Contest *contest, int mode_index) {
+    const Bc7Effort *effort = contest->effort;
+    for (int rotation = contest->channel_count == 3; rotation < (effort->tries_rotations ? 4 : 1); rotation++)
+        for (int selection = 0; selection <= BC7_MODES[mode_index].selection; selection++)
+            try_apart(contest, still_open(contest), mode_index, rotation, selection, &effort->search);
+}
+
 static Lanes range_of(const Lanes *values) {
     Lanes low = values[0];
     Lanes high = values[0];
@@ -170,16 +179,15 @@ static void try_modes(Contest *contest) {
     const Bc7Effort *effort = contest->effort;
     const Batch *batch = contest->batch;
     Lanes ranges = all(0);
+    contest->enough = effort->enough;
     for (int c = 0; c < 4; c++)
         ranges = add(ranges, range_of(batch->channels[c]));
     try_apart(contest, both(contest->takes_part, below(ranges, all(1))), 5, 0, 0, &FLAT_COLOUR_SEARCH);
     try_subsets(contest, still_open(contest), 6, all(0));
     try_partitions(contest, 2);
-    for (int rotation = contest->channel_count == 3; rotation < (effort->tries_rotations ? 4 : 1); rotation++) {
-        try_apart(contest, still_open(contest), 5, rotation, 0, &effort->search);
-        for (int selection = 0; effort->tries_mode_4[contest->channel_count == 4] && selection < 2; selection++)
-            try_apart(contest, still_open(contest), 4, rotation, selection, &effort->search);
-    }
+    try_rotations(contest, 5);
+    contest->enough = contest->channel_count == 3 ? effort->hard : effort->enough;
+    try_rotations(contest, 4);
     try_partitions(contest, 3);
 }
 
