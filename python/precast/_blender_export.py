@@ -1,9 +1,13 @@
 """Runs inside Blender: exports the open file as GLB, and lists the files that it uses. Nothing is saved."""
+import hashlib
 import importlib
+import json
 import math
 import os
 import re
+import struct
 import sys
+import urllib.parse
 from typing import Any, Iterator
 
 # Only Blender has these.
@@ -196,6 +200,40 @@ def export(path: str) -> None:
         warn(f"Python in the file is not run: {bpy.app.autoexec_fail_message}")
 
 
+def image_files() -> dict[bytes, str]:
+    """Those with relative paths, by their digests. Each path starts at the open file's folder."""
+    files: dict[bytes, str] = {}
+    for image in bpy.data.images:
+        full = bpy.path.abspath(image.filepath.replace("\\", "/"), library=image.library)
+        if image.users and not image.packed_file and image.filepath.startswith("//") and os.path.isfile(full):
+            with open(full, "rb") as file:
+                digest = hashlib.sha256(file.read()).digest()
+            files.setdefault(digest, os.path.relpath(full, os.path.dirname(bpy.data.filepath)))
+    return files
+
+
+def name_originals(path: str) -> None:
+    """The exporter embeds every image. One that is just a copy of a file says so, and scenes can then share it."""
+    originals = image_files()
+    if not originals:
+        return
+    with open(path, "r+b") as file:
+        size, = struct.unpack("<12xI4x", file.read(20))
+        document, rest = json.loads(file.read(size)), memoryview(file.read())
+        for image in document.get("images", ()):
+            view = document["bufferViews"][image["bufferView"]]
+            start = 8 + view.get("byteOffset", 0)
+            original = originals.get(hashlib.sha256(rest[start:start + view["byteLength"]]).digest())
+            if original:
+                image["extras"] = {"precast.original": urllib.parse.quote(os.fsencode(original))}
+        text = json.dumps(document, separators=(",", ":")).encode()
+        text += b" " * (-len(text) % 4)
+        file.seek(0)
+        file.write(struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(rest), len(text), b"JSON") + text)
+        file.write(rest)
+        file.truncate()
+
+
 def main() -> None:
     out, depfile = sys.argv[-2:]
     # After failing to open a file, Blender may go on with its default cube.
@@ -203,6 +241,7 @@ def main() -> None:
         raise RuntimeError("Blender could not open the file")
     write_depfile(depfile)
     export(out)
+    name_originals(out)
 
 
 if __name__ == "__main__":

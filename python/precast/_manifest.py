@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from ._clip import Clip
 from ._entity import Entity
 from ._errors import Error, Site, call_site
+from ._mesh import Material
 from ._prefab import Prefab
 from ._scene import Node, Scene
 from ._values import Reference, frozen, plain
@@ -50,6 +51,7 @@ class Manifest:
         self._nodes: dict[str, dict[str, Any]] = {}
         self._meshes: dict[str, Any] = {}
         self._clips: dict[str, Any] = {}
+        self._materials: dict[str, Any] = {}
         self._prefabs: dict[str | None, Prefab] = {}
         self._kept: list[Prefab] = []
         self._files: dict[str, bytes] = {}
@@ -116,6 +118,16 @@ class Manifest:
         for setting in settings:
             self._sites["nodes", key, setting] = call_site()
 
+    def map_material(self, material: Material | str, asset: Material | str | None) -> None:
+        """Puts an asset in the place of a material, or of those that match a pattern. None keeps the scene's own."""
+        if isinstance(material, Material) and not material.asset.startswith(f"{self._scene.name}#"):
+            raise Error(f"{material.asset} is from another scene than this manifest's")
+        name = material.asset.rpartition("#material/")[2] if isinstance(material, Material) else material
+        if type(name) is not str:
+            raise TypeError(f"this needs a material or a name, not a {type(name).__name__}")
+        self._materials[name] = plain(asset)
+        self._sites["materials", name] = call_site()
+
     def settings(self, node: Node) -> Mapping[str, Any]:
         """A node's settings, from its properties, the manifests and ``set``."""
         both = {**self._scene._column("settings")[node._index], **self._nodes.get(self._key_of(node), {})}
@@ -159,6 +171,7 @@ class Manifest:
     def _json(self) -> dict[str, Any]:
         json: dict[str, Any] = {"nodes": self._nodes, "meshes": self._meshes}
         json["clips"] = self._clips
+        json["materials"] = self._materials
         json["files"] = {name: len(data) for name, data in self._files.items()}
         json["prefabs"] = {name: prefab._json() for name, prefab in self._prefabs.items() if name}
         if None in self._prefabs:

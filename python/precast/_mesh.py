@@ -53,7 +53,7 @@ class Material(_Part):
 
     @property
     def values(self) -> Mapping[str, Any]:
-        """The fields of the built-in ``Material``."""
+        """The fields of the built-in ``Material``, with those maps that it has."""
         return self._values
 
 

@@ -73,12 +73,62 @@ static void listen_to(Plan *plan, Collector *collector, const Asset *asset, Str 
         VEC_PUSH(plan->arena, &collector->mentions.faulty, file);
 }
 
+// Generating reads these, and no listener hears that.
+static void listen_to_asset_name(Library *library, Json written) {
+    Str name = json_string(written);
+    if (name.size && !str_starts_with(name, "#"))
+        library_find_asset(&(ValueReader){.user = library}, written, name, NULL);
+}
+
+static void listen_to_material_settings(Library *library, Json settings) {
+    JSON_EACH (member, settings) {
+        Str key = json_key(member);
+        if (str_is(key, "material_values"))
+            listen_to_material_settings(library, member);
+        else if (str_is(key, "material") || str_is(key, "precast.material") || str_ends_with(key, "_map"))
+            listen_to_asset_name(library, member);
+    }
+}
+
+static void listen_to_materials_of(Library *library, Json manifest) {
+    JSON_EACH (entry, json_get(manifest, "materials"))
+        listen_to_asset_name(library, entry);
+    JSON_EACH (settings, json_get(manifest, "nodes"))
+        listen_to_material_settings(library, settings);
+    JSON_EACH (properties, json_get(manifest, "names"))
+        listen_to_material_settings(library, properties);
+}
+
+// `file` is a manifest, or the settings with those of their rules.
+static void listen_to_materials(Plan *plan, Collector *collector, Str file) {
+    Arena arena = {0};
+    Library library = {&arena, plan->reader, diags_create(&arena), .absences = absences_create(&arena),
+                       .rules = {.orphans_warn = true, .listener = &collector->listener}};
+    Json root = json_parse(&arena, file, plan->reader->read_file(plan->reader, file).bytes, (JsonOptions){0}, NULL);
+    collector->file = file;
+    collector->lines = (Diags){0};
+    listen_to_materials_of(&library, root);
+    JSON_EACH (rule, json_get(root, "rules"))
+        listen_to_materials_of(&library, json_get(rule, "manifest"));
+    arena_free(&arena);
+}
+
+static void listen_to_rules(Plan *plan, Collector *collector) {
+    const Settings *settings = &plan->project->settings;
+    listen_to_materials(plan, collector, STR(SETTINGS_FILE));
+    for (size_t i = 0; i < settings->rules.count; i++)
+        if (settings->rules.items[i].manifest_file.size)
+            listen_to_materials(plan, collector, settings->rules.items[i].manifest_file);
+}
+
 static void listen_to_manifests(Plan *plan, Collector *collector, const Asset *scene) {
     const Settings *settings = &plan->project->settings;
     const Asset *side =
         assets_find(&plan->project->assets, str_format(plan->arena, "%.*s" MANIFEST_SUFFIX, STR_ARG(scene->name)));
-    if (side)
+    if (side) {
         listen_to(plan, collector, scene, side->file);
+        listen_to_materials(plan, collector, side->file);
+    }
     collector->shared_by = scene->name;
     for (const Rule *rule = settings->rules.items; rule && rule < settings->rules.items + settings->rules.count; rule++)
         if (rule->manifest_file.size && patterns_match(&rule->match, scene->name))
@@ -104,6 +154,7 @@ Mentions plan_mentions(Plan *plan, Str asset_name) {
         else if (asset->kind == ASSET_SCENE)
             listen_to_manifests(plan, &collector, asset);
     }
+    listen_to_rules(plan, &collector);
     // A manifest is heard for each scene that shares it.
     Heard *list = collector.mentions.list.items;
     size_t kept = 0;

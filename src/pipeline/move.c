@@ -162,8 +162,7 @@ static bool is_matched_as_before(const Mover *mover, const Patterns *patterns, c
     return is_named || patterns_match(patterns, name->from) == patterns_match(patterns, name->to);
 }
 
-// A pattern that is just the asset's name follows it. A glob cannot.
-static void follow_in_settings(Mover *mover) {
+static void warn_of_globs(Mover *mover) {
     Plan *plan = mover->plan;
     const Settings *settings = &plan->project->settings;
     for (const Renaming *name = mover->names.items; name < mover->names.items + mover->names.count; name++) {
@@ -175,15 +174,28 @@ static void follow_in_settings(Mover *mover) {
                         "the roots or rules that match %.*s are not those that matched %.*s", STR_ARG(name->to),
                         STR_ARG(name->from));
     }
+}
+
+// A pattern that is just the asset's name follows it.
+static void follow_in_settings(Mover *mover) {
+    Plan *plan = mover->plan;
     Transaction transaction;
     Found file = plan->reader->read_file(plan->reader, STR(SETTINGS_FILE));
+    // The names in its rules' manifests may have been rewritten already.
+    size_t earlier = 0;
+    size_t count = plan->steps.count;
+    while (earlier < count && !str_is(plan->steps.items[earlier].path, SETTINGS_FILE))
+        earlier++;
     if (file.outcome != OUTCOME_FOUND ||
-        !transaction_open(&transaction, plan->arena, STR(SETTINGS_FILE), file.bytes, plan->diags))
+        !transaction_open(&transaction, plan->arena, STR(SETTINGS_FILE),
+                          earlier < count ? plan->steps.items[earlier].bytes : file.bytes, plan->diags))
         return;
     rename_patterns(mover, syntax_find(transaction.draft, STR("roots")));
     SYNTAX_EACH(rule, syntax_find(transaction.draft, STR("rules")))
     rename_patterns(mover, syntax_find(rule, STR("match")));
     plan_commit(plan, &transaction);
+    if (earlier < count && plan->steps.count > count)
+        plan->steps.items[earlier].bytes = plan->steps.items[--plan->steps.count].bytes;
 }
 
 // Code cannot be rewritten safely.
@@ -261,9 +273,11 @@ void plan_move(Plan *plan, Str from, Str to) {
     plan_rewrite(plan, &mentions, with_new_name, &mover);
     check_faulty(&mover, &mentions, first_write);
     mover_mend_uris(&mover);
+    warn_of_globs(&mover);
     follow_in_settings(&mover);
     warn_of_scripts(&mover);
     mover_warn_of_tables(&mover);
+    mover_warn_of_scenes(&mover);
     mover_warn_of_blend_files(&mover);
     for (size_t i = first_write; i < plan->steps.count; i++)
         plan->steps.items[i].path = mover_destination(&mover, plan->steps.items[i].path);

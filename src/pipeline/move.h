@@ -27,5 +27,8 @@ void mover_mend_uris(Mover *mover);
 // move_tables.c
 void mover_warn_of_tables(Mover *mover);
 
+// move_scenes.c
+void mover_warn_of_scenes(Mover *mover);
+
 // move_blend.c
 void mover_warn_of_blend_files(Mover *mover);
