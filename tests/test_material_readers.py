@@ -17,8 +17,10 @@ PAINT = "s.fbx#material/paint"
 
 def assert_has(material, expected):
     """A map goes by its name without "_map", the scene and "checkerboard_". Those that are not given must be null."""
-    maps = {name: material[f"{name}_map"] and material[f"{name}_map"].split("#texture/")[-1].replace("checkerboard_", "")
-            for name in MAPS}
+    maps = {
+        name: material[f"{name}_map"] and material[f"{name}_map"].split("#texture/")[-1].replace("checkerboard_", "")
+        for name in MAPS
+    }
     assert {name: texture for name, texture in maps.items() if texture} == expected.get("maps", {})
     for name, value in expected.items():
         assert name == "maps" or material[name] == approx(value, abs=1e-3), name
@@ -54,7 +56,7 @@ REAL = {
         "base_color": [1, 1, 1, 1], "alpha_mode": MASK, "alpha_cutoff": 0.04, "normal_scale": 0.07,
         "occlusion_strength": 0.08, "double_sided": True, "unlit": False,
         "maps": {"base_color": "diffuse+transparency/cutout", "emissive": "emissive", "normal": "normal/normal",
-                 "occlusion": "ambient/data", "metallic_roughness": "roughness+metallic/metallic_roughness"}},
+                 "occlusion": "weight/data", "metallic_roughness": "roughness+metallic/metallic_roughness"}},
     ("max_pbr_metal_rough_material_7700_ascii", "01 - Default"): {
         "normal_scale": 0.07, "alpha_mode": BLEND, "metallic": 1, "roughness": 1,
         "maps": {"base_color": "diffuse+transparency/base_color", "emissive": "emissive.png", "normal": "normal",
@@ -92,8 +94,9 @@ def embedded(prefix, **pixels):
 STINGRAY = inputs("Maya", TEX_color_map=(0.0,) * 3, base_color=(0.1, 0.2, 0.3), metallic=0.4, roughness=0.5,
                   emissive=(1.0, 0.5, 0.0), emissive_intensity=3.0, use_color_map=0.0, use_normal_map=1.0)
 STINGRAY_MAPS = embedded("Maya", TEX_color_map=(1, 2, 3, 4), TEX_normal_map=(128, 128, 255), TEX_brdf_lut=(0,))
-PHYSICAL = inputs("3dsMax|Parameters", base_weight=0.5, base_color=(1.0, 0.5, 0.0, 1.0), roughness=0.25, roughness_inv=1,
-                  metalness=0.5, emission=2.0, emit_color=(0.0, 1.0, 0.0, 1.0), transparency=0.25, base_color_map_on=0)
+PHYSICAL = inputs("3dsMax|Parameters", base_weight=0.5, base_color=(1.0, 0.5, 0.0, 1.0), roughness=0.25,
+                  roughness_inv=1, metalness=0.5, emission=2.0, emit_color=(0.0, 1.0, 0.0, 1.0), transparency=0.25,
+                  base_color_map_on=0)
 ARNOLD = inputs("Maya", specularRoughness=0.3, normalCameraFactor=0.5)
 
 
@@ -130,15 +133,17 @@ def test_a_bump_input_takes_normals_only_through_a_node_that_says_so(bare):
     assert_has(value_of(bare, PAINT), {"normal_scale": 0.5, "maps": {"normal": "n/normal"}})
 
 
-def test_maps_that_material_cannot_hold_are_one_note(bare):
+def test_inspect_names_the_maps_that_material_cannot_hold(bare):
     bare.write("assets/s.fbx", fbx({"Bump": "heights.png", "SpecularColor": "shine.png"}))
-    (note,) = bare.build().diagnostics
-    assert note["code"] == "map-skipped" and 'Bump of "paint", SpecularColor of "paint"' in note["message"]
+    (note,) = bare.run("inspect", "assets/s.fbx").diagnostics
+    assert note["code"] == "map-skipped" and note["message"].endswith(": Bump, SpecularColor")
     assert bare.build().diagnostics == []
 
 
 def test_an_fbx_map_finds_its_uv_set_by_name_and_reads_the_same_texel(bare):
-    sets = [layer("UV", "UV", doubles([0, 0]), indices=ints([0] * 3), index=i, name=name) for i, name in enumerate("ab")]
+    sets = [
+        layer("UV", "UV", doubles([0, 0]), indices=ints([0] * 3), index=i, name=name) for i, name in enumerate("ab")
+    ]
     placed = image("a.png", flat(1), prop("UVSet", "KString", "b"), prop("WrapModeV", "enum", 1),
                    prop("Translation", "Vector", 0.25, 0.5, 0.0), prop("Scaling", "Vector", 2.0, 3.0, 1.0),
                    prop("Rotation", "Vector", 0.0, 0.0, 30.0))
@@ -157,14 +162,31 @@ def test_gltf_keeps_its_factors_beside_its_maps(bare):
     scene = Painted(samplers=[{"wrapS": 33648, "magFilter": 9728}])
     both = scene.map(flat(1, 2, 3), "orm", strength=0.5, texCoord=1)
     scene.json["textures"][0]["sampler"] = 0
-    scene.paint("paint", scene.map(flat(9), "wood"), occlusionTexture=both, emissiveFactor=[1, 0, 0],
-                normalTexture=scene.map(flat(128, 128, 255), scale=2), extensions={"KHR_materials_unlit": {}},
-                pbrMetallicRoughness={"metallicRoughnessTexture": both, "baseColorFactor": [0.5] * 4, "roughnessFactor": 0.5})
+    scene.paint(
+        "paint", scene.map(flat(9), "wood"), occlusionTexture=both, emissiveFactor=[1, 0, 0],
+        normalTexture=scene.map(flat(128, 128, 255), scale=2), extensions={"KHR_materials_unlit":
+                                                                           {}}, pbrMetallicRoughness={
+                                                                               "metallicRoughnessTexture": both,
+                                                                               "baseColorFactor": [0.5] * 4,
+                                                                               "roughnessFactor": 0.5
+                                                                           })
     bare.write("assets/s.glb", scene.glb())
     material = value_of(bare, "s.glb#material/paint")
-    assert_has(material, {"base_color": [0.5] * 4, "roughness": 0.5, "metallic": 1, "normal_scale": 2, "unlit": True,
-                          "occlusion_strength": 0.5, "maps": {"base_color": "wood", "normal": "paint/normal",
-                                                              "metallic_roughness": "orm/data", "occlusion": "orm/data"}})
+    assert_has(
+        material, {
+            "base_color": [0.5] * 4,
+            "roughness": 0.5,
+            "metallic": 1,
+            "normal_scale": 2,
+            "unlit": True,
+            "occlusion_strength": 0.5,
+            "maps": {
+                "base_color": "wood",
+                "normal": "paint/normal",
+                "metallic_roughness": "orm/data",
+                "occlusion": "orm/data"
+            }
+        })
     assert {"uv_set": 1, "wrap_u": "PC_WRAP_MIRROR", "nearest": True}.items() <= material["occlusion_sampling"].items()
 
 

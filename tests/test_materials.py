@@ -55,13 +55,20 @@ def test_a_slot_takes_the_games_own_type_with_all_that_it_refers_to(roads):
     level = roads.prefab("level", components={"Mesh": {"asset": "a.glb#mesh/road", "materials": {"Asphalt": toon}}})
     roads.settings(roots=[level])
     assert drawn(roads, level, ".") == toon
-    assert shipped(roads) == {level, toon, "ramp.png#texture/data", "a.glb#mesh/Kerb", "a.glb#mesh/road", "gun.asset.json"}
+    assert shipped(roads) == {
+        level, toon, "ramp.png#texture/data", "a.glb#mesh/Kerb", "a.glb#mesh/road", "gun.asset.json"
+    }
     roads.edit(f"assets/{level}", toon, "ramp.png")
     roads.run("build").error("wrong-asset-kind", "needs a material")
 
 
 def test_a_game_whose_own_material_takes_the_place_of_all_hears_no_warning(roads):
-    roads.write("game.types.json", {"types": [{"name": "Material", "kind": "asset", "fields": [field("roughness", "float")]}]})
+    roads.write("game.types.json",
+                {"types": [{
+                    "name": "Material",
+                    "kind": "asset",
+                    "fields": [field("roughness", "float")]
+                }]})
     assert [each["code"] for each in roads.build().warnings] == ["builtin-hidden"]
     map_in_rule(roads, {"*": ASPHALT})
     assert roads.build().diagnostics == [] and drawn(roads) == ASPHALT
@@ -82,7 +89,13 @@ def test_a_map_makes_200_scenes_asphalt_one_asset_and_their_own_are_not_cooked(r
 
 def test_what_is_mapped_away_is_still_there_for_whoever_names_it(roads):
     roads.data("materials/asphalt", type="Material", base="a.glb#material/Asphalt")
-    roads.prefab("level", components={"Mesh": {"asset": "a.glb#mesh/road", "materials": {"Asphalt": "a.glb#material/Asphalt"}}})
+    roads.prefab("level",
+                 components={"Mesh": {
+                     "asset": "a.glb#mesh/road",
+                     "materials": {
+                         "Asphalt": "a.glb#material/Asphalt"
+                     }
+                 }})
     for materials in ({}, {"Asphalt": ASPHALT}, {}):
         map_in_rule(roads, materials)
         assert_like_a_clean_build(roads)
@@ -141,10 +154,29 @@ def test_a_missing_asset_in_a_map_is_one_warning_for_all_scenes(roads):
 
 def test_mv_rewrites_maps_and_settings_and_warns_of_properties(roads):
     roads.write("assets/b.glb", road(extras={"precast.material": ASPHALT}))
-    roads.write("assets/a.glb.manifest.json", {"materials": {"Kerb": ASPHALT}, "nodes": {"road": {"material": ASPHALT}}})
+    roads.write("assets/a.glb.manifest.json", {
+        "materials": {
+            "Kerb": ASPHALT
+        },
+        "nodes": {
+            "road": {
+                "material": ASPHALT
+            }
+        }
+    })
     roads.write("shared.json", {"materials": {"Snow": ASPHALT}})
-    roads.settings(roots=[ASPHALT, "*.glb"], rules=[{"match": "a.glb", "manifest": {"materials": {"Asphalt": ASPHALT}}},
-                                                     {"match": "**", "manifest": "shared.json"}])
+    roads.settings(
+        roots=[ASPHALT, "*.glb"], rules=[{
+            "match": "a.glb",
+            "manifest": {
+                "materials": {
+                    "Asphalt": ASPHALT
+                }
+            }
+        }, {
+            "match": "**",
+            "manifest": "shared.json"
+        }])
     (warning,) = roads.run("mv", ASPHALT, "tar.asset.json").succeeds().warnings
     assert warning["file"] == "assets/b.glb" and "precast.material" in warning["message"]
     for path in ("precast.json", "shared.json", "assets/a.glb.manifest.json"):
@@ -182,8 +214,14 @@ def test_a_map_outweighs_a_materials_property_and_a_nodes_outweighs_the_map(road
 
 def test_properties_change_a_materials_fields(roads):
     roads.write("assets/n.png", flat(128, 128, 255))
-    roads.write("assets/a.glb", road(extras={"precast.material.roughness": "0.25", "precast.material.normal_map": "n.png",
-                                             "precast.material.alpha_mode": "PC_ALPHA_MASK"}))
+    roads.write(
+        "assets/a.glb",
+        road(
+            extras={
+                "precast.material.roughness": "0.25",
+                "precast.material.normal_map": "n.png",
+                "precast.material.alpha_mode": "PC_ALPHA_MASK"
+            }))
     material = value_of(roads, drawn(roads))
     assert (material["roughness"], material["normal_map"], material["base_color_map"]) == (
         0.25, "n.png#texture/normal", "a.glb#texture/tar/cutout")

@@ -46,7 +46,10 @@ def test_the_field_decides_how_an_image_is_cooked(bare):
     toon = value_of(bare, bare.data("toon", type="Toon", values={"ramp": "a.png", "any": "a.png", "bumps": ["a.png"]}))
     assert toon == {"ramp": "a.png#texture/data", "any": "a.png", "bumps": ["a.png#texture/normal"]}
     assert bare.root_with(Decal={})["entities"][0]["components"]["Decal"] == {"mask": toon["ramp"]}
-    material = value_of(bare, bare.data("m", type="Material", values={"base_color_map": "a.png", "normal_map": "a.png"}))
+    material = value_of(bare, bare.data("m", type="Material", values={
+        "base_color_map": "a.png",
+        "normal_map": "a.png"
+    }))
     cooked = [texture_of(bare, material[name]) for name in ("base_color_map", "normal_map")]
     assert [(each["usage"], each["srgb"]) for each in cooked] == [("color", True), ("normal", False)]
 
@@ -171,7 +174,8 @@ def test_two_images_of_one_name_stay_two(bare):
     ("art/old/deep/tex.png", "cars/s.fbx#texture/Tex"), ("../library/Tex.png", "cars/s.fbx#texture/Tex")])
 def test_an_image_from_another_computer_is_found_by_name_once_it_is_there(lost, path, name):
     (warning,) = lost.build().warnings
-    assert (warning["code"], warning["file"]) == ("asset-missing", "assets/cars/s.fbx") and "Tex.png" in warning["message"]
+    assert (warning["code"], warning["file"]) == ("asset-missing",
+                                                  "assets/cars/s.fbx") and "Tex.png" in warning["message"]
     assert color_map(lost) == PLACEHOLDER and texture_of(lost, PLACEHOLDER)["width"]
     lost.write(path, flat(1, 2, 3))
     assert lost.build().diagnostics == []
@@ -218,6 +222,9 @@ def test_a_relative_path_may_lead_anywhere_in_the_project(lost):
     assert color_map(lost) == PLACEHOLDER
     lost.write("Source/maps/tex.png", flat(1, 2, 3))
     assert lost.build() and first_pixel(lost, color_map(lost)) == (1, 2, 3, 255)
+    lost.write("notes.txt", "")
+    lost.write("Source/maps/other.png", flat(1))
+    assert lost.build()["built"] == 0
 
 
 def test_a_format_that_is_not_read_is_a_warning_and_a_damaged_image_fails_only_its_texture(bare):

@@ -16,6 +16,7 @@ static Str fact_reason(Arena *arena, const Input *input, const char *verb) {
         [FACT_NEIGHBOURS] = "the list of assets in",
         [FACT_ASSET_LIST] = "the list of assets that match",
         [FACT_PATH_KIND] = "the path",
+        [FACT_PATH_SPELLINGS] = "the path",
         [FACT_PATH_LISTING] = "the list of files in",
     };
     if (input->topic == FACT_TYPE_NAMES || input->topic == FACT_TYPES_ARE_SOUND || input->topic == FACT_TYPE_SOURCES)

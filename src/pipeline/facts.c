@@ -82,6 +82,16 @@ static Digest path_listing(const Project *project, Str path) {
     return digest;
 }
 
+static Digest path_spellings(const Project *project, Str path) {
+    FolderListing listing;
+    Digest digest = {0};
+    looks_list(project->looks, path_folder(path), &listing);
+    for (size_t i = 0; i < listing.count; i++)
+        if (str_equal_folded(listing.items[i].name, path_file_name(path)))
+            digest = with_number(with_text(digest, listing.items[i].name), listing.items[i].is_folder);
+    return digest;
+}
+
 static Digest asset_list(const Project *project, Str glob) {
     Arena scratch = {0};
     StrVec names = assets_matching(&scratch, &project->assets, glob, NULL);
@@ -124,6 +134,7 @@ static Digest digest_of_fact(void *user, uint32_t topic, Str key) {
     case FACT_ASSET_LIST: return asset_list(pipeline->project, key);
     case FACT_PATH_KIND: return path_kind(pipeline->project, key);
     case FACT_PATH_LISTING: return path_listing(pipeline->project, key);
+    case FACT_PATH_SPELLINGS: return path_spellings(pipeline->project, key);
     default: return pipeline->keyless_facts[topic];
     }
 }
@@ -134,6 +145,7 @@ static bool to_guard(void *user, Arena *arena, Fact *fact) {
     switch (fact->topic) {
     case FACT_ASSET: *fact = (Fact){FACT_FOLDER, assets_folder_key(arena, fact->key)}; return true;
     case FACT_NEIGHBOURS: fact->topic = FACT_FOLDER; return true;
+    case FACT_PATH_SPELLINGS: *fact = (Fact){FACT_PATH_LISTING, str_copy(arena, path_folder(fact->key))}; return true;
     case FACT_TOOL_RULES: *fact = (Fact){.topic = FACT_TOOLS}; return true;
     case FACT_IMPORT_OPTIONS:
     case FACT_IDENTITY:

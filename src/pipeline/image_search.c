@@ -17,13 +17,6 @@ static Str lowered(Arena *arena, Str text) {
     return fold_case(text, ARENA_RAW(arena, char, text.size));
 }
 
-static FolderListing listing_of(Run *run, Str folder) {
-    FolderListing listing = {0};
-    run_depend_on_fact(run, FACT_PATH_LISTING, folder);
-    looks_list(pipeline_of(run)->project->looks, folder, &listing);
-    return listing;
-}
-
 static bool is_passed_over(Str folder, Str name) {
     return str_starts_with(name, ".") || (!folder.size && str_is(name, OUTPUT_FOLDER));
 }
@@ -56,7 +49,9 @@ static void index_folder(Indexer *indexer, Str folder, uint32_t depth) {
     uint32_t count = (uint32_t)indexer->folders.count;
     if (depth > ASSETS_MAX_DEPTH || str_map_add(arena, &indexer->folders, folder, count) != count)
         return;
-    FolderListing listing = listing_of(indexer->run, folder);
+    FolderListing listing;
+    run_depend_on_fact(indexer->run, FACT_PATH_LISTING, folder);
+    looks_list(pipeline_of(indexer->run)->project->looks, folder, &listing);
     for (const FolderEntry *entry = listing.items; entry && entry < listing.items + listing.count; entry++) {
         if (is_passed_over(folder, entry->name))
             continue;
@@ -119,7 +114,11 @@ static bool try_as_asset(Search *search, Str path) {
 // Step by step, since the case of any may differ.
 static void try_below(Search *search, Str folder, Str rest) {
     Str step = str_cut(&rest, '/');
-    FolderListing listing = is_passed_over(folder, step) ? (FolderListing){0} : listing_of(search->reader->run, folder);
+    FolderListing listing;
+    if (!step.size || is_passed_over(folder, step))
+        return;
+    run_depend_on_fact(search->reader->run, FACT_PATH_SPELLINGS, path_join(search->arena, folder, step));
+    looks_list(search->project->looks, folder, &listing);
     for (const FolderEntry *entry = listing.items; entry && entry < listing.items + listing.count; entry++) {
         if (!str_equal_folded(entry->name, step) || entry->is_folder != (rest.size > 0))
             continue;
@@ -211,8 +210,6 @@ static void find_file(Search *search, const SceneView *view, const Texture *imag
     Str name = texture_file_name(search->arena, image);
     if (is_relative(path))
         try_path(search, path_join(search->arena, path_folder(view->file), path));
-    if (image->is_copy)
-        return;
     if (search->candidates.count == 0 && name.size)
         try_nearby(search, view->file, path_normalize(search->arena, written), name);
     if (search->candidates.count == 0 && name.size)
@@ -228,9 +225,11 @@ static void find_file(Search *search, const SceneView *view, const Texture *imag
 void image_search(JobReader *reader, const SceneView *view, const Texture *image, FoundImage *found) {
     Search search = {reader, reader->run->arena, .project = pipeline_of(reader->run)->project};
     Diags *faults = diags_create(search.arena);
-    if (image->is_copy || digest_equal(image->digest, (Digest){0}))
-        find_file(&search, view, image, faults);
     // A copy serves as well as its file, unless that can be shared.
+    if (image->is_copy)
+        try_as_asset(&search, path_join(search.arena, path_folder(view->file), image->path));
+    else if (digest_equal(image->digest, (Digest){0}))
+        find_file(&search, view, image, faults);
     if (search.candidates.count == 1 && (!image->is_copy || search.candidates.items[0].asset.size))
         *found = search.candidates.items[0];
     else if (image->unread_format.size)

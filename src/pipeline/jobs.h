@@ -65,6 +65,7 @@ typedef enum FactTopic {
     FACT_ASSET_LIST, // By glob.
     FACT_PATH_KIND,
     FACT_PATH_LISTING,
+    FACT_PATH_SPELLINGS, // By a path: those in its folder that differ from it only in case, or not at all.
     FACT_TOPIC_COUNT
 } FactTopic;
 

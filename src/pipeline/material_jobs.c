@@ -6,8 +6,6 @@
 #include "texture/decode.h"
 #include "texture/formats.h"
 
-enum { MOST_MAPS_NAMED = 8 };
-
 // By content, so that a texture's job is woken by its own images alone, in whatever order the scene has them.
 static Str product_of_image(Arena *arena, Digest digest) {
     return str_format(arena, "image/%.*s", STR_ARG(digest_hex(arena, digest)));
@@ -25,25 +23,6 @@ void put_embedded_images(Run *run, Scene *scene) {
         if (str_map_add(run->arena, &products, product, i) == i)
             run_put_product(run, product, image->bytes);
     }
-}
-
-static void note_other_maps(Run *run, const SceneView *view, const bool *is_drawn) {
-    Buffer list = {.arena = run->arena};
-    size_t count = 0;
-    for (size_t i = 0; i < view->scene.materials.count; i++) {
-        const Material *material = &view->scene.materials.items[i];
-        for (size_t k = 0; k < material->textures.count && is_drawn[i]; k++) {
-            const TextureUse *use = &material->textures.items[k];
-            if (use->plain.role == TEXTURE_OTHER && count++ < MOST_MAPS_NAMED)
-                buffer_format(&list, "%s%.*s of \"%.*s\"", list.size ? ", " : "", STR_ARG(use->input),
-                              STR_ARG(material->name));
-        }
-    }
-    if (count > MOST_MAPS_NAMED)
-        buffer_format(&list, " and %zu more", count - MOST_MAPS_NAMED);
-    if (count)
-        diag_report(run->diags, DIAG_MAP_SKIPPED, place_of_file(view->file),
-                    "Material has no place for these maps, so they are left out: %s", buffer_text(&list).data);
 }
 
 static void put_texture_parts(Run *run, const SceneTextures *textures, Parts *parts) {
@@ -91,7 +70,6 @@ void put_material_parts(Run *run, const Generation *generation, Parts *parts) {
         put_material(run, parts, variant->key, variant->is_drawn,
                      generate_material_over(run->arena, variant->base, variant->values));
     }
-    note_other_maps(run, view, plan->is_drawn);
 }
 
 void job_materials(Run *run) {

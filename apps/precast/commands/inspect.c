@@ -1,10 +1,25 @@
 #include "pipeline/convert.h"
 #include "precast/scene_report.h"
 
+// A build does not say this, since it would say it every time.
+static void note_other_maps(Call *call, const Material *material) {
+    Buffer inputs = {.arena = call->arena};
+    for (size_t i = 0; i < material->textures.count; i++)
+        if (material->textures.items[i].plain.role == TEXTURE_OTHER)
+            buffer_format(&inputs, "%s%.*s", inputs.size ? ", " : "", STR_ARG(material->textures.items[i].input));
+    if (inputs.size)
+        diag_report(call->diags, DIAG_MAP_SKIPPED, place_of_file(call->operands.items[0]),
+                    "\"%.*s\" has maps that Material cannot hold: %s", STR_ARG(material->name),
+                    buffer_text(&inputs).data);
+}
+
 static void run(Call *call) {
     Scene scene;
-    if (import_outside_build(call->arena, call->operands.items[0], call->diags, &scene))
-        (call->json ? scene_report_json : scene_report_text)(call, &scene);
+    if (!import_outside_build(call->arena, call->operands.items[0], call->diags, &scene))
+        return;
+    for (size_t i = 0; i < scene.materials.count; i++)
+        note_other_maps(call, &scene.materials.items[i]);
+    (call->json ? scene_report_json : scene_report_text)(call, &scene);
 }
 
 const Command inspect_command = {
