@@ -5,7 +5,7 @@ import random
 import pytest
 
 from support import program
-from support.animation import CHARACTER, Rigged, greatest_gap, place, play, turn
+from support.animation import CHARACTER, Rigged, greatest_gap, place, play, stretching_arm, turn
 from support.fbx import Fbx, Long, prop, properties
 from support.live_game import play as play_live
 from support.project import assert_like_a_clean_build
@@ -105,16 +105,11 @@ def test_a_wide_turn_keeps_its_speed_and_takes_the_short_way(bare):
 
 
 def test_a_child_that_does_not_inherit_scale_keeps_its_shape(bare):
-    scene = Fbx()
-    upper = scene.model("upper", prop("Lcl Scaling", "Lcl Scaling", 1.0, 1.0, 1.0))
-    scene.model("lower", prop("InheritType", "enum", 2), prop("Lcl Rotation", "Lcl Rotation", 0.0, 0.0, 30.0),
-                parent=upper)
-    stack = scene.add("AnimationStack", "stretch", "", properties([prop("LocalStop", "KTime", Long(FBX_SECOND))]))
-    add_fbx_layer(scene, stack, upper, "Lcl Scaling", {0: 1, 1: 3})
-    bare.write("assets/s.fbx", scene.binary())
+    bare.write("assets/s.fbx", stretching_arm().binary())
     rest, stretched = play(bare, "s.fbx", "s.fbx#clip/stretch", [0, 1])
     assert stretched["bones"]["upper"][0] == pytest.approx(3)
     assert stretched["bones"]["lower"] == pytest.approx(rest["bones"]["lower"], abs=1e-4)
+    assert greatest_gap(stretched["meshes"]["lower"], rest["meshes"]["lower"]) < 1e-4
 
 
 @pytest.mark.parametrize("seed", range(3))

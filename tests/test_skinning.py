@@ -5,7 +5,7 @@ import math
 import pytest
 
 from support import program
-from support.animation import greatest_gap, play
+from support.animation import greatest_gap, play, stretching_arm
 from support.heavy import ASSIMP_MODELS, CORPUS, needs_assimp_models, needs_corpus, needs_program
 
 needs_blender = needs_program("blender")
@@ -79,6 +79,28 @@ def test_other_programs_files_agree_with_blenders_import(bare, made, name, clip)
     bare.settings(rules=[{"match": "*", "import": {"scale": scale}}])
     start = bare.run("script", "s.fbx")["manifest"]["clips"][clip]["seconds"][0]
     assert_like_blender(bare, "s.fbx", f"s.fbx#clip/{clip}", made / f"{name}.{clip.split('|')[-1]}.json", start, scale)
+
+
+@needs_blender
+def test_an_export_moves_in_blender_as_it_does_in_a_game(bare, made):
+    space = {"up": "z", "forward": "x", "handedness": "left", "units_per_metre": 100}
+    bare.settings(platforms={"other": {"space": space}})
+    bare.write("assets/sheared.fbx", stretching_arm().binary())
+    bare.write("assets/travels.glb", (made / "skewed.glb").read_bytes())
+    bare.write("assets/travels.glb.manifest.json", {"clips": {"walk": {"root_turn": True}}})
+    cases = [("skewed.glb", "skewed.glb#clip/walk", take(bare, made, "skewed.glb"), "host"),
+             ("skewed.fbx", "skewed.fbx#clip/walk", take(bare, made, "skewed.fbx"), "other"),
+             ("skewed.glb", "skewed.glb#clip/walk", "travels.glb", "other"),
+             ("sheared.fbx", "sheared.fbx#clip/stretch", "sheared.fbx", "other")]
+    paths = [bare.root.parent / f"{index}.glb" for index in range(len(cases))]
+    for path, (_, _, exported, platform) in zip(paths, cases):
+        bare.run("export", exported, "--platform", platform, "-o", path).succeeds()
+    program.output_of("blender", "-b", "--factory-startup", "--python-exit-code", "1", "--python",
+                      program.ROOT / "tests/support/note_glb.py", "--", *paths)
+    for path, (scene, clip, _, _) in zip(paths, cases):
+        noted = json.loads(path.with_suffix(".glb.json").read_text())
+        for frame, points in zip(play(bare, scene, clip, noted), noted.values()):
+            assert greatest_gap(sum(frame["meshes"].values(), []), points) < 2 * TOLERANCE, path
 
 
 @needs_corpus

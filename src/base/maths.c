@@ -246,6 +246,10 @@ static Quat canonical_rotation(Quat rotation) {
     return quat_normalize(rotation);
 }
 
+bool trs_is_sheared(const Trs *trs) {
+    return fmax(fmax(fabs(trs->shear.v[0]), fabs(trs->shear.v[1])), fabs(trs->shear.v[2])) >= 10 * NOISE;
+}
+
 Trs trs_canonical(Trs trs) {
     if (trs.scale.v[1] < 0 || trs.scale.v[2] < 0) {
         Matrix matrix = matrix_from_trs(&trs);

@@ -108,5 +108,7 @@ bool matrix_is_sound(const Matrix *a);
 
 // A mirror comes out as a negative X scale.
 Trs trs_from_matrix(const Matrix *a);
+// By more than rounding noise.
+bool trs_is_sheared(const Trs *trs);
 // One spelling for each transform: a mirror in X only, rounding noise removed, and the quaternion's sign fixed.
 Trs trs_canonical(Trs trs);

@@ -69,7 +69,7 @@ Quat space_rotation(const Space *space, Quat rotation) {
 }
 
 Trs space_pose(const Space *space, const Trs *pose) {
-    if (vec3_length(pose->shear) <= 1e-6)
+    if (!trs_is_sheared(pose))
         return (Trs){space_point(space, pose->position), space_rotation(space, pose->rotation),
                      .scale = space_reorder(space, pose->scale)};
     Matrix matrix = space_matrix(space, matrix_from_trs(pose));

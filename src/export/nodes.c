@@ -6,13 +6,6 @@
 
 #include <math.h>
 
-typedef struct NodeRow {
-    IndexVec children;
-    bool is_hidden;
-    uint32_t inner; // The second node of a sheared one, or zero.
-    Quat inner_turn;
-} NodeRow;
-
 // Turns two columns of both matrices until those of `stretched` are at right angles.
 static void square_columns(Matrix *stretched, Matrix *turn, int a, int b) {
     Vec3 first = matrix_column(stretched, a);
@@ -36,12 +29,11 @@ static Trs split_shear(Matrix matrix, Quat *inner_turn) {
     return trs_from_matrix(&matrix);
 }
 
-static Trs outer_transform(const Exporter *exporter, const Trs *local, NodeRow *node) {
-    const Space *back = &exporter->back;
-    if (node->inner)
-        return split_shear(space_matrix_in_sources(exporter->loaded->space, matrix_from_trs(local)), &node->inner_turn);
-    return (Trs){space_point(back, local->position), space_rotation(back, local->rotation),
-                 .scale = space_reorder(back, local->scale)};
+Trs split_transform(const Exporter *exporter, Trs local, Quat *inner_turn) {
+    *inner_turn = QUAT_IDENTITY;
+    return vec3_length(local.shear) > 0
+               ? split_shear(space_matrix(&exporter->back, matrix_from_trs(&local)), inner_turn)
+               : space_pose(&exporter->back, &local);
 }
 
 static void write_transform(JsonWriter *writer, Trs trs) {
@@ -67,14 +59,16 @@ static void write_index(JsonWriter *writer, const char *key, uint32_t index) {
         json_write_uint(json_member(writer, key), index);
 }
 
-static void write_content(Exporter *exporter, JsonWriter *writer, uint32_t row, const NodeRow *node) {
+static void write_content(Exporter *exporter, JsonWriter *writer, uint32_t row) {
     LoadedAsset *loaded = exporter->loaded;
+    const ExportedNode *node = &exporter->nodes.items[row];
     write_children(writer, node->children.items, node->children.count);
-    if (node->is_hidden)
+    if (node->is_hidden || row >= loaded->row_count)
         return;
     Fields mesh = loaded_component(loaded, row, "Mesh");
     uint32_t light = export_light(exporter, loaded_component(loaded, row, "Light"));
     write_index(writer, "mesh", export_mesh(exporter, fields_text(mesh, "asset"), fields_get(mesh, "materials")));
+    write_index(writer, "skin", node->skin);
     write_index(writer, "camera", export_camera(exporter, loaded_component(loaded, row, "Camera")));
     if (light != NO_INDEX) {
         json_begin_object(json_member(writer, "extensions"));
@@ -86,7 +80,7 @@ static void write_content(Exporter *exporter, JsonWriter *writer, uint32_t row, 
     arena_reset(loaded->unpacker.arena);
 }
 
-static void hide_coarser_levels(LoadedAsset *loaded, uint32_t row, NodeRow *nodes) {
+static void hide_coarser_levels(LoadedAsset *loaded, uint32_t row, ExportedNode *nodes) {
     Fields levels = fields_get(loaded_component(loaded, row, "Lod"), "levels");
     uint32_t finest = fields_row(fields_get(fields_item(levels, 0), "entity"));
     for (uint32_t i = 1; i < fields_count(levels); i++) {
@@ -97,46 +91,66 @@ static void hide_coarser_levels(LoadedAsset *loaded, uint32_t row, NodeRow *node
     arena_reset(loaded->unpacker.arena);
 }
 
+uint32_t export_add_node(Exporter *exporter, Str name, Trs local, uint32_t parent) {
+    uint32_t index = (uint32_t)exporter->nodes.count;
+    VEC_PUSH(exporter->arena, &exporter->nodes,
+             (ExportedNode){name, local, .is_split = vec3_length(local.shear) > 0, .skin = NO_INDEX, .rig = NO_INDEX});
+    if (parent != NO_INDEX)
+        VEC_PUSH(exporter->arena, &exporter->nodes.items[parent].children, index);
+    return index;
+}
+
 // What is not drawn keeps its node, since a skin may have joints there.
-static NodeRow *plan_nodes(Exporter *exporter) {
+static void plan_entities(Exporter *exporter) {
     LoadedAsset *loaded = exporter->loaded;
-    NodeRow *nodes = ARENA_ARRAY(exporter->arena, NodeRow, loaded->row_count);
-    uint32_t count = loaded->row_count;
+    for (uint32_t row = 0; row < loaded->row_count; row++)
+        export_add_node(exporter, str_from(pc_prefab_entity(loaded->prefab, row).name), loaded->rows[row].local,
+                        loaded->rows[row].parent);
+    ExportedNode *nodes = exporter->nodes.items;
     for (uint32_t row = 0; row < loaded->row_count; row++)
         hide_coarser_levels(loaded, row, nodes);
     for (uint32_t row = 0; row < loaded->row_count; row++) {
-        const LoadedRow *entity = &loaded->rows[row];
-        nodes[row].is_hidden |= !pc_prefab_entity(loaded->prefab, row).active;
-        nodes[row].inner = vec3_dot(entity->local.shear, entity->local.shear) > 0 ? count++ : 0;
-        if (entity->parent == NO_INDEX)
-            continue;
-        nodes[row].is_hidden |= nodes[entity->parent].is_hidden;
-        VEC_PUSH(exporter->arena, &nodes[entity->parent].children, row);
+        uint32_t parent = loaded->rows[row].parent;
+        nodes[row].is_hidden |=
+            !pc_prefab_entity(loaded->prefab, row).active || (parent != NO_INDEX && nodes[parent].is_hidden);
     }
-    return nodes;
+}
+
+static void write_outer_node(Exporter *exporter, uint32_t index) {
+    ExportedNode *node = &exporter->nodes.items[index];
+    JsonWriter *writer = glb_begin(exporter->glb, GLB_NODES);
+    json_write_string(json_member(writer, "name"), node->name);
+    write_transform(writer, split_transform(exporter, node->local, &node->inner_turn));
+    if (node->is_split)
+        write_children(writer, &node->inner, 1);
+    else
+        write_content(exporter, writer, index);
+    glb_end(exporter->glb, GLB_NODES);
+}
+
+static void write_inner_node(Exporter *exporter, uint32_t index) {
+    const ExportedNode *node = &exporter->nodes.items[index];
+    JsonWriter *writer = glb_begin(exporter->glb, GLB_NODES);
+    const char *reason = node->rig != NO_INDEX && vec3_length(node->local.shear) == 0 ? "root motion" : "shear";
+    json_write_string(json_member(writer, "name"),
+                      str_format(exporter->arena, "%.*s (%s)", STR_ARG(node->name), reason));
+    write_transform(writer, (Trs){.rotation = node->inner_turn, .scale = {{1, 1, 1}}});
+    write_content(exporter, writer, index);
+    glb_end(exporter->glb, GLB_NODES);
 }
 
 void export_nodes(Exporter *exporter) {
-    LoadedAsset *loaded = exporter->loaded;
-    NodeRow *nodes = plan_nodes(exporter);
-    for (uint32_t row = 0; row < loaded->row_count; row++) {
-        JsonWriter *writer = glb_begin(exporter->glb, GLB_NODES);
-        json_write_text(json_member(writer, "name"), pc_prefab_entity(loaded->prefab, row).name);
-        write_transform(writer, outer_transform(exporter, &loaded->rows[row].local, &nodes[row]));
-        if (nodes[row].inner)
-            write_children(writer, &nodes[row].inner, 1);
-        else
-            write_content(exporter, writer, row, &nodes[row]);
-        glb_end(exporter->glb, GLB_NODES);
+    plan_entities(exporter);
+    plan_rigs(exporter);
+    uint32_t count = (uint32_t)exporter->nodes.count;
+    for (uint32_t i = 0, next = count; i < count; i++) {
+        exporter->nodes.items[i].inner = next;
+        next += exporter->nodes.items[i].is_split;
+        write_outer_node(exporter, i);
     }
-    for (uint32_t row = 0; row < loaded->row_count; row++) {
-        if (!nodes[row].inner)
-            continue;
-        JsonWriter *writer = glb_begin(exporter->glb, GLB_NODES);
-        json_write_string(json_member(writer, "name"),
-                          str_format(exporter->arena, "%s (shear)", pc_prefab_entity(loaded->prefab, row).name));
-        write_transform(writer, (Trs){.rotation = nodes[row].inner_turn, .scale = {{1, 1, 1}}});
-        write_content(exporter, writer, row, &nodes[row]);
-        glb_end(exporter->glb, GLB_NODES);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        if (exporter->nodes.items[i].is_split)
+            write_inner_node(exporter, i);
+    export_skins(exporter);
+    export_clips(exporter);
 }

@@ -150,7 +150,7 @@ SceneComponents generate_builtins(const Subject *subject, const Properties *plai
     repair_zero_scale(&source);
     if (node)
         add_builtin(&source, &components, "Transform", write_transform);
-    if (vec3_dot(source.local.shear, source.local.shear) > 0)
+    if (vec3_dot(source.local.shear, source.local.shear) > 0 || (node && node->is_sheared_by_clips))
         add_builtin(&source, &components, "Shear", write_shear);
     add_mesh_component(&source, &components);
     if (node && node->light != NO_INDEX)

@@ -3,6 +3,17 @@
 #include "base/hash.h"
 #include "base/path.h"
 
+static void add_bone(SceneView *view, Rig *rig, uint32_t index) {
+    const Node *node = &view->scene.nodes.items[index];
+    uint32_t parent = node->parent == NO_INDEX ? NO_INDEX : rig->bone_of[node->parent];
+    bool is_bone = node->kind == NODE_BONE || node->is_joint;
+    VEC_PUSH(view->views->arena, &rig->bones,
+             (RigBone){scene_node_name(&view->scene, node), {index, .parent = parent}, is_bone || node->is_animated});
+    // Blender's armature is such a parent.
+    if (is_bone && parent != NO_INDEX)
+        rig->bones.items[parent].can_move = true;
+}
+
 Rig rig_of_nodes(SceneView *view, const Steerings *steerings) {
     const Scene *scene = &view->scene;
     Rig rig = {.conversion = view->conversion};
@@ -20,12 +31,9 @@ Rig rig_of_nodes(SceneView *view, const Steerings *steerings) {
     }
     rig.bone_of = ARENA_RAW(view->views->arena, uint32_t, scene->nodes.count);
     for (uint32_t i = 0; i < scene->nodes.count; i++) {
-        const Node *node = &scene->nodes.items[i];
         rig.bone_of[i] = is_bone[i] ? (uint32_t)rig.bones.count : NO_INDEX;
         if (is_bone[i])
-            VEC_PUSH(view->views->arena, &rig.bones,
-                     (RigBone){scene_node_name(scene, node),
-                               {i, .parent = node->parent == NO_INDEX ? NO_INDEX : rig.bone_of[node->parent]}});
+            add_bone(view, &rig, i);
     }
     return rig;
 }

@@ -75,9 +75,10 @@ void add_rig_components(const Source *source, SceneComponents *components) {
         add_builtin(source, components, "Animator", write_animator);
     if (subject->view != subject->generation->view && bends(source))
         warn_of_stiffness(subject);
-    if (!node || own_bone(subject->generation, subject->placement) == NO_INDEX)
+    uint32_t bone = own_bone(subject->generation, subject->placement);
+    if (!node || bone == NO_INDEX)
         return;
-    if ((node->is_animated || node->is_joint || node->kind == NODE_BONE) && is_under_own_parent(subject))
+    if (subject->generation->rig.bones.items[bone].can_move && is_under_own_parent(subject))
         add_builtin(source, components, "Bone", write_bone);
     if (bends(source))
         add_builtin(source, components, "Skin", write_skin);

@@ -146,6 +146,7 @@ static void finish_clip(Import *import, Clip *clip) {
         Node *node = &import->scene->nodes.items[clip->tracks.items[i].plain.node];
         if (is_sound(&clip->tracks.items[i])) {
             node->is_posed = node->is_animated = true;
+            node->is_sheared_by_clips |= clip->tracks.items[i].plain.target == TRACK_SHEAR;
             clip->tracks.items[kept++] = clip->tracks.items[i];
         } else {
             import_warn(

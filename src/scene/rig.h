@@ -12,6 +12,7 @@ typedef struct RigBone {
         uint32_t first_alias;
         uint32_t alias_count;
     } plain;
+    bool can_move; // This file's clips, or another's, are likely to move it. It is not saved.
 } RigBone;
 
 enum { CLIP_LOOPS = 1, CLIP_MATCHES_ENDS = 2, CLIP_MOVES_ROOT = 4, CLIP_TURNS_ROOT = 8, CLIP_LIFTS_ROOT = 16 };

@@ -134,9 +134,10 @@ typedef struct Node {
     uint32_t material_count;
     uint32_t instance_count; // If not zero, the mesh is drawn at each instance and not at the node.
     bool hidden;
-    bool is_joint; // These three are set once the file is read.
+    bool is_sheared_by_clips; // These four are set once the file is read.
+    bool is_joint;
     bool is_animated;
-    bool is_posed;             // Either of those, a bone, or the holder of a mesh that bends.
+    bool is_posed;             // Any of those, a bone, or the holder of a mesh that bends.
     const uint32_t *materials; // By slot of the mesh.
     const Trs *instances;
     Properties properties;

@@ -21,7 +21,7 @@ static void transfer_node(Wire *wire, Node *node) {
                            &node->skin,   &node->lod_group, &node->material_count, &node->instance_count};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         WIRE_PLAIN(wire, *numbers[i]);
-    bool *flags[] = {&node->hidden, &node->is_joint, &node->is_animated, &node->is_posed};
+    bool *flags[] = {&node->hidden, &node->is_sheared_by_clips, &node->is_joint, &node->is_animated, &node->is_posed};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         WIRE_PLAIN(wire, *flags[i]);
     WIRE_ARRAY(wire, node->materials, node->material_count);

@@ -3,8 +3,9 @@ import json
 import math
 
 from support import program
+from support.fbx import Fbx, Long, prop, properties
 from support.gltf import Gltf
-from support.samples import IDENTITY
+from support.samples import FBX_SECOND, IDENTITY, add_fbx_layer
 
 CHARACTER = program.ROOT / "examples/character"
 SHAPES = {"translation": "VEC3", "rotation": "VEC4", "scale": "VEC3", "weights": "SCALAR"}
@@ -45,6 +46,17 @@ class Rigged(Gltf):
                              "interpolation": how[0] if how else "LINEAR"})
         self.add("animations", name=name, samplers=samplers, channels=channels)
         return self
+
+
+def stretching_arm():
+    """The lower part is turned and keeps out the upper one's scale, so its local transform has a shear."""
+    scene = Fbx()
+    upper = scene.model("upper", prop("Lcl Scaling", "Lcl Scaling", 1.0, 1.0, 1.0))
+    scene.model("lower", prop("InheritType", "enum", 2), prop("Lcl Rotation", "Lcl Rotation", 0.0, 0.0, 30.0),
+                parent=upper, holds=[scene.mesh("m")])
+    stack = scene.add("AnimationStack", "stretch", "", properties([prop("LocalStop", "KTime", Long(FBX_SECOND))]))
+    add_fbx_layer(scene, stack, upper, "Lcl Scaling", {0: 1, 1: 3})
+    return scene
 
 
 def play(project, prefab, clip, times, platform="host"):

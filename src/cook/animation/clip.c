@@ -92,7 +92,7 @@ static void add_weight(ClipWriter *writer, const Scene *scene, const WeightMotio
 // With a shear, a change of axes mixes the parts of a pose, so all of them are driven.
 static void convert_bone(const Space *space, BoneMotion *bone) {
     for (Trs *pose = bone->poses; pose < bone->poses + bone->count; pose++) {
-        if (bone->driven && vec3_length(pose->shear) > 1e-6)
+        if (bone->driven && trs_is_sheared(pose))
             bone->driven = (1U << TRACK_WEIGHTS) - 1;
         *pose = space ? space_pose(space, pose) : *pose;
     }

@@ -39,7 +39,7 @@ static pc_pose rest_of(const SkeletonWriter *writer, const RigBone *bone) {
     store_floats(pose.position, local.position.v, 3);
     store_floats(pose.rotation, quat_normalize(local.rotation).v, 4);
     store_floats(pose.scale, local.scale.v, 3);
-    store_floats(pose.shear, local.shear.v, 3);
+    store_floats(pose.shear, local.shear.v, trs_is_sheared(&local) ? 3 : 0);
     return pose;
 }
 

@@ -241,13 +241,13 @@ static void bake_node(Baker *baker, uint32_t node, bool follows_parent_scale) {
             scales[i * 3 + k] = (float)local.scale.v[k];
             shears[i * 3 + k] = (float)local.shear.v[k];
         }
-        is_sheared |= vec3_length(local.shear) > 1e-6;
+        is_sheared |= trs_is_sheared(&local);
     }
     const float *stored = store_times(baker, &times);
     add_track(baker, (Track){{node, TRACK_POSITION, .width = 3, .key_count = count}, stored, positions});
     add_track(baker, (Track){{node, TRACK_ROTATION, .width = 4, .key_count = count}, stored, rotations});
     add_track(baker, (Track){{node, TRACK_SCALE, .width = 3, .key_count = count}, stored, scales});
-    if (is_sheared || vec3_length(baker->fbx->scene->nodes.items[node].local.shear) > 0)
+    if (is_sheared || trs_is_sheared(&baker->fbx->scene->nodes.items[node].local))
         add_track(baker, (Track){{node, TRACK_SHEAR, .width = 3, .key_count = count}, stored, shears});
     arena_reset(scratch);
 }
