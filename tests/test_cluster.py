@@ -12,6 +12,8 @@ import pytest
 
 from support import dask, program, servers
 from support.heavy import needs_program
+from support.images import png, ramps
+from support.materials import Painted
 from support.project import Project
 
 pytestmark = dask.needs_dask
@@ -367,3 +369,15 @@ def test_workers_are_as_strict_as_the_build(project, cluster):
     project.prefab("large", entities={"gone": {"prefab": "gone.prefab.json", "name": "x" * 2**20}})
     assert [each["code"] for each in build(project, cluster, "--strict").diagnostics] == ["asset-missing"]
     assert build(project, cluster).succeeds()["remote"] == 1
+
+
+def test_workers_cook_textures_of_images_and_of_scenes(project, cluster):
+    project.write("assets/a.png", png(32, 32, ramps))
+    project.data("wall", type="Material", values={"normal_map": "a.png"})
+    before = build(project, cluster).succeeds()
+    assert (before["remote"], before.diagnostics) == (2, [])
+    scene = Painted()
+    project.write("assets/s.gltf", scene.paint("m", scene.map(png(32, 32, ramps))).gltf())
+    after = build(project, cluster).succeeds()
+    assert (after["remote"], after.diagnostics) == (4, [])  # Importing, generating, meshes and the texture.
+    check_bytes(project)

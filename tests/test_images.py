@@ -20,7 +20,8 @@ SAMPLES = {
     "a.bmp": bmp(WIDTH, HEIGHT, ramps),
     "top_down.bmp": bmp(WIDTH, HEIGHT, ramps, is_top_down=True),
     "a.psd": psd(WIDTH, HEIGHT, ramps),
-    "deep.psd": psd(WIDTH, HEIGHT, lambda x, y: [257 * each for each in ramps(x, y)], bits=16),
+    "deep.psd": psd(WIDTH, HEIGHT, lambda x, y: [257 * each for each in ramps(x, y)], bits=16, is_packed=True),
+    "a.packed.psd": psd(WIDTH, HEIGHT, ramps, is_packed=True),
     "a.dds": dds((WIDTH, HEIGHT), bytes(each for r, g, b, a in RAMPS for each in (b, g, r, a)), **BGRA),
     "dx10.dds": dds((WIDTH, HEIGHT), bytes(each for pixel in RAMPS for each in pixel), dxgi=29),
     "lies.jpg": png(WIDTH, HEIGHT, ramps),
@@ -44,7 +45,12 @@ def test_every_format_gives_the_same_pixels_from_the_top(bare, name):
     (dds((1, 1), b"\x1f\xf8", flags=0x40, bits=16, masks=(0xf800, 0x7e0, 0x1f, 0)), [(255, 0, 255, 255)]),
     (dds((1, 1), b"\x09\x80", flags=0x20001, bits=16, masks=(0xff, 0, 0, 0xff00)), [(9, 9, 9, 128)]),
     (dds((1, 1), b"\x0a\x14\x1e\x33", dxgi=28, dx10=(3, 0, 1, 2)), [(50, 100, 150, 51)]),
-], ids=["grey", "grey-alpha", "one-bit", "palette", "trailer", "565", "luminance", "premultiplied"])
+    (psd(1, 1, lambda x, y: (9, 100), mode=1), [(9, 9, 9, 100)]),
+    (psd(1, 1, lambda x, y: (214, 224, 234, 51, 7)), [(214, 224, 234, 51)]),
+    (psd(1, 1, lambda x, y: (214, 224, 234, 51), layers=struct.pack(">Ih", 2, -1)), [(50, 100, 150, 51)]),
+    (struct.pack("<2xB9xHHBB", 2, 2, 1, 32, 0x10) + b"\1\2\3\0\4\5\6\0", [(6, 5, 4, 255), (3, 2, 1, 255)]),
+], ids=["grey", "grey-alpha", "one-bit", "palette", "trailer", "565", "luminance", "premultiplied", "grey-psd",
+        "alpha-channel", "transparent-layers", "mirrored-tga"])
 def test_other_kinds_of_pixels(bare, content, pixels):
     assert cook(bare, content)[0].pixels() == pixels
 
@@ -144,7 +150,9 @@ BAD = {
     "vast-tga": (struct.pack("<2xB9xHHBx", 10, 65535, 65535, 32) + bytes(200), "limit-exceeded", "65535 x 65535"),
     "vast-hdr": (hdr(0, 0, None).replace(b" 0", b" 16000") + bytes(9), "limit-exceeded", "1 GiB"),
     "vast-dds": (dds((2**31, 4), b"", b"DXT1"), "limit-exceeded", "16384"),
-    "cmyk-psd": (psd(1, 1, lambda x, y: (1, 2, 3, 4), mode=4), "image-damaged", "not in RGB"),
+    "cmyk-psd": (psd(1, 1, lambda x, y: (1, 2, 3, 4), mode=4), "wrong-format", "CMYK"),
+    "layers-only": (psd(1, 1, ramps, resources=struct.pack(">4sH2xII2x", b"8BIM", 1057, 5,
+                                                           1)), "wrong-format", "Compatibility"),
     "cube": (dds((4, 4), bytes(48), b"DXT1", caps=0xfe00), "wrong-format", "cube map"),
     "dx10-cube": (dds((4, 4), bytes(96), dxgi=98, dx10=(3, 4, 1, 0)), "wrong-format", "cube map"),
     "volume": (dds((4, 4), bytes(48), b"DXT1", caps=0x200000), "wrong-format", "volume"),

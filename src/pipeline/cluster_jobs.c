@@ -24,7 +24,7 @@ bool cluster_can_run(const Project *project, JobName job) {
         return false;
     const Asset *asset = asset_of_subject(project, job.subject);
     if (job.kind == JOB_TEXTURE)
-        return asset && asset_is_cooked(asset) && asset->kind == ASSET_IMAGE;
+        return asset && asset_is_cooked(asset) && (asset->kind == ASSET_IMAGE || asset->kind == ASSET_SCENE);
     AssetKind kind = job.kind == JOB_PREFAB ? ASSET_PREFAB : job.kind == JOB_TOOL ? ASSET_MADE : ASSET_SCENE;
     return asset && asset_is_cooked(asset) && str_equal(asset->name, job.subject) && asset->kind == kind &&
            (job.kind != JOB_CONVERT || is_converted(project, asset->name));
@@ -89,6 +89,8 @@ bool cluster_should_run(Arena *arena, const Project *project, JobName job, JobNa
         find_scenes(arena, project, job.subject, needs);
     else if (job.kind == JOB_MESHES)
         VEC_PUSH(arena, needs, (JobName){JOB_GENERATE, job.subject});
+    else if (job.kind == JOB_TEXTURE && asset_of_subject(project, job.subject)->kind == ASSET_SCENE)
+        VEC_PUSH(arena, needs, (JobName){JOB_GENERATE, asset_of_subject(project, job.subject)->name});
     else if (job.kind == JOB_GENERATE)
         VEC_PUSH(arena, needs, (JobName){JOB_IDENTIFY, job.subject});
     else if (job.kind == JOB_IMPORT && is_converted(project, job.subject))

@@ -7,12 +7,14 @@
 #include "runtime/texture_format.h"
 #include "texture/dds.h"
 #include "texture/decoder_talk.h"
+#include "texture/psd.h"
 
 #include <libdeflate.h>
 
 #define SAVE_AS "save it as PNG, JPEG, TGA, BMP, PSD, HDR or DDS"
 
-enum { DECODER_SECONDS = 120, TGA_HEADER = 18, PNG_SIGNATURE = 8, PNG_CHUNK_FRAME = 12 };
+enum { DECODER_SECONDS = 120, PNG_SIGNATURE = 8, PNG_CHUNK_FRAME = 12 };
+enum { TGA_HEADER = 18, TGA_ALPHA_BITS = 0xf, TGA_FROM_THE_RIGHT = 0x10 };
 
 typedef struct Signature {
     const char *format;
@@ -64,6 +66,22 @@ static bool looks_like_tga(Str bytes) {
     const uint8_t *header = (const uint8_t *)bytes.data;
     return bytes.size >= TGA_HEADER && header[1] <= 1 && (header[2] & ~8) >= 1 && (header[2] & ~8) <= 3 &&
            (header[16] == 15 || (header[16] && header[16] <= 32 && header[16] % 8 == 0));
+}
+
+// stb_image overlooks both. Alpha that is not declared is kept unless it is all zero, since many programs forget to.
+static void heed_tga_descriptor(Str bytes, const Image *image) {
+    uint8_t descriptor = (uint8_t)bytes.data[TGA_HEADER - 1];
+    bool is_opaque = !(descriptor & TGA_ALPHA_BITS) && image_channel_is(image, 3, false);
+    for (size_t y = 0; y < image->height; y++) {
+        uint32_t *row = image_row(image, y);
+        for (size_t x = 0; is_opaque && x < image->width; x++)
+            row[x] |= 0xff000000;
+        for (size_t x = 0; descriptor & TGA_FROM_THE_RIGHT && x < image->width / 2; x++) {
+            uint32_t left = row[x];
+            row[x] = row[image->width - 1 - x];
+            row[image->width - 1 - x] = left;
+        }
+    }
 }
 
 static const Signature *signature_of(Str bytes) {
@@ -192,8 +210,14 @@ bool image_decode(const Bench *bench, const ImageSource *source, Image *image) {
                             "flatten it or scale it down");
     if (strcmp(signature->format, "DDS") == 0)
         return dds_decode(bench, source, image);
-    return (strcmp(signature->format, "PNG") != 0 || png_is_sound(bench, source)) &&
-           decode_in_child(bench, source, signature->format, image);
+    if (strcmp(signature->format, "PSD") == 0)
+        return psd_decode(bench, source, image);
+    if ((strcmp(signature->format, "PNG") == 0 && !png_is_sound(bench, source)) ||
+        !decode_in_child(bench, source, signature->format, image))
+        return false;
+    if (strcmp(signature->format, "TGA") == 0)
+        heed_tga_descriptor(source->bytes, image);
+    return true;
 }
 
 bool image_decoder_works(Arena *arena, Str *detail) {

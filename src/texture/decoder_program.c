@@ -15,7 +15,6 @@ static void *budget_resize(void *memory, size_t size);
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_TGA
 #define STBI_ONLY_BMP
-#define STBI_ONLY_PSD
 #define STBI_ONLY_HDR
 #define STBI_NO_STDIO
 #define STBI_FAILURE_USERMSG

@@ -1,4 +1,5 @@
 """Writes image files and reads cooked textures, with nothing but Python."""
+import itertools
 import random
 import struct
 import typing
@@ -81,11 +82,22 @@ def hdr(width, height, pixel):
     return header + bytes(value for y in range(height) for x in range(width) for value in pixel(x, y))
 
 
-def psd(width, height, pixel, bits=8, mode=3):
-    planes = zip(*(pixel(x, y) for y in range(height) for x in range(width)))
-    values = [value for plane in planes for value in plane]
-    header = struct.pack(">4sH6xHIIHH14x", b"8BPS", 1, len(pixel(0, 0)), height, width, bits, mode)
-    return header + struct.pack(f">{len(values)}{'B' if bits == 8 else 'H'}", *values)
+def pack_bits(row):
+    runs = [(value, len(list(run))) for value, run in itertools.groupby(row)]
+    return b"".join(bytes([(1 - count) % 256, value]) for value, count in runs)
+
+
+def psd(width, height, pixel, bits=8, mode=3, is_packed=False, resources=b"", layers=b""):
+    count = len(pixel(0, 0))
+    rows = [struct.pack(f">{width}{'B' if bits == 8 else 'H'}", *(pixel(x, y)[channel] for x in range(width)))
+            for channel in range(count) for y in range(height)]
+    if is_packed:
+        rows = [*(struct.pack(">H", len(pack_bits(row))) for row in rows), *map(pack_bits, rows)]
+    return b"".join([
+        struct.pack(">4sH6xHIIHH4x", b"8BPS", 1, count, height, width, bits, mode),
+        *(struct.pack(">I", len(each)) + each for each in (resources, layers)),
+        bytes([0, is_packed]), *rows
+    ])
 
 
 def tga(width, height, pixel):

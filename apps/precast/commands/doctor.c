@@ -37,7 +37,7 @@ static const OptionalPart parts[] = {
     {"draco", "Draco-compressed glTF", "install Draco (Debian: libdraco-dev), and build Precast again", has_draco},
     {"meshopt", "meshes", "install meshoptimizer (Debian: libmeshoptimizer-dev), and build Precast again", has_meshopt},
     {"qhull", "convex hulls", "install Qhull (Debian: libqhull-dev), and build Precast again", has_qhull},
-    {"images", "textures from any image but DDS", DECODER_FIX, image_decoder_works},
+    {"images", "PNG, JPEG, TGA, BMP and HDR images", DECODER_FIX, image_decoder_works},
     {"astc", "ASTC textures", ASTC_FIX, astc_works},
     {"python", "scripts", "install Python 3.10 or later (Debian: python3), or set PRECAST_PYTHON to its path",
      script_python_works},
