@@ -44,6 +44,7 @@ def test_the_field_decides_how_an_image_is_cooked(bare):
         } Decal;""")
     bare.write("assets/a.png", flat(128, 128, 255))
     toon = value_of(bare, bare.data("toon", type="Toon", values={"ramp": "a.png", "any": "a.png", "bumps": ["a.png"]}))
+    assert bare.build().diagnostics == []
     assert toon == {"ramp": "a.png#texture/data", "any": "a.png", "bumps": ["a.png#texture/normal"]}
     assert bare.root_with(Decal={})["entities"][0]["components"]["Decal"] == {"mask": toon["ramp"]}
     material = value_of(bare, bare.data("m", type="Material", values={
@@ -256,7 +257,8 @@ MAKE_BLEND = """
 import bpy, os
 paint = bpy.data.materials["Material"]
 shader = paint.node_tree.nodes["Principled BSDF"]
-for path, socket in (("assets/maps/my wood.png", "Base Color"), ("art/glow.png", "Emission"), ("art/r.png", "Roughness")):
+for path, socket in (("assets/maps/my wood.png", "Base Color"), ("art/glow.png", "Emission"),
+                     ("art/r.png", "Roughness")):
     node = paint.node_tree.nodes.new("ShaderNodeTexImage")
     node.image = bpy.data.images.load(os.path.abspath(path))
     paint.node_tree.links.new(node.outputs[0], shader.inputs[socket])
