@@ -85,7 +85,7 @@ static void hide_coarser_levels(LoadedAsset *loaded, uint32_t row, ExportedNode 
     uint32_t finest = fields_row(fields_get(fields_item(levels, 0), "entity"));
     for (uint32_t i = 1; i < fields_count(levels); i++) {
         uint32_t level = fields_row(fields_get(fields_item(levels, i), "entity"));
-        if (level != NO_INDEX && level != finest)
+        if (level != NO_INDEX && level != finest && level != row)
             nodes[level].is_hidden = true;
     }
     arena_reset(loaded->unpacker.arena);
