@@ -8,8 +8,6 @@ import subprocess
 import time
 from typing import Any, NamedTuple, Optional
 
-from PIL import Image
-
 from support import blocks
 from timing import judge, least_costs
 
@@ -44,7 +42,7 @@ def run_ours(build: pathlib.Path, name: str, images: list[Any], quality: str, pa
         seconds += float(said)
         data, size = target.read_bytes(), 4 * image.width * image.height
         decoded.append(blocks.decode(name, image.size, data[:-size]) if name in BC
-                       else Image.frombytes("RGBA", image.size, data[-size:]))
+                       else blocks.image_of(image.size, data[-size:]))
     return outcome(name, images, decoded, seconds)
 
 
@@ -85,11 +83,7 @@ def report_cook(build: pathlib.Path) -> None:
     project = build / "bench/files/texture"
     (project / "assets").mkdir(parents=True)
     (project / "precast.json").write_text(json.dumps({}))
-    mosaic = Image.new("RGB", (4096, 4096))
-    for index in range(64):
-        tile = blocks.picture(MODELS / blocks.PICTURES[index % len(blocks.PICTURES)], 512)
-        mosaic.paste(tile.resize((512, 512)), (index % 8 * 512, index // 8 * 512))
-    mosaic.save(project / "assets/mosaic.png")
+    blocks.mosaic([MODELS / path for path in blocks.PICTURES]).save(project / "assets/mosaic.png")
 
     def forget() -> None:
         for folder in (project / "cooked", project / ".precast", pathlib.Path(os.environ["XDG_CACHE_HOME"])):

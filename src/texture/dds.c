@@ -175,8 +175,8 @@ static void read_pixels(Arena *arena, const Surface *surface, const Image *image
             image_read_row(image, y, row);
         else
             for (size_t i = 0; i < (size_t)4 * image->width; i++)
-                row[i] =
-                    stored_value(layout, surface->pixels.data + (y * image->width + i / 4) * layout->pixel_size, i % 4);
+                row[i] = stored_value(
+                    layout, str_chars(surface->pixels) + (y * image->width + i / 4) * layout->pixel_size, i % 4);
         finish_row(surface, row, image->width);
         image_write_row(image, y, row);
     }

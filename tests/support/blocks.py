@@ -60,3 +60,15 @@ def with_alpha(image):
     result = image.copy()
     result.putalpha(image.convert("L").rotate(180).point(lambda value: 2 * value - 64))
     return result
+
+
+def image_of(size, pixels):
+    return Image.frombytes("RGBA", size, pixels)
+
+
+def mosaic(paths):
+    """4096 pixels a side."""
+    result = Image.new("RGB", (4096, 4096))
+    for index in range(64):
+        result.paste(picture(paths[index % len(paths)], 512).resize((512, 512)), (index % 8 * 512, index // 8 * 512))
+    return result

@@ -9,7 +9,7 @@ typedef struct Bc7Effort {
     bool tries_rotations;
     Search search;
     float enough; // With no more error than this, a block tries no further mode.
-    float hard; // Only with more than this does an opaque one try modes 0, 2 and 4, which seldom win.
+    float hard;   // Only with more than this does an opaque one try modes 0, 2 and 4, which seldom win.
 } Bc7Effort;
 
 static const Guess BC7_GUESSES[] = {{{0, 0}}, {{-0.4F, -0.4F}}, {{0, 1}}, {{1, 0}}};
@@ -33,12 +33,12 @@ typedef struct Candidate {
 } Candidate;
 
 typedef struct Contest {
+    Candidate best;
+    Lanes takes_part; // Opaque blocks and the others are tried apart, so that no block depends on its neighbours.
     const Batch *batch;
     const Bc7Effort *effort;
-    Lanes takes_part;  // Opaque blocks and the others are tried apart, so that no block depends on its neighbours.
     int channel_count; // Three for the opaque ones.
     float enough;
-    Candidate best;
 } Contest;
 
 static inline Lanes still_open(const Contest *contest) {
@@ -207,7 +207,7 @@ static void pack_best(const Contest *contest, uint8_t *bytes) {
 }
 
 static void encode_bc7(const Batch *batch, uint8_t *bytes) {
-    Contest contest = {batch, &BC7_EFFORTS[batch->setup->effort], .best.error = all(HUGE_ERROR)};
+    Contest contest = {.batch = batch, .effort = &BC7_EFFORTS[batch->setup->effort], .best.error = all(HUGE_ERROR)};
     Lanes least_alpha = all(UINT8_MAX);
     for (int i = 0; i < PIXELS; i++)
         least_alpha = least(least_alpha, batch->channels[3][i]);

@@ -34,7 +34,7 @@ static void encode_batch(const Batch *batch, uint8_t *bytes) {
 }
 
 static void encode_blocks(const BlockSetup *setup, const BlockPixels *blocks, size_t count, uint8_t *bytes) {
-    Batch batch = {setup, .stride = pcf_texture_layout_of(setup->format)->block_size};
+    Batch batch = {.setup = setup, .stride = pcf_texture_layout_of(setup->format)->block_size};
     for (int i = 0; i < PIXELS; i++)
         batch.ones[i] = all(1);
     for (size_t done = 0; done < count; done += batch.count) {

@@ -237,9 +237,9 @@ static void fit_line(const Pixels *pixels, const LineFormat *format, const Searc
 
 // Several blocks, side by side.
 typedef struct Batch {
-    const BlockSetup *setup;
     Lanes channels[4][PIXELS];
     Lanes ones[PIXELS];
+    const BlockSetup *setup;
     size_t count;  // Further lanes repeat the last block.
     size_t stride; // The bytes in a block.
 } Batch;
