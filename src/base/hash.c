@@ -10,6 +10,16 @@ Digest digest_of(Str bytes) {
     return (Digest){hash.low64, hash.high64};
 }
 
+Digest digest_of_pieces(Str (*next)(void *user), void *user) {
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_128bits_reset(&state);
+    for (Str piece; (piece = next(user)).size;)
+        XXH3_128bits_update(&state, piece.data, piece.size);
+    XXH128_hash_t hash = XXH3_128bits_digest(&state);
+    return (Digest){hash.low64, hash.high64};
+}
+
 Digest digest_join(Digest first, Digest second) {
     Digest pair[2] = {first, second};
     return digest_of((Str){(const char *)pair, sizeof pair});

@@ -10,6 +10,8 @@ typedef struct Digest {
 } Digest;
 
 Digest digest_of(Str bytes);
+// The same for bytes that come a piece at a time, until `next` gives an empty one.
+Digest digest_of_pieces(Str (*next)(void *user), void *user);
 Digest digest_join(Digest first, Digest second);
 Str digest_hex(Arena *arena, Digest digest);
 

@@ -4,12 +4,15 @@
 #include "base/path.h"
 #include "build/shelf_folder.h"
 #include "build/shelf_web.h"
+#include "os/memory.h"
 #include "os/program.h"
 
 #include <zstd.h>
 
 // The local cache is on the path of every job, so it has to keep up with the disk.
 enum { LOCAL_LEVEL = -3, TEAM_LEVEL = 3, SHA256_SIZE = 32, LARGEST_ENTRY = 256 << 20 };
+// Later jobs wait while a large blob is stored, so that trades more size for speed.
+enum { LARGE_BLOB = 8 << 20, LARGE_LOCAL_LEVEL = -30 };
 
 void shelf_init(Shelf *shelf, Arena *arena, Str label) {
     shelf->label = label;
@@ -97,7 +100,12 @@ static Str pack(const Shelf *shelf, Arena *arena, const Str *pieces, size_t coun
     if (!context)
         return (Str){0};
     ZSTD_outBuffer out = {ARENA_RAW(arena, char, ZSTD_compressBound(size)), ZSTD_compressBound(size), 0};
-    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, shelf->sha256 ? TEAM_LEVEL : LOCAL_LEVEL);
+    bool is_hasty = !shelf->sha256 && size >= LARGE_BLOB;
+    os_expect_to_fill(out.dst, out.size);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel,
+                           shelf->sha256 ? TEAM_LEVEL
+                           : is_hasty    ? LARGE_LOCAL_LEVEL
+                                         : LOCAL_LEVEL);
     size_t result = ZSTD_CCtx_setPledgedSrcSize(context, size);
     for (size_t i = 0; i <= count && !ZSTD_isError(result); i++) {
         ZSTD_inBuffer in = {i < count ? pieces[i].data : NULL, i < count ? pieces[i].size : 0, 0};

@@ -3,6 +3,8 @@
 #include "base/path.h"
 #include "build/looks.h"
 
+enum { PIECE_SIZE = 256 << 10 };
+
 typedef struct SavedFile {
     FileStamp stamp;
     Digest digest;
@@ -93,6 +95,42 @@ static bool is_as_saved(Stamps *stamps, Arena *scratch, Str path, Digest *digest
     return true;
 }
 
+typedef struct Pieces {
+    FileSystem *fs;
+    FileHandle file;
+    uint64_t done;
+    uint64_t size;
+    char *buffer;
+} Pieces;
+
+static Str next_piece(void *user) {
+    Pieces *pieces = user;
+    size_t size = (size_t)MIN(pieces->size - pieces->done, PIECE_SIZE);
+    if (size == 0 || pieces->fs->read_at(pieces->fs, pieces->file, pieces->done, pieces->buffer, size) != 0)
+        return (Str){0};
+    pieces->done += size;
+    return (Str){pieces->buffer, size};
+}
+
+// Fresh memory for all of a large file costs more than hashing it. False for any other, and after any fault.
+static bool digest_in_pieces(Stamps *stamps, Arena *scratch, Str path, Digest *digest) {
+    FileSystem *fs = stamps->fs;
+    Str full = path_join(scratch, stamps->root, path);
+    FileInfo info;
+    Pieces pieces = {.fs = fs};
+    int64_t now = fs->now(fs);
+    if (fs->stat(fs, full, &info) != 0 || info.stamp.size <= PIECE_SIZE || info.stamp.size > MAX_FILE_SIZE ||
+        fs->open(fs, full, false, &pieces.file) != 0)
+        return false;
+    pieces.size = info.stamp.size;
+    pieces.buffer = ARENA_RAW(scratch, char, PIECE_SIZE);
+    *digest = digest_of_pieces(next_piece, &pieces);
+    fs->close(fs, pieces.file);
+    if (pieces.done == pieces.size)
+        remember(stamps, (KnownFile){path, info.stamp, *digest, .is_trusted = !stamp_is_young(info.stamp, now)});
+    return pieces.done == pieces.size;
+}
+
 Digest stamps_digest(Stamps *stamps, Str path) {
     monitor_enter(stamps->lock);
     const KnownFile *known = stamps_known(stamps, path);
@@ -100,7 +138,7 @@ Digest stamps_digest(Stamps *stamps, Str path) {
     monitor_leave(stamps->lock);
     Arena scratch = {0};
     Str bytes;
-    if (!known && !is_as_saved(stamps, &scratch, path, &digest))
+    if (!known && !is_as_saved(stamps, &scratch, path, &digest) && !digest_in_pieces(stamps, &scratch, path, &digest))
         stamps_read(stamps, &scratch, path, &bytes, &digest);
     arena_free(&scratch);
     return digest;

@@ -1,8 +1,9 @@
 #include "cook/mesh.h"
 
 #include "cook/space_values.h"
+#include "os/memory.h"
 
-enum { USUAL_WEIGHTS = 4, FLOAT_WEIGHT_STEPS = 1 << 23, FEW_TRIANGLES = 200 };
+enum { USUAL_WEIGHTS = 4, FLOAT_WEIGHT_STEPS = 1 << 23, FEW_TRIANGLES = 200, SMALL_TABLES = 1024 };
 
 bool mesh_cooker_make(const CookRequest *request, const MeshOptions *options, MeshCooker *cooker) {
     Str reason;
@@ -174,7 +175,9 @@ Cooked cook_prepared_mesh(const CookRequest *request, const MeshCooker *cooker, 
     CookWriter writer = cook_begin(request, sizeof(pcf_mesh));
     pcf_mesh body = {.vertex_count = mesh.vertex_count};
     write_stream_table(&writer, &cooker->options, &streams, &body);
-    if (cook_spend(&writer, mesh.index_count * sizeof(uint32_t))) {
+    if (cook_spend(&writer, mesh.index_count * pcf_index_size(mesh.vertex_count))) {
+        buffer_reserve(&writer.out, (size_t)writer.spent + SMALL_TABLES);
+        os_expect_to_fill(writer.out.data, writer.out.capacity);
         write_triangles(&writer, cooker->space, &mesh, prepared->slots, &body);
         write_vertices(&writer, cooker->space, &streams, &body);
         write_blend_shapes(&writer, cooker->space, &prepared->source, &streams, &body);

@@ -1,6 +1,5 @@
 // A mesh's vertex buffer: where each stream lies in it, and its numbers in the platform's space and the chosen formats.
 #include "cook/mesh.h"
-#include "os/memory.h"
 
 #include <float.h>
 #include <math.h>
@@ -176,8 +175,6 @@ void write_vertices(CookWriter *writer, const Space *space, const Attributes *st
                     "%.*s is too large for floats in this platform's units", STR_ARG(request->name));
         return;
     }
-    buffer_reserve(&writer->out, (size_t)body->vertices.count + writer->strings.size + BLOCK_VERTICES);
-    os_expect_to_fill(writer->out.data + writer->out.size, body->vertices.count);
     body->vertices = cook_reserve(writer, body->vertices.count, 1, PCF_FILE_ALIGN);
     size_t blocks = ((size_t)body->vertex_count + BLOCK_VERTICES - 1) / BLOCK_VERTICES;
     Encoder encoder = {space,

@@ -3,11 +3,18 @@
 // The triangles round a point (a position, a normal and a UV) fall into fans: runs that share edges, and whose UVs are
 // all mirrored or all not. A fan's tangent is the sum of its triangles' directions of growing U. Each is laid into the
 // normal's plane, made unit length, and weighted by the triangle's angle in that plane.
+//
+// Most points have one fan that closes, and are summed straight from the list of triangles. Only the rest are taken
+// apart.
 #include "base/map.h"
 #include "geometry/angles.h"
 #include "geometry/indexed.h"
+#include "os/threads.h"
 
-enum { BLOCK_POINTS = 16384, FEW_WEDGES = 16 };
+enum { BLOCK_POINTS = 16384, FEW_WEDGES = 16, MOST_RANGES = 8 };
+
+// What is known of a point's triangles. It has one closed fan if just one of the first two is set.
+enum { HAS_PLAIN = 1, HAS_MIRRORED = 2, HAS_OTHER = 4 };
 
 // A triangle, seen from one of its corners.
 typedef struct Wedge {
@@ -39,7 +46,10 @@ typedef struct Maker {
     Attribute uvs; // Like the next, it may have no values.
     Attribute given;
     const uint32_t *points; // By vertex: the first that is the same point. Null if all differ.
-    const uint32_t *starts; // By point, into `corners`.
+    size_t range_size;      // Of the points that one thread sums.
+    uint32_t *gaps;         // By point: zero if each edge that leaves it also comes back.
+    uint8_t *findings;      // By point.
+    const uint32_t *starts; // By point, into `corners`, which has only those that must be taken apart.
     const uint32_t *corners;
     float *tangents; // By vertex.
     Block *blocks;
@@ -50,17 +60,26 @@ static uint32_t point_at(const Maker *maker, size_t corner) {
     return maker->points ? maker->points[vertex] : vertex;
 }
 
+static bool is_one_ring(const Maker *maker, size_t point) {
+    return maker->findings[point] == HAS_PLAIN || maker->findings[point] == HAS_MIRRORED;
+}
+
 static void list_corners(Arena *arena, Maker *maker) {
     const IndexedMesh *mesh = maker->mesh;
     size_t size = (size_t)mesh->vertex_count + 2;
     uint32_t *starts = memset(GEOMETRY_ARRAY(arena, uint32_t, size), 0, size * sizeof *starts);
-    uint32_t *corners = GEOMETRY_ARRAY(arena, uint32_t, mesh->index_count);
+    uint32_t *listed = ARENA_RAW(arena, uint32_t, mesh->index_count);
+    size_t count = 0;
     for (size_t i = 0; i < mesh->index_count; i++)
-        starts[point_at(maker, i) + 2]++;
+        if (!is_one_ring(maker, point_at(maker, i)))
+            listed[count++] = (uint32_t)i;
+    uint32_t *corners = GEOMETRY_ARRAY(arena, uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        starts[point_at(maker, listed[i]) + 2]++;
     for (size_t i = 2; i < size; i++)
         starts[i] += starts[i - 1];
-    for (size_t i = 0; i < mesh->index_count; i++)
-        corners[starts[point_at(maker, i) + 1]++] = (uint32_t)i;
+    for (size_t i = 0; i < count; i++)
+        corners[starts[point_at(maker, listed[i]) + 1]++] = listed[i];
     maker->starts = starts;
     maker->corners = corners;
 }
@@ -74,21 +93,38 @@ static inline const float *uv_of(const Maker *maker, uint32_t vertex) {
     return maker->uvs.values ? maker->uvs.values + (size_t)attribute_index(&maker->uvs, vertex) * 2 : none;
 }
 
-static void measure_wedge(const Maker *maker, uint32_t point, Vec3 normal, Wedge *wedge) {
-    Vec3 origin = indexed_position(maker->mesh, point);
-    Vec3 a = across(vec3_subtract(indexed_position(maker->mesh, wedge->next_point), origin), normal);
-    Vec3 b = across(vec3_subtract(indexed_position(maker->mesh, wedge->last_point), origin), normal);
-    const float *own = uv_of(maker, point);
-    const float *next = uv_of(maker, wedge->next_point);
-    const float *last = uv_of(maker, wedge->last_point);
-    double next_v = (double)next[1] - own[1];
-    double last_v = (double)last[1] - own[1];
-    double area = ((double)next[0] - own[0]) * last_v - ((double)last[0] - own[0]) * next_v;
-    Vec3 way = vec3_subtract(vec3_scale(a, last_v), vec3_scale(b, next_v));
-    double length = sqrt(vec3_dot(way, way));
+// The same from each of its corners.
+typedef struct Face {
+    Vec3 edges[3]; // From each corner to the next.
+    Vec3 way;      // Of growing U. Zero if the UVs have no area.
+    int sign;
+} Face;
+
+static inline Face measure_face(const Maker *maker, const uint32_t points[3]) {
+    Vec3 places[] = {indexed_position(maker->mesh, points[0]), indexed_position(maker->mesh, points[1]),
+                     indexed_position(maker->mesh, points[2])};
+    const float *uvs[] = {uv_of(maker, points[0]), uv_of(maker, points[1]), uv_of(maker, points[2])};
+    double next_v = (double)uvs[1][1] - uvs[0][1];
+    double last_v = (double)uvs[2][1] - uvs[0][1];
+    double area = ((double)uvs[1][0] - uvs[0][0]) * last_v - ((double)uvs[2][0] - uvs[0][0]) * next_v;
     // V points down, so a triangle that is not mirrored has a negative area.
-    wedge->sign = COMPARE(0, area);
-    wedge->weighted = vec3_scale(way, length > 0 ? -wedge->sign * angle_between(a, b) / length : 0);
+    Face face = {
+        {vec3_subtract(places[1], places[0]), vec3_subtract(places[2], places[1]), vec3_subtract(places[0], places[2])},
+        .sign = COMPARE(0, area)};
+    face.way = vec3_add(vec3_scale(face.edges[0], -face.sign * last_v), vec3_scale(face.edges[2], -face.sign * next_v));
+    return face;
+}
+
+static inline Vec3 weighted_way(const Face *face, size_t corner, Vec3 normal) {
+    Vec3 way = across(face->way, normal);
+    double length = sqrt(vec3_dot(way, way));
+    double angle = angle_between(across(face->edges[corner], normal),
+                                 across(vec3_scale(face->edges[corner ? corner - 1 : 2], -1), normal));
+    return vec3_scale(way, length > 0 ? angle / length : 0);
+}
+
+static inline Vec3 normal_of(const Maker *maker, uint32_t point) {
+    return vec3_from_floats(maker->normals.values + (size_t)attribute_index(&maker->normals, point) * 3);
 }
 
 static void link_wedges(Block *block) {
@@ -143,28 +179,82 @@ static bool tangents_agree(const float *a, const float *b) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3];
 }
 
+// Null if the source has none for it.
+static const float *given_tangent(const Maker *maker, size_t vertex) {
+    const float *given = maker->given.values ? attribute_value(&maker->given, vertex) : NULL;
+    return given && given[3] != 0 ? given : NULL;
+}
+
 static void give_tangent(const Maker *maker, Block *block, uint32_t corner, const float *tangent) {
     uint32_t vertex = maker->mesh->indices[corner];
     float *own = maker->tangents + (size_t)vertex * 4;
-    if (maker->given.values && attribute_value(&maker->given, vertex)[3] != 0)
-        tangent = attribute_value(&maker->given, vertex);
+    tangent = given_tangent(maker, vertex) ? given_tangent(maker, vertex) : tangent;
     if (own[3] == 0)
         memcpy(own, tangent, 4 * sizeof(float));
     else if (!tangents_agree(own, tangent))
         VEC_PUSH(&block->arena, &block->splits, (Split){corner, {tangent[0], tangent[1], tangent[2], tangent[3]}});
 }
 
+static inline uint32_t scrambled(uint32_t point) {
+    uint64_t product = (point + 1ULL) * 0x9e3779b97f4a7c15ULL;
+    return (uint32_t)((product ^ product >> 32) * 0x9e3779b97f4a7c15ULL >> 32);
+}
+
+// Each thread reads all triangles and sums its own points, so every sum has the same order however many there are.
+static void sum_range(void *user, size_t index) {
+    const Maker *maker = user;
+    size_t first = index * maker->range_size;
+    for (size_t i = 0; i < maker->mesh->index_count; i += 3) {
+        uint32_t points[] = {point_at(maker, i), point_at(maker, i + 1), point_at(maker, i + 2)};
+        bool is_own[] = {points[0] - first < maker->range_size, points[1] - first < maker->range_size,
+                         points[2] - first < maker->range_size};
+        if (!is_own[0] && !is_own[1] && !is_own[2])
+            continue;
+        Face face = measure_face(maker, points);
+        uint32_t marks[] = {scrambled(points[2]), scrambled(points[0]), scrambled(points[1])};
+        for (size_t k = 0; k < 3; k++) {
+            if (!is_own[k])
+                continue;
+            Vec3 way = weighted_way(&face, k, normal_of(maker, points[k]));
+            for (size_t axis = 0; axis < 3; axis++)
+                maker->tangents[(size_t)points[k] * 4 + axis] += (float)way.v[axis];
+            maker->gaps[points[k]] += marks[k ? k - 1 : 2] - marks[k];
+            maker->findings[points[k]] |= face.sign > 0 ? HAS_PLAIN : face.sign < 0 ? HAS_MIRRORED : HAS_OTHER;
+        }
+    }
+    for (size_t point = first; point < MIN(first + maker->range_size, maker->mesh->vertex_count); point++) {
+        float *tangent = maker->tangents + point * 4;
+        maker->findings[point] |= maker->gaps[point] ? HAS_OTHER : 0;
+        if (is_one_ring(maker, point))
+            finish_tangent(vec3_from_floats(tangent), normal_of(maker, (uint32_t)point),
+                           maker->findings[point] == HAS_PLAIN ? 1 : -1, tangent);
+    }
+}
+
+// It goes backwards, since a point is the first of its vertices, and the source may have given that one a tangent.
+static void share_ring_tangents(const Maker *maker) {
+    for (size_t vertex = maker->mesh->vertex_count; (maker->points || maker->given.values) && vertex-- > 0;) {
+        size_t point = maker->points ? maker->points[vertex] : vertex;
+        const float *given = given_tangent(maker, vertex);
+        if (is_one_ring(maker, point))
+            memmove(maker->tangents + vertex * 4, given ? given : maker->tangents + point * 4, sizeof(float[4]));
+    }
+}
+
 static void make_point(const Maker *maker, Block *block, uint32_t point) {
-    Vec3 normal = vec3_from_floats(attribute_value(&maker->normals, point));
+    Vec3 normal = normal_of(maker, point);
     float tangent[4] = {0};
     block->wedges.count = 0;
     for (uint32_t i = maker->starts[point]; i < maker->starts[point + 1]; i++) {
         uint32_t corner = maker->corners[i];
         uint32_t place = corner % 3;
-        VEC_PUSH(&block->arena, &block->wedges,
-                 (Wedge){corner, point_at(maker, place == 2 ? corner - 2 : corner + 1),
-                         point_at(maker, place == 0 ? corner + 2 : corner - 1), .neighbours = {NO_INDEX, NO_INDEX}});
-        measure_wedge(maker, point, normal, VEC_LAST(&block->wedges));
+        uint32_t points[] = {point, point_at(maker, place == 2 ? corner - 2 : corner + 1),
+                             point_at(maker, place == 0 ? corner + 2 : corner - 1)};
+        Face face = measure_face(maker, points);
+        VEC_PUSH(
+            &block->arena, &block->wedges,
+            (Wedge){
+                corner, points[1], points[2], {NO_INDEX, NO_INDEX}, face.sign, false, weighted_way(&face, 0, normal)});
     }
     link_wedges(block);
     for (uint32_t i = 0; i < block->wedges.count; i++) {
@@ -187,7 +277,8 @@ static void make_block(void *user, size_t index) {
     Block block = {0};
     size_t end = MIN((index + 1) * BLOCK_POINTS, maker->mesh->vertex_count);
     for (size_t point = index * BLOCK_POINTS; point < end; point++)
-        make_point(maker, &block, (uint32_t)point);
+        if (maker->starts[point] < maker->starts[point + 1])
+            make_point(maker, &block, (uint32_t)point);
     maker->blocks[index] = block;
 }
 
@@ -248,8 +339,14 @@ void indexed_make_tangents(Arena *arena, IndexedMesh *mesh, uint32_t set, bool h
     Attribute compared[] = {mesh->attributes.items[0], maker.normals, maker.uvs};
     if (!has_only_points)
         maker.points = first_equal_items(&scratch, compared, uvs ? 3 : 2, mesh->vertex_count);
+    size_t ranges = blocks > 1 ? MIN(MIN(blocks, os_core_count()), MOST_RANGES) : 1;
+    maker.range_size = mesh->vertex_count / ranges + 1;
+    maker.gaps = ARENA_ARRAY(&scratch, uint32_t, mesh->vertex_count);
+    maker.findings = ARENA_ARRAY(&scratch, uint8_t, mesh->vertex_count);
+    geometry_for_each(ranges, mesh->index_count, sum_range, &maker);
+    share_ring_tangents(&maker);
     list_corners(&scratch, &maker);
-    geometry_for_each(blocks, mesh->index_count, make_block, &maker);
+    geometry_for_each(blocks, maker.starts[mesh->vertex_count], make_block, &maker);
     *attribute = (Attribute){PC_STREAM_TANGENT, set, maker.tangents, NULL};
     split_vertices(arena, mesh, attribute, &maker, blocks);
     for (size_t i = 0; i < blocks; i++)

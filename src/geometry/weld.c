@@ -1,6 +1,8 @@
 // Finds the corners that can be one vertex.
 #include "geometry/indexed.h"
 
+enum { BLOCK_ITEMS = 16384, LOOK_AHEAD = 16 };
+
 #define MIXER 0x9e3779b97f4a7c15ULL
 
 // Adding zero makes -0 the same as 0.
@@ -22,21 +24,36 @@ static bool items_agree(const Attribute *attributes, size_t attribute_count, uin
     return true;
 }
 
-// All are hashed first, so that the loop over the table is short enough to wait for many of its entries at once.
+typedef struct Hasher {
+    const Attribute *attributes;
+    size_t attribute_count;
+    uint32_t count;
+    uint32_t *hashes;
+} Hasher;
+
+static void hash_block(void *user, size_t block) {
+    const Hasher *hasher = user;
+    const Attribute *end = hasher->attributes + hasher->attribute_count;
+    for (size_t item = block * BLOCK_ITEMS; item < MIN((block + 1) * BLOCK_ITEMS, hasher->count); item++) {
+        uint64_t hash = 0;
+        for (const Attribute *attribute = hasher->attributes; attribute < end; attribute++)
+            hash = hash_floats(hash, attribute_value(attribute, item), stream_width(attribute->kind));
+        hasher->hashes[item] = (uint32_t)((hash ^ hash >> 32) * MIXER >> 32);
+    }
+}
+
+// All are hashed first, so that the table's entries can be fetched ahead of their use.
 uint32_t *first_equal_items(Arena *arena, const Attribute *attributes, size_t attribute_count, uint32_t count) {
     Arena scratch = {0};
     uint32_t *firsts = GEOMETRY_ARRAY(arena, uint32_t, count);
     uint32_t *hashes = GEOMETRY_ARRAY(&scratch, uint32_t, count);
     size_t size = (size_t)count * 2 + 1;
     uint32_t *table = memset(GEOMETRY_ARRAY(&scratch, uint32_t, size), 0xff, size * sizeof *table);
-    for (uint32_t item = 0; item < count; item++) {
-        uint64_t hash = 0;
-        for (const Attribute *attribute = attributes; attribute < attributes + attribute_count; attribute++)
-            hash = hash_floats(hash, attribute_value(attribute, item), stream_width(attribute->kind));
-        hashes[item] = (uint32_t)((hash ^ hash >> 32) * MIXER >> 32);
-    }
+    geometry_for_each(((size_t)count + BLOCK_ITEMS - 1) / BLOCK_ITEMS, count, hash_block,
+                      &(Hasher){attributes, attribute_count, count, hashes});
     for (uint32_t item = 0; item < count; item++) {
         size_t at = (size_t)((uint64_t)hashes[item] * count >> 31);
+        __builtin_prefetch(&table[(uint64_t)hashes[MIN(item + LOOK_AHEAD, count - 1)] * count >> 31]);
         while (table[at] != NO_INDEX &&
                (hashes[table[at]] != hashes[item] || !items_agree(attributes, attribute_count, table[at], item)))
             at = at + 1 < size ? at + 1 : 0;

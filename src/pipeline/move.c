@@ -119,8 +119,11 @@ static Str with_new_name(const Mention *mention, void *user) {
     if (index == NO_INDEX)
         return mention->written;
     Str name = mover->names.items[index].to;
+    // The word is kept as it is written, since a mesh also goes by "#hull/" and "#collision/".
+    Str before_path = str_prefix(mention->written, mention->written.size - mention->path.size);
     if (mention->thing != THING_KIND_COUNT)
-        return scene_part_name(mover->plan->arena, name, THING_WORDS[mention->thing], mention->path);
+        return str_format(mover->plan->arena, "%.*s%.*s", STR_ARG(name),
+                          STR_ARG(str_skip(mention->written, str_find_last(before_path, '#'))));
     return mention->path.size ? str_format(mover->plan->arena, "%.*s#%.*s", STR_ARG(name), STR_ARG(mention->path))
                               : name;
 }

@@ -1,5 +1,7 @@
 #include "scene/store.h"
 
+#include "os/memory.h"
+
 static void transfer_properties(Wire *wire, Properties *properties) {
     WIRE_VEC(wire, *properties);
     for (size_t i = 0; i < properties->count; i++) {
@@ -156,7 +158,22 @@ static void transfer_tracks(Wire *wire, Clip *clip) {
     }
 }
 
+// Room for the bulk at once, in large pages. Whatever comes besides grows the buffer as usual.
+static void expect_meshes(Buffer *output, const Scene *scene) {
+    size_t numbers = 0;
+    for (size_t i = 0; i < scene->meshes.count; i++) {
+        const Mesh *mesh = &scene->meshes.items[i];
+        numbers += (size_t)mesh->vertex_count * 3 + (size_t)mesh->triangle_count * 4 + mesh->corner_count;
+        for (size_t k = 0; k < mesh->stream_count; k++)
+            numbers += (size_t)mesh->streams[k].count * stream_width(mesh->streams[k].kind) + mesh->corner_count;
+    }
+    buffer_reserve(output, numbers * sizeof(float));
+    os_expect_to_fill(output->data, output->capacity);
+}
+
 static void transfer_meshes(Wire *wire, Scene *scene) {
+    if (!wire->loading)
+        expect_meshes(&wire->output, scene);
     const Mesh *outlined = scene->meshes.items;
     WIRE_VEC(wire, scene->meshes);
     for (size_t i = 0; i < scene->meshes.count; i++) {

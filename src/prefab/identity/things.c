@@ -50,18 +50,34 @@ static Bounds box_of(const Mesh *mesh) {
     return box;
 }
 
+// A zero adds nothing, so it can stand for an empty entry. The table is made at its full size, unlike an IdMap.
+static uint64_t sum_of_distinct(Arena *scratch, const uint64_t *hashes, size_t count) {
+    size_t size = count + count / 2 + 1;
+    uint64_t *seen = ARENA_ARRAY(scratch, uint64_t, size);
+    uint64_t sum = 0;
+    os_expect_to_fill(seen, size * sizeof *seen);
+    for (size_t i = 0; i < count; i++) {
+        size_t at = (size_t)((hashes[i] * 0x9e3779b97f4a7c15ULL >> 32) * size >> 32);
+        while (seen[at] && seen[at] != hashes[i])
+            at = at + 1 < size ? at + 1 : 0;
+        sum += hashes[i] - seen[at];
+        seen[at] = hashes[i];
+    }
+    return sum;
+}
+
 // Formats split and order vertices differently, so only the set of places and the number of triangles count.
 static uint64_t shape_of(Arena *scratch, const Mesh *mesh, const Bounds *box) {
     int exponent;
     frexp(0.77 * vec3_length(vec3_subtract(box->max, box->min)) + 1e-3, &exponent);
     double steps = ldexp(1, 10 - exponent);
-    IdMap seen = {0};
-    uint64_t sum = 0;
+    uint64_t *hashes = ARENA_RAW(scratch, uint64_t, mesh->vertex_count);
+    os_expect_to_fill(hashes, mesh->vertex_count * sizeof *hashes);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         const float *point = mesh->positions + (size_t)i * 3;
-        uint64_t hash = with_number(with_number(with_number(0, point[0], steps), point[1], steps), point[2], steps);
-        sum += id_map_add(scratch, &seen, hash, i) == i ? hash : 0;
+        hashes[i] = with_number(with_number(with_number(0, point[0], steps), point[1], steps), point[2], steps);
     }
+    uint64_t sum = sum_of_distinct(scratch, hashes, mesh->vertex_count);
     arena_reset(scratch);
     return hash_mix(hash_mix(sum, mesh->triangle_count), (uint64_t)exponent) | 1;
 }
