@@ -158,6 +158,13 @@ def test_an_fbx_map_finds_its_uv_set_by_name_and_reads_the_same_texel(bare):
         (in_fbx[0], 1 - in_fbx[1]), abs=1e-5)
 
 
+def test_a_transform_that_is_not_finite_is_left_out(bare):
+    bare.write("assets/s.fbx",
+               fbx({"DiffuseColor": image("a.png", flat(1), prop("Scaling", "Vector", math.nan, 2.0, 1.0))}))
+    result = bare.run("dump", PAINT).succeeds()
+    assert result["value"]["base_color_sampling"]["scale"] == [1, 1] and '"paint"' in result.warnings[0]["message"]
+
+
 def test_gltf_keeps_its_factors_beside_its_maps(bare):
     scene = Painted(samplers=[{"wrapS": 33648, "magFilter": 9728}])
     both = scene.map(flat(1, 2, 3), "orm", strength=0.5, texCoord=1)

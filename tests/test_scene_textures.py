@@ -8,6 +8,7 @@ from support.heavy import needs_program
 from support.images import cooked_levels, png
 from support.materials import PLACEHOLDER, RAW, Painted, fbx, first_pixel, flat, image, jobs_run, value_of
 from support.project import Project, assert_like_a_clean_build, field
+from support.watcher import Watcher, eventually
 
 PAINT = "cars/s.fbx#material/paint"
 FAR_AWAY = "C:\\Users\\anna\\maps\\Tex.png"
@@ -304,6 +305,17 @@ def test_a_running_game_is_told_of_just_the_material_or_texture_that_changed(sta
         static int red(void) {
             return *(const unsigned char *)pc_get_texture(context, wall()->base_color_map)->levels[0].bytes;
         }""")
+
+
+@pytest.mark.parametrize("path", ["../library/new/tex.png", "source/maps/tex.png"])
+def test_the_watcher_sees_an_image_appear_and_change(lost, path):
+    lost.write("assets/cars/s.fbx", fbx({"DiffuseColor": "../../source/maps/tex.png"}))
+    texture = "cars/s.fbx#texture/tex"
+    with Watcher(lost):
+        for grey in (1, 2):
+            lost.write(path, flat(grey))
+            eventually(lambda: lost.cooked_file(texture).exists() and first_pixel(lost, texture)[0] == grey)
+    assert color_map(lost) == texture
 
 
 def test_another_checkout_gets_the_same_bytes_from_the_cache(lost, tmp_path):

@@ -10,6 +10,7 @@ typedef struct Planner {
     MaterialPlan *plan;
     SceneView *view;
     Arena *arena;
+    StrMap by_key; // The materials.
 } Planner;
 
 static Str own_part(const SceneView *view, Str key) {
@@ -68,7 +69,7 @@ static void report_lost(const Planner *planner, const ManifestLayer *layer, Json
     SceneView *view = planner->view;
     Str name = json_key(entry);
     Suggestions nearest = {.wrong = name};
-    for (size_t i = 0; i < view->scene.materials.count; i++)
+    for (size_t i = 0; i < view->scene.materials.count && diag_wants_suggestions(layer->diags); i++)
         suggest_offer(&nearest, view->scene.materials.items[i].name);
     if (!past) {
         diag_report(layer->diags, DIAG_UNKNOWN_NAME, json_key_place(entry), "%.*s has no material \"%.*s\"%.*s",
@@ -85,36 +86,52 @@ static void report_lost(const Planner *planner, const ManifestLayer *layer, Json
               STR_ARG(shell_word(planner->arena, new)));
 }
 
-// A pattern has no past, and a name in a rule is also for the other materials that bear it today.
-static bool matches_today(const Planner *planner, Json entry, size_t material) {
-    Str name = planner->view->scene.materials.items[material].name;
-    if (!is_node_pattern(json_key(entry)))
-        return str_equal(json_key(entry), name);
-    return glob_matches(json_key(entry), str_find(name, '/') == NOT_FOUND ? name : key_step(planner->arena, name));
+// What one layer's "materials" say.
+typedef struct Mapping {
+    const ManifestLayer *layer;
+    VEC(Json) entries;
+    bool *is_used; // By entry.
+    Json *choices; // By material.
+} Mapping;
+
+static Str as_path(const Planner *planner, Str name) {
+    return str_find(name, '/') == NOT_FOUND ? name : key_step(planner->arena, name);
 }
 
-static void map_by_today(const Planner *planner, Json entries, Json *choices) {
-    JSON_EACH (entry, entries)
-        for (size_t i = 0; i < planner->view->scene.materials.count; i++)
-            if (matches_today(planner, entry, i) &&
-                !(json_exists(choices[i]) && !is_node_pattern(json_key(choices[i]))))
-                choices[i] = entry;
+static void choose(Mapping *mapping, uint32_t entry, size_t material) {
+    mapping->choices[material] = mapping->entries.items[entry];
+    mapping->is_used[entry] = true;
 }
 
-static void map_by_identity(const Planner *planner, const ManifestLayer *layer, Json entry, Json *choices) {
+// A pattern has no past, and a name is also for the other materials that bear it today.
+static void map_by_today(const Planner *planner, Mapping *mapping) {
+    const Scene *scene = &planner->view->scene;
+    StrMap by_name = {0};
+    for (uint32_t entry = 0; entry < mapping->entries.count; entry++) {
+        Str name = json_key(mapping->entries.items[entry]);
+        size_t count = is_node_pattern(name) ? scene->materials.count : 0;
+        str_map_add(planner->arena, &by_name, name, entry);
+        for (size_t i = 0; i < count; i++)
+            if (glob_matches(name, as_path(planner, scene->materials.items[i].name)))
+                choose(mapping, entry, i);
+    }
+    for (size_t i = 0; i < scene->materials.count; i++)
+        if (str_map_get(&by_name, scene->materials.items[i].name) != NO_INDEX)
+            choose(mapping, str_map_get(&by_name, scene->materials.items[i].name), i);
+}
+
+static void map_by_identity(const Planner *planner, Mapping *mapping, uint32_t index) {
     SceneView *view = planner->view;
-    Str name = json_key(entry);
-    Str path = str_find(name, '/') == NOT_FOUND ? name : key_step(planner->arena, name);
+    const ManifestLayer *layer = mapping->layer;
+    Json entry = mapping->entries.items[index];
+    Str path = as_path(planner, json_key(entry));
     const KnownPath *past = lineage_find(view->views->load_lineage(view->views, view->name), THING_MATERIAL, path);
-    size_t material = str_index(&view->keys.materials, past ? past->key : path);
-    bool is_used = material != NOT_FOUND;
-    for (size_t i = 0; i < view->scene.materials.count && !is_used; i++)
-        is_used = matches_today(planner, entry, i);
-    if (material != NOT_FOUND)
-        choices[material] = entry;
-    else if (is_used || (layer->source < LAYER_BESIDE && !(past && past->plain.is_in_doubt)))
+    uint32_t material = str_map_get(&planner->by_key, past ? past->key : path);
+    if (material != NO_INDEX)
+        choose(mapping, index, material);
+    if (mapping->is_used[index] || (layer->source < LAYER_BESIDE && !(past && past->plain.is_in_doubt)))
         return;
-    else if (is_node_pattern(name))
+    if (is_node_pattern(path))
         diag_report(layer->diags, DIAG_NO_MATCH, json_key_place(entry), "no material of %.*s matches this",
                     STR_ARG(view->name));
     else
@@ -123,13 +140,16 @@ static void map_by_identity(const Planner *planner, const ManifestLayer *layer, 
 
 static void apply_layer(const Planner *planner, const ManifestLayer *layer) {
     SceneView *view = planner->view;
-    Json entries = json_get(layer->json, "materials");
-    if (!json_exists(json_first(entries)))
+    Mapping mapping = {.layer = layer};
+    JSON_EACH (entry, json_get(layer->json, "materials"))
+        VEC_PUSH(planner->arena, &mapping.entries, entry);
+    if (mapping.entries.count == 0)
         return;
-    Json *choices = ARENA_ARRAY(planner->arena, Json, view->scene.materials.count);
-    map_by_today(planner, entries, choices);
-    JSON_EACH (entry, entries)
-        map_by_identity(planner, layer, entry, choices);
+    Json *choices = mapping.choices = ARENA_ARRAY(planner->arena, Json, view->scene.materials.count);
+    mapping.is_used = ARENA_ARRAY(planner->arena, bool, mapping.entries.count);
+    map_by_today(planner, &mapping);
+    for (uint32_t i = 0; i < mapping.entries.count; i++)
+        map_by_identity(planner, &mapping, i);
     for (size_t i = 0; i < view->scene.materials.count; i++) {
         if (json_exists(choices[i]))
             planner->plan->entries[i] = choices[i];
@@ -187,7 +207,9 @@ MaterialPlan *material_plan_make(SceneView *view, const Manifest *manifest, cons
                            .is_drawn = ARENA_ARRAY(arena, bool, scene->materials.count)};
     if (!view->absences)
         view->absences = absences_create(arena);
-    Planner planner = {plan, view, arena};
+    Planner planner = {plan, view, .arena = arena};
+    for (uint32_t i = 0; i < scene->materials.count; i++)
+        str_map_add(arena, &planner.by_key, view->keys.materials.items[i], i);
     for (size_t i = 0; i < manifest->count; i++)
         apply_layer(&planner, &manifest->items[i]);
     for (uint32_t i = 0; i < scene->materials.count; i++)

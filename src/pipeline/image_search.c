@@ -11,6 +11,7 @@ typedef struct Search {
     Arena *arena;
     const Project *project;
     VEC(FoundImage) candidates;
+    StrMap files; // Into those.
 } Search;
 
 static Str lowered(Arena *arena, Str text) {
@@ -82,10 +83,9 @@ void job_image_index(Run *run) {
 // ---- Searching
 
 static void add_candidate(Search *search, Str file, Str asset) {
-    for (size_t i = 0; i < search->candidates.count; i++)
-        if (str_equal(search->candidates.items[i].file, file))
-            return;
-    VEC_PUSH(search->arena, &search->candidates, (FoundImage){file, .asset = asset});
+    if (str_map_add(search->arena, &search->files, file, (uint32_t)search->candidates.count) ==
+        search->candidates.count)
+        VEC_PUSH(search->arena, &search->candidates, (FoundImage){file, .asset = asset});
 }
 
 // A path that starts with "../.." is not below "..".
@@ -218,7 +218,7 @@ static void find_file(Search *search, const SceneView *view, const Texture *imag
         report_missing(faults, view, written);
     else if (search->candidates.count > 1)
         report_ambiguous(faults, search, view, written);
-    else if (!image_has_extension(name))
+    else if (str_find(name, '.') != NOT_FOUND && !image_has_extension(name))
         report_unread(faults, view, written, str_skip(name, str_find_last(name, '.')));
 }
 

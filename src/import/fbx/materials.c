@@ -187,6 +187,14 @@ static void number_uv_sets(const Mesh *mesh, Material *material) {
     }
 }
 
+static void repair_transform(Fbx *fbx, const Material *material, pc_sampling *sampling) {
+    if (floats_are_finite(sampling->offset, 2) && floats_are_finite(sampling->scale, 2) && isfinite(sampling->rotation))
+        return;
+    import_warn(fbx->import, (Place){0}, "the transform of a map of \"%.*s\" is not finite, so it is left out",
+                STR_ARG(material->name));
+    *sampling = (pc_sampling){.wrap_u = sampling->wrap_u, .wrap_v = sampling->wrap_v, .scale = {1, 1}};
+}
+
 static void read_values(Fbx *fbx, const FbxObject *object) {
     Material *material = &fbx->scene->materials.items[object->made];
     bool is_lambert =
@@ -198,6 +206,8 @@ static void read_values(Fbx *fbx, const FbxObject *object) {
                                       : SHADING_PHONG,
                     material);
     fbx_user_properties(&fbx->properties, &material->properties);
+    for (size_t i = 0; i < material->textures.count; i++)
+        repair_transform(fbx, material, &material->textures.items[i].sampling);
 }
 
 void fbx_finish_materials(Fbx *fbx) {

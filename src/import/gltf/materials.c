@@ -52,7 +52,7 @@ static pc_sampling read_sampling(Gltf *gltf, Json info, Json texture) {
         .wrap_u = wrap_of(gltf, sampler, "wrapS"),
         .wrap_v = wrap_of(gltf, sampler, "wrapT"),
         .scale = {1, 1},
-        .rotation = (float)gltf_real(gltf, transform, "rotation", 0),
+        .rotation = clamp_to_float(gltf_real(gltf, transform, "rotation", 0), -FLT_MAX, FLT_MAX),
         .nearest = json_small_integer(json_get(sampler, "magFilter")) == NEAREST};
     read_floats(gltf, transform, "offset", sampling.offset, 2);
     read_floats(gltf, transform, "scale", sampling.scale, 2);
@@ -126,7 +126,7 @@ static void read_values(Gltf *gltf, Json json, Json pbr, pc_material *values) {
     values->alpha_mode = str_is(alpha_mode, "MASK")    ? PC_ALPHA_MASK
                          : str_is(alpha_mode, "BLEND") ? PC_ALPHA_BLEND
                                                        : PC_ALPHA_OPAQUE;
-    values->alpha_cutoff = (float)gltf_real(gltf, json, "alphaCutoff", 0.5);
+    values->alpha_cutoff = clamp_to_float(gltf_real(gltf, json, "alphaCutoff", 0.5), 0, FLT_MAX);
     values->double_sided = json_bool(gltf_member(gltf, json, "doubleSided", JSON_BOOL));
 }
 
