@@ -5,7 +5,6 @@
 #include "cook/space.h"
 #include "cook/writer.h"
 #include "geometry/indexed.h"
-#include "geometry/repair.h"
 #include "runtime/mesh_format.h"
 
 // All that cooking needs to ask for, so that any thread can go on from here without the request's reader.

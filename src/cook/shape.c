@@ -126,15 +126,24 @@ Cooked cook_hull(const CookRequest *request, const Mesh *mesh, uint32_t most_poi
     return cook_made_hull(request, &hull);
 }
 
-// Simplifying parts the slots, so their points are joined again.
+// Simplifying parts the slots, so their points are joined again. It may also leave triangles without area.
 static bool reduce(const CookRequest *request, IndexedMesh *mesh, Reduction reduction) {
     MeshCooker cooker;
     if (!mesh_cooker_make(request, &(MeshOptions){0}, &cooker))
         return false;
     *mesh = indexed_simplify(request->arena, &cooker.meshopt, mesh, reduction);
     const uint32_t *firsts = first_equal_items(request->arena, mesh->attributes.items, 1, mesh->vertex_count);
-    for (size_t i = 0; i < mesh->index_count; i++)
-        mesh->indices[i] = firsts[mesh->indices[i]];
+    size_t *starts = ARENA_ARRAY(request->arena, size_t, (size_t)mesh->part_count + 1);
+    size_t kept = 0;
+    for (size_t part = 0; part < mesh->part_count; starts[++part] = kept) {
+        for (size_t i = mesh->part_starts[part]; i < mesh->part_starts[part + 1]; i += 3) {
+            Vec3 normal = indexed_triangle_normal(mesh, mesh->indices + i);
+            for (size_t k = 0; k < 3 && vec3_dot(normal, normal) > 0; k++)
+                mesh->indices[kept++] = firsts[mesh->indices[i + k]];
+        }
+    }
+    mesh->part_starts = starts;
+    mesh->index_count = kept;
     indexed_renumber(request->arena, mesh);
     return true;
 }

@@ -6,7 +6,7 @@
 
 #include "geometry/libraries.h"
 #include "geometry/reduction.h"
-#include "scene/scene.h"
+#include "geometry/repair.h"
 
 typedef struct Attribute {
     pc_stream_kind kind;
@@ -37,6 +37,11 @@ static inline const float *attribute_value(const Attribute *attribute, size_t it
 static inline Vec3 indexed_position(const IndexedMesh *mesh, uint32_t vertex) {
     return vec3_from_floats(mesh->attributes.items->values +
                             (size_t)attribute_index(mesh->attributes.items, vertex) * 3);
+}
+
+static inline Vec3 indexed_triangle_normal(const IndexedMesh *mesh, const uint32_t *vertices) {
+    return triangle_normal(indexed_position(mesh, vertices[0]), indexed_position(mesh, vertices[1]),
+                           indexed_position(mesh, vertices[2]));
 }
 
 // indexed.c

@@ -2,9 +2,7 @@
 //
 // The library keeps a seam (two vertices in one place) closed, and does not move a place where more than two meet. All
 // slots are simplified together, with their borders as seams, so that no crack opens between them.
-#include "base/map.h"
 #include "geometry/indexed.h"
-#include "geometry/repair.h"
 
 #include <math.h>
 
@@ -115,8 +113,7 @@ static Triangles simplify_across_hard_edges(const Simplifier *simplifier) {
         indices[i] = firsts[mesh->indices[i]];
     Triangles kept = simplify(simplifier, indices);
     for (uint32_t *corners = kept.indices; corners < kept.indices + kept.count; corners += 3) {
-        Vec3 face = triangle_normal(indexed_position(mesh, corners[0]), indexed_position(mesh, corners[1]),
-                                    indexed_position(mesh, corners[2]));
+        Vec3 face = indexed_triangle_normal(mesh, corners);
         for (size_t i = 0; i < 3; i++)
             corners[i] = twin_facing(normals, next_twins, corners[i], face);
     }

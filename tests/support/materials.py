@@ -72,4 +72,4 @@ def jobs_run(project):
     project.build("--timeline", "timeline.json")
     events = json.loads((project.root / "timeline.json").read_text())["traceEvents"]
     return sorted(each["name"] for each in events if each["cat"] == "built" and
-                  each["name"].split()[0] in ("meshes", "materials", "texture", "data", "prefab"))
+                  each["name"].split()[0] in ("meshes", "outlines", "shape", "materials", "texture", "data", "prefab"))
