@@ -1,7 +1,6 @@
 """What a mesh cooks to: welding, order, streams, formats, weights, blend shapes, and repairs."""
 import collections
 import math
-import os
 import random
 import struct
 
@@ -77,12 +76,12 @@ def test_a_mesh_in_batches_is_whole_and_the_same_on_one_core(bare, is_shuffled):
         "TEXCOORD_0": scene.accessor(numpy.stack([x, z + numpy.cos(x)], 1).tobytes(), "VEC2")},
         indices=scene.accessor(indices.tobytes(), "SCALAR", "I"))))
     bare.write("assets/a.glb", scene.glb())
+    bare.build("-j3")
     shown = bare.run("dump", "a.glb#mesh/m")["mesh"]
     assert (shown["vertices"], shown["triangles"]) == ((side + 1)**2, 2 * side**2)
     first = bare.cooked_file("a.glb#mesh/m").read_bytes()
     bare.forget()
-    program.output_of("taskset", "-c", min(os.sched_getaffinity(0)), program.built("bin/precast"), "build",
-                      cwd=bare.root, env=bare.environment())
+    bare.build("-j1")
     assert bare.cooked_file("a.glb#mesh/m").read_bytes() == first
 
 

@@ -98,8 +98,8 @@ PreparedMesh cook_prepare_mesh(const CookRequest *request, const MeshCooker *coo
     report_repairs(request, source, &repairs);
     if (is_needed(&cooker->options, PC_STREAM_NORMAL, 0))
         mesh_make_normals(arena, source);
-    prepared.indexed =
-        mesh_weld(arena, source, needed_attributes(arena, &cooker->options, source), (uint32_t)slots->count);
+    prepared.indexed = mesh_weld(arena, cooker->crew, source, needed_attributes(arena, &cooker->options, source),
+                                 (uint32_t)slots->count);
     indexed_order(arena, &cooker->meshopt, &prepared.indexed);
     make_tangents(arena, &prepared);
     return prepared;
@@ -179,7 +179,7 @@ Cooked cook_prepared_mesh(const CookRequest *request, const MeshCooker *cooker, 
         buffer_reserve(&writer.out, (size_t)writer.spent + SMALL_TABLES);
         os_expect_to_fill(writer.out.data, writer.out.capacity);
         write_triangles(&writer, cooker->space, &mesh, prepared->slots, &body);
-        write_vertices(&writer, cooker->space, &streams, &body);
+        write_vertices(&writer, cooker, &streams, &body);
         write_blend_shapes(&writer, cooker->space, &prepared->source, &streams, &body);
     }
     arena_free(&scratch);

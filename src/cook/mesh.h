@@ -12,6 +12,7 @@ typedef struct MeshCooker {
     Meshopt meshopt;
     MeshOptions options;
     const Space *space;
+    Crew *crew; // Null unless the caller sets it.
 } MeshCooker;
 
 // False after an error.
@@ -37,7 +38,7 @@ Cooked cook_mesh(const CookRequest *request, const MeshOptions *options, const M
 
 // vertices.c. `streams` are the cooked ones, in their order. The second fills the bounds too.
 void write_stream_table(CookWriter *writer, const MeshOptions *options, const Attributes *streams, pcf_mesh *body);
-void write_vertices(CookWriter *writer, const Space *space, const Attributes *streams, pcf_mesh *body);
+void write_vertices(CookWriter *writer, const MeshCooker *cooker, const Attributes *streams, pcf_mesh *body);
 
 // blend_shapes.c
 void write_blend_shapes(CookWriter *writer, const Space *space, const Mesh *source, const Attributes *streams,

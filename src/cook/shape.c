@@ -84,7 +84,7 @@ Cooked cook_made_hull(const CookRequest *request, const Hull *given) {
 }
 
 static IndexedMesh welded(Arena *arena, const Mesh *mesh) {
-    IndexedMesh indexed = mesh_weld(arena, mesh, mesh_attributes(arena, mesh), MAX(mesh->slot_count, 1));
+    IndexedMesh indexed = mesh_weld(arena, NULL, mesh, mesh_attributes(arena, mesh), MAX(mesh->slot_count, 1));
     indexed_renumber(arena, &indexed);
     return indexed;
 }
@@ -132,7 +132,7 @@ static bool reduce(const CookRequest *request, IndexedMesh *mesh, Reduction redu
     if (!mesh_cooker_make(request, &(MeshOptions){0}, &cooker))
         return false;
     *mesh = indexed_simplify(request->arena, &cooker.meshopt, mesh, reduction);
-    const uint32_t *firsts = first_equal_items(request->arena, mesh->attributes.items, 1, mesh->vertex_count);
+    const uint32_t *firsts = first_equal_items(request->arena, NULL, mesh->attributes.items, 1, mesh->vertex_count);
     size_t *starts = ARENA_ARRAY(request->arena, size_t, (size_t)mesh->part_count + 1);
     size_t kept = 0;
     for (size_t part = 0; part < mesh->part_count; starts[++part] = kept) {

@@ -4,7 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { BLOCK_VERTICES = 4096 };
+enum { BLOCK_VERTICES = 16384 };
 
 #define LARGEST_HALF 65504
 #define SLACK 1e-3 // Art tools leave UVs and colours this far outside their range.
@@ -167,22 +167,22 @@ static void report_misfits(const CookRequest *request, const Encoder *encoder, s
     }
 }
 
-void write_vertices(CookWriter *writer, const Space *space, const Attributes *streams, pcf_mesh *body) {
+void write_vertices(CookWriter *writer, const MeshCooker *cooker, const Attributes *streams, pcf_mesh *body) {
     const CookRequest *request = writer->request;
     bool is_half = COOK_AT(writer, pcf_stream, body->streams)->format == PC_VERTEX_FLOAT16;
-    if (!measure(space, streams->items, is_half, body)) {
+    if (!measure(cooker->space, streams->items, is_half, body)) {
         diag_report(request->diags, DIAG_OUT_OF_RANGE, place_of_file(request->file),
                     "%.*s is too large for floats in this platform's units", STR_ARG(request->name));
         return;
     }
     body->vertices = cook_reserve(writer, body->vertices.count, 1, PCF_FILE_ALIGN);
     size_t blocks = ((size_t)body->vertex_count + BLOCK_VERTICES - 1) / BLOCK_VERTICES;
-    Encoder encoder = {space,
+    Encoder encoder = {cooker->space,
                        streams,
                        COOK_AT(writer, pcf_stream, body->streams),
                        body,
                        COOK_AT(writer, char, body->vertices),
                        ARENA_ARRAY(request->arena, double, blocks * streams->count)};
-    geometry_for_each(blocks, body->vertex_count, encode_block, &encoder);
+    crew_share(cooker->crew, blocks, encode_block, &encoder);
     report_misfits(request, &encoder, blocks);
 }

@@ -1,33 +1,6 @@
 #include "geometry/indexed.h"
 
 #include "os/memory.h"
-#include "os/threads.h"
-
-#include <stdatomic.h>
-
-enum { WORTH_A_THREAD = 50000 };
-
-typedef struct Shared {
-    void (*work)(void *user, size_t index);
-    void *user;
-    size_t count;
-    atomic_size_t next;
-} Shared;
-
-static void take_work(void *user) {
-    Shared *shared = user;
-    for (size_t index; (index = atomic_fetch_add(&shared->next, 1)) < shared->count;)
-        shared->work(shared->user, index);
-}
-
-void geometry_for_each(size_t count, size_t total_size, void (*work)(void *user, size_t index), void *user) {
-    Shared shared = {work, user, count, 0};
-    size_t threads = MIN(count, total_size / WORTH_A_THREAD);
-    if (threads > 1)
-        os_run_on_threads(MIN(threads, os_core_count()), take_work, &shared);
-    else
-        take_work(&shared);
-}
 
 void *geometry_alloc(Arena *arena, size_t count, size_t item_size) {
     void *memory = arena_alloc(arena, count, item_size);

@@ -4,6 +4,7 @@
 // there, so they are copied once, into the cooked file.
 #pragma once
 
+#include "base/crew.h"
 #include "geometry/libraries.h"
 #include "geometry/reduction.h"
 #include "geometry/repair.h"
@@ -24,6 +25,7 @@ typedef struct IndexedMesh {
     uint32_t *indices;
     const size_t *part_starts; // Into `indices`, with one more for the end.
     Attributes attributes;     // The first holds the source's positions.
+    Crew *crew;                // For all work on it. May be null.
 } IndexedMesh;
 
 static inline uint32_t attribute_index(const Attribute *attribute, size_t item) {
@@ -48,8 +50,6 @@ static inline Vec3 indexed_triangle_normal(const IndexedMesh *mesh, const uint32
 // Like ARENA_RAW, for an array that may be large and is filled at once.
 #define GEOMETRY_ARRAY(arena, T, count) ((T *)geometry_alloc(arena, count, sizeof(T)))
 void *geometry_alloc(Arena *arena, size_t count, size_t item_size);
-// Calls `work` for each index below `count`: on all cores, if they have enough vertices or indices between them.
-void geometry_for_each(size_t count, size_t total_size, void (*work)(void *user, size_t index), void *user);
 
 // By corner: the positions, and then every stream that the source has.
 Attributes mesh_attributes(Arena *arena, const Mesh *mesh);
@@ -62,10 +62,11 @@ void indexed_renumber(Arena *arena, IndexedMesh *mesh);
 
 // weld.c
 // For each item, the first that agrees with it in all these attributes.
-uint32_t *first_equal_items(Arena *arena, const Attribute *attributes, size_t attribute_count, uint32_t count);
+uint32_t *first_equal_items(Arena *arena, Crew *crew, const Attribute *attributes, size_t attribute_count,
+                            uint32_t count);
 // Corners that agree in these attributes and in their blend shapes become one vertex. Vertices still have the numbers
 // of corners, and triangles their order within a slot.
-IndexedMesh mesh_weld(Arena *arena, const Mesh *mesh, Attributes attributes, uint32_t slot_count);
+IndexedMesh mesh_weld(Arena *arena, Crew *crew, const Mesh *mesh, Attributes attributes, uint32_t slot_count);
 
 // order.c. Orders each part's triangles for the vertex cache, and then renumbers.
 void indexed_order(Arena *arena, const Meshopt *meshopt, IndexedMesh *mesh);

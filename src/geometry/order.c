@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { BATCH_INDICES = 3 * 250000, TRIANGLES_FOR_A_MISS = 200 };
+enum { FEW_INDICES = 30000, BATCH_INDICES = 3 * 250000, TRIANGLES_FOR_A_MISS = 200 };
 enum { GRID_BITS = 5, GRID_SIDE = 1 << GRID_BITS, CELLS = 1 << 3 * GRID_BITS };
 
 // Some triangles, with vertex numbers of their own, so that the work on them does not grow with the whole mesh.
@@ -140,7 +140,7 @@ void indexed_order(Arena *arena, const Meshopt *meshopt, IndexedMesh *mesh) {
             add_part(&scratch, &orderer, mesh, mesh->indices + mesh->part_starts[part], count);
     }
     number_batches(&scratch, mesh, &orderer);
-    geometry_for_each(orderer.batches.count, mesh->index_count, order_batch, &orderer);
+    crew_share(mesh->index_count > FEW_INDICES ? mesh->crew : NULL, orderer.batches.count, order_batch, &orderer);
     arena_free(&scratch);
     indexed_renumber(arena, mesh);
 }

@@ -81,7 +81,7 @@ static uint32_t *first_twins(const Simplifier *simplifier) {
     for (size_t i = 0; i < mesh->attributes.count; i++)
         if (mesh->attributes.items[i].kind != PC_STREAM_NORMAL && mesh->attributes.items[i].kind != PC_STREAM_TANGENT)
             VEC_PUSH(simplifier->arena, &compared, mesh->attributes.items[i]);
-    return first_equal_items(simplifier->arena, compared.items, compared.count, mesh->vertex_count);
+    return first_equal_items(simplifier->arena, mesh->crew, compared.items, compared.count, mesh->vertex_count);
 }
 
 static uint32_t twin_facing(const Attribute *normals, const uint32_t *next_twins, uint32_t vertex, Vec3 face) {

@@ -9,7 +9,6 @@
 #include "base/map.h"
 #include "geometry/angles.h"
 #include "geometry/indexed.h"
-#include "os/threads.h"
 
 enum { BLOCK_POINTS = 16384, FEW_WEDGES = 16, MOST_RANGES = 8 };
 
@@ -338,15 +337,15 @@ void indexed_make_tangents(Arena *arena, IndexedMesh *mesh, uint32_t set, bool h
                    .blocks = ARENA_RAW(&scratch, Block, blocks)};
     Attribute compared[] = {mesh->attributes.items[0], maker.normals, maker.uvs};
     if (!has_only_points)
-        maker.points = first_equal_items(&scratch, compared, uvs ? 3 : 2, mesh->vertex_count);
-    size_t ranges = blocks > 1 ? MIN(MIN(blocks, os_core_count()), MOST_RANGES) : 1;
+        maker.points = first_equal_items(&scratch, mesh->crew, compared, uvs ? 3 : 2, mesh->vertex_count);
+    size_t ranges = blocks > 1 && mesh->crew ? MIN(MIN(blocks, mesh->crew->size), MOST_RANGES) : 1;
     maker.range_size = mesh->vertex_count / ranges + 1;
     maker.gaps = ARENA_ARRAY(&scratch, uint32_t, mesh->vertex_count);
     maker.findings = ARENA_ARRAY(&scratch, uint8_t, mesh->vertex_count);
-    geometry_for_each(ranges, mesh->index_count, sum_range, &maker);
+    crew_share(mesh->crew, ranges, sum_range, &maker);
     share_ring_tangents(&maker);
     list_corners(&scratch, &maker);
-    geometry_for_each(blocks, maker.starts[mesh->vertex_count], make_block, &maker);
+    crew_share(mesh->crew, blocks, make_block, &maker);
     *attribute = (Attribute){PC_STREAM_TANGENT, set, maker.tangents, NULL};
     split_vertices(arena, mesh, attribute, &maker, blocks);
     for (size_t i = 0; i < blocks; i++)

@@ -43,14 +43,15 @@ static void hash_block(void *user, size_t block) {
 }
 
 // All are hashed first, so that the table's entries can be fetched ahead of their use.
-uint32_t *first_equal_items(Arena *arena, const Attribute *attributes, size_t attribute_count, uint32_t count) {
+uint32_t *first_equal_items(Arena *arena, Crew *crew, const Attribute *attributes, size_t attribute_count,
+                            uint32_t count) {
     Arena scratch = {0};
     uint32_t *firsts = GEOMETRY_ARRAY(arena, uint32_t, count);
     uint32_t *hashes = GEOMETRY_ARRAY(&scratch, uint32_t, count);
     size_t size = (size_t)count * 2 + 1;
     uint32_t *table = memset(GEOMETRY_ARRAY(&scratch, uint32_t, size), 0xff, size * sizeof *table);
-    geometry_for_each(((size_t)count + BLOCK_ITEMS - 1) / BLOCK_ITEMS, count, hash_block,
-                      &(Hasher){attributes, attribute_count, count, hashes});
+    crew_share(crew, ((size_t)count + BLOCK_ITEMS - 1) / BLOCK_ITEMS, hash_block,
+               &(Hasher){attributes, attribute_count, count, hashes});
     for (uint32_t item = 0; item < count; item++) {
         size_t at = (size_t)((uint64_t)hashes[item] * count >> 31);
         __builtin_prefetch(&table[(uint64_t)hashes[MIN(item + LOOK_AHEAD, count - 1)] * count >> 31]);
@@ -82,7 +83,7 @@ static Attribute shape_digests(Arena *arena, const Mesh *mesh) {
     return (Attribute){PC_STREAM_COLOR, 0, values, mesh->corner_vertices};
 }
 
-IndexedMesh mesh_weld(Arena *arena, const Mesh *mesh, Attributes attributes, uint32_t slot_count) {
+IndexedMesh mesh_weld(Arena *arena, Crew *crew, const Mesh *mesh, Attributes attributes, uint32_t slot_count) {
     Arena scratch = {0};
     Attributes compared = {0};
     for (size_t i = 0; i < attributes.count; i++)
@@ -90,7 +91,7 @@ IndexedMesh mesh_weld(Arena *arena, const Mesh *mesh, Attributes attributes, uin
             VEC_PUSH(&scratch, &compared, attributes.items[i]);
     if (mesh->extras && mesh->extras->shapes.count)
         VEC_PUSH(&scratch, &compared, shape_digests(&scratch, mesh));
-    const uint32_t *firsts = first_equal_items(&scratch, compared.items, compared.count, mesh->corner_count);
+    const uint32_t *firsts = first_equal_items(&scratch, crew, compared.items, compared.count, mesh->corner_count);
     // Each part's start is first where the part before it is filled, and ends up in its place.
     size_t *starts = ARENA_ARRAY(arena, size_t, (size_t)MAX(slot_count, 1) + 2);
     for (size_t i = 0; i < mesh->triangle_count; i++)
@@ -106,5 +107,5 @@ IndexedMesh mesh_weld(Arena *arena, const Mesh *mesh, Attributes attributes, uin
         *next += 3;
     }
     arena_free(&scratch);
-    return (IndexedMesh){mesh->corner_count, slot_count, index_count, indices, starts, attributes};
+    return (IndexedMesh){mesh->corner_count, slot_count, index_count, indices, starts, attributes, crew};
 }

@@ -6,7 +6,7 @@
 
 #define PRODUCT_MESH_RECIPES STR("meshes")
 
-enum { BATCH_TRIANGLES = 20000 };
+enum { BATCH_TRIANGLES = 20000, HUGE_TRIANGLES = 500000 };
 
 typedef struct Output {
     Str file_name;
@@ -106,18 +106,20 @@ static void cook_recipe(const Kitchen *kitchen, Batch *batch, const Recipe *reci
     }
 }
 
-static void cook_batch(void *user, size_t index) {
-    const Kitchen *kitchen = user;
-    Batch *batch = &kitchen->batches.items[index];
+static void cook_batch(const Kitchen *kitchen, Batch *batch) {
     Arena scratch = {0};
     for (size_t i = 0; i < batch->count; i++, arena_reset(&scratch))
         cook_recipe(kitchen, batch, &batch->recipes[i], &scratch);
     arena_free(&scratch);
 }
 
-// Returns the number of triangles.
-static size_t make_batches(Arena *arena, Kitchen *kitchen, const Recipes *recipes) {
-    size_t total = 0;
+static void cook_unless_huge(void *user, size_t index) {
+    const Kitchen *kitchen = user;
+    if (kitchen->batches.items[index].triangle_count < HUGE_TRIANGLES)
+        cook_batch(kitchen, &kitchen->batches.items[index]);
+}
+
+static void make_batches(Arena *arena, Kitchen *kitchen, const Recipes *recipes) {
     for (size_t i = 0; i < recipes->list.count; i++) {
         const Recipe *recipe = &recipes->list.items[i];
         if (i == 0 || VEC_LAST(&kitchen->batches)->triangle_count >= BATCH_TRIANGLES) {
@@ -126,12 +128,9 @@ static size_t make_batches(Arena *arena, Kitchen *kitchen, const Recipes *recipe
         }
         Batch *batch = VEC_LAST(&kitchen->batches);
         batch->count++;
-        for (size_t k = 0; k < recipe->pieces.count; k++) {
+        for (size_t k = 0; k < recipe->pieces.count; k++)
             batch->triangle_count += kitchen->scene.meshes.items[recipe->pieces.items[k].mesh].triangle_count;
-            total += kitchen->scene.meshes.items[recipe->pieces.items[k].mesh].triangle_count;
-        }
     }
-    return total;
 }
 
 static void put_scene_meshes(const CookRequest *request, Run *run, const MeshOptions *options) {
@@ -140,10 +139,14 @@ static void put_scene_meshes(const CookRequest *request, Run *run, const MeshOpt
     if (!kitchen.asset || !job_load_recipes(run, kitchen.asset, PRODUCT_MESH_RECIPES, &recipes, &kitchen.scene) ||
         !mesh_cooker_make(request, options, &kitchen.cooker))
         return;
-    size_t triangle_count = make_batches(run->arena, &kitchen, &recipes);
-    geometry_for_each(kitchen.batches.count, triangle_count * 3, cook_batch, &kitchen);
+    make_batches(run->arena, &kitchen, &recipes);
+    kitchen.cooker.crew = build_crew(run->arena, pipeline_of(run)->build);
+    crew_share(kitchen.cooker.crew, kitchen.batches.count, cook_unless_huge, &kitchen);
     for (size_t index = 0; index < kitchen.batches.count; index++) {
-        const Batch *batch = &kitchen.batches.items[index];
+        Batch *batch = &kitchen.batches.items[index];
+        // A huge mesh shares out its own work, for which the others must have given their cores back.
+        if (batch->triangle_count >= HUGE_TRIANGLES)
+            cook_batch(&kitchen, batch);
         for (size_t i = 0; i < batch->diags->list.count; i++)
             diag_add_copy(run->diags, &batch->diags->list.items[i]);
         for (size_t i = 0; i < batch->outputs.count; i++)

@@ -171,7 +171,7 @@ static void *add_span(Exchange *exchange, uint32_t kind, uint32_t width, size_t 
 // The source's own streams, welded. The answer says where its indices, its slots and then each stream lie.
 static void write_buffers(Exchange *exchange, SceneView *view, uint32_t index) {
     const Mesh *source = &view->scene.meshes.items[index];
-    IndexedMesh mesh = mesh_weld(exchange->arena, source, mesh_attributes(exchange->arena, source),
+    IndexedMesh mesh = mesh_weld(exchange->arena, NULL, source, mesh_attributes(exchange->arena, source),
                                  (uint32_t)view->keys.slots[index].count);
     indexed_renumber(exchange->arena, &mesh);
     memcpy(add_span(exchange, 0, 3, mesh.index_count), mesh.indices, mesh.index_count * sizeof(uint32_t));
