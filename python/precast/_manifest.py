@@ -112,7 +112,7 @@ class Manifest:
                     prefab.remove(entity)
 
     def set(self, node: Node, **settings: Any) -> None:
-        """Changes a node's settings, such as ``lod=1`` or ``collider="hull"``. None clears one."""
+        """Changes a node's settings, such as ``lod_ratios=[0.5]`` or ``collider="hull"``. None clears one."""
         key = self._key_of(node)
         self._nodes.setdefault(key, {}).update(plain(settings))
         for setting in settings:

@@ -63,7 +63,7 @@ def _rows(payload: bytes, code: str, width: int, offset: int, count: int) -> mem
 
 
 class Mesh(_Part):
-    """Indexed triangles in the mesh's own space.
+    """Indexed triangles in the mesh's own space, as the scene has them: cooking may add normals and tangents.
 
     Its buffers are read-only and have a row for each item. ``numpy.asarray`` takes one without a copy, and ``tolist()``
     gives lists.
