@@ -54,7 +54,7 @@ def compare_cooking(build: pathlib.Path, title: str, nodes: list[scenes.Placed])
     source.write_bytes(scenes.as_glb(iter(nodes)))
 
     def forget() -> None:
-        for folder in (os.environ["XDG_CACHE_HOME"], project / "cooked", project / ".precast"):
+        for folder in (pathlib.Path(os.environ["XDG_CACHE_HOME"]), project / "cooked", project / ".precast"):
             shutil.rmtree(folder, ignore_errors=True)
         (project / "packed.glb").unlink(missing_ok=True)
 

@@ -46,6 +46,8 @@ float shape_middle(const pc_shape_view *shape, int axis) {
 }
 
 dGeomID create_shape(dSpaceID space, const pc_shape_view *shape, const dReal scale[3], ShapeData *data) {
+    if (shape->point_count == 0)
+        return NULL;
     float middle[] = {shape_middle(shape, 0), shape_middle(shape, 1), shape_middle(shape, 2)};
     size_t index_count = shape->polygon_count ? shape->polygon_count + shape->corner_count : shape->triangle_count * 3;
     *data = (ShapeData){.numbers = malloc((shape->point_count * 3 + shape->polygon_count * 4) * sizeof(dReal)),
