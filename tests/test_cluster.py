@@ -118,7 +118,7 @@ def test_the_example_is_built_by_workers_through_a_web_cache(town, cluster, tmp_
 
         town.car("cars/car_basic.fbx", "v2")
         done = town.run_text(*arguments_for(town, cluster, cache))
-        assert done.returncode == 0 and "3 on the cluster" in done.stdout + done.stderr
+        assert done.returncode == 0 and "4 on the cluster" in done.stdout + done.stderr
         check_bytes(town)
 
 

@@ -257,7 +257,7 @@ def test_rules_add_up_and_take_only_spreadsheets(armoury):
     armoury.settings(rules=[{"match": "*weapons.*", "table": {"row": "Weapon"}},
                             {"match": "*.dat", "table": {"row": "Weapon", "separator": ":"}},
                             {"match": "*.csv", "table": {"decimal": ","}}, {"match": "*.txt", "table": False}])
-    for name in "weapons.png", "weapons.txt", "~$weapons.xlsx":
+    for name in "weapons.wav", "weapons.txt", "~$weapons.xlsx":
         armoury.write(f"assets/{name}", b"\0\0")
     armoury.prefab("weapons")
     assert armoury.values("id;weight\na;1,234\n", "weight") == {"a": 1.234}
