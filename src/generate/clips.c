@@ -117,12 +117,13 @@ static void apply_settings(const Planner *planner, WishedClip *clip, const Manif
     }
 }
 
-// A range or a "from" makes a new clip, and anything else is about one that is there.
+// A "from" makes a new clip, and so does a range under a name that the scene never had. Anything else is about a clip
+// that is there.
 static uint32_t add_clip(Planner *planner, const ManifestLayer *layer, Json settings) {
     SceneView *view = planner->view;
     bool has_source = json_exists(json_get(settings, KEYS[FROM]));
     bool has_range = json_exists(json_get(settings, KEYS[FRAMES])) || json_exists(json_get(settings, KEYS[SECONDS]));
-    if (!has_source && !has_range) {
+    if (!has_source && (!has_range || past_of(planner, json_key(settings)))) {
         if (json_kind(settings) != JSON_NULL)
             report_lost(planner, layer, json_key(settings), json_key_place(settings));
         return NO_INDEX;
@@ -177,9 +178,9 @@ static void choose_range(const WishedClip *wished, const Clip *source, RigClip *
     double end = json_number(json_next(json_first(range->json))).real / rate - source->start;
     double slack = 1e-3 + source->duration * 1e-6;
     if (!(start >= -slack && end <= source->duration + slack))
-        diag_report(range->layer->diags, DIAG_OUT_OF_RANGE, json_place(range->json), "\"%.*s\" has only the %s %g to %g",
-                    STR_ARG(source->name), KEYS[is_in_frames ? FRAMES : SECONDS], source->start * rate + 0.0,
-                    (source->start + source->duration) * rate);
+        diag_report(range->layer->diags, DIAG_OUT_OF_RANGE, json_place(range->json),
+                    "\"%.*s\" has only the %s %g to %g", STR_ARG(source->name), KEYS[is_in_frames ? FRAMES : SECONDS],
+                    source->start * rate + 0.0, (source->start + source->duration) * rate);
     clip->plain.start = fmin(fmax(start, 0), source->duration);
     clip->plain.end = fmin(fmax(end, 0), source->duration);
 }
@@ -256,8 +257,8 @@ void rig_describe_clips(JsonWriter *writer, const SceneView *view, const Rig *ri
     for (size_t i = 0; i < rig->clips.count; i++)
         describe_clip(writer, view, rig, &rig->clips.items[i]);
     for (size_t i = 0; i < view->keys.clips.count; i++)
-        if (!rig->clips.count ||
-            !bsearch(&view->keys.clips.items[i], rig->clips.items, rig->clips.count, sizeof(RigClip), str_compare_items))
+        if (!rig->clips.count || !bsearch(&view->keys.clips.items[i], rig->clips.items, rig->clips.count,
+                                          sizeof(RigClip), str_compare_items))
             json_write_null(json_write_key(writer, view->keys.clips.items[i]));
     json_end_object(writer);
 }
