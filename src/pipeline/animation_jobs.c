@@ -33,9 +33,10 @@ void job_animation(Run *run) {
     CookRequest request = {run->arena, &job_reader(run)->reader, run->diags,
                            scene_part_name(run->arena, asset->name, "skeleton", (Str){0}), .file = asset->file};
     put_cooked(run, request.name, cook_skeleton(&request, &scene, &rig));
+    Portions portions = portions_make(run->arena, &scene, &rig);
     for (size_t i = 0; i < rig.clips.count; i++) {
         request.name = scene_part_name(run->arena, asset->name, "clip", rig.clips.items[i].key);
-        put_cooked(run, request.name, cook_clip(&request, &scene, &rig, &rig.clips.items[i]));
+        put_cooked(run, request.name, cook_clip(&request, &portions, &rig.clips.items[i]));
     }
 }
 

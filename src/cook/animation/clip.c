@@ -131,11 +131,13 @@ static Cooked write_file(ClipWriter *writer, const RigClip *clip) {
     return cook_finish(file, PCF_CLIP, &body, sizeof body);
 }
 
-Cooked cook_clip(const CookRequest *request, const Scene *scene, const Rig *rig, const RigClip *clip) {
+Cooked cook_clip(const CookRequest *request, Portions *portions, const RigClip *clip) {
     Arena scratch = {0};
+    const Scene *scene = portions->scene;
+    Rig rig = portions_take(portions, &scratch, clip);
     ClipWriter writer = {.file = cook_begin(request, sizeof(pcf_clip))};
     Cooked cooked = {0};
-    if (motion_sample(&scratch, scene, rig, clip, &writer.motion)) {
+    if (motion_sample(&scratch, scene, &rig, clip, &writer.motion)) {
         if (clip->plain.flags & CLIP_MOVES_ROOT && !motion_extract_root(&writer.motion, clip))
             diag_report(request->diags, DIAG_NO_ROOT_MOTION, place_of_file(request->file),
                         "no bone travels in %.*s, so it has no root motion", STR_ARG(request->name));
