@@ -9,7 +9,7 @@ from support.animation import CHARACTER, Rigged, greatest_gap, place, play, stre
 from support.fbx import Fbx, Long, prop, properties
 from support.live_game import play as play_live
 from support.project import assert_like_a_clean_build
-from support.samples import FBX_SECOND, add_fbx_layer
+from support.samples import FBX_SECOND, IDENTITY, add_fbx_layer
 
 BONES = ("hip", "hip/arm", "hip/arm/hand", "hip/leg")
 SLIDE = ("hip", "translation", {0: (0, 1, 0), 2: (0, 1, 4)})
@@ -263,7 +263,9 @@ def test_a_stamp_outweighs_names_and_paths_tell_namesakes_apart(bare):
     assert is_bent(bare, "leg") and not is_bent(bare, "arm")
     twins = ("left", "left/arm", "left/arm/tip", "right", "right/arm", "right/arm/end")
     bare.settings(rules=[{"match": "*", "identity": False}])
-    export(bare, Rigged(*twins))
+    both = Rigged(*twins)
+    both.json["skins"][0].update(joints=list(range(6)), inverseBindMatrices=both.accessor(IDENTITY * 6, "MAT4"))
+    export(bare, both)
     hero_with(bare, Rigged(*twins[3:]).clip("c", BEND))
     assert is_bent(bare, "end") and not is_bent(bare, "tip")
     hero_with(bare, Rigged("arm").clip("c", BEND))
@@ -404,3 +406,45 @@ def test_the_runtime_survives_damaged_skeletons_and_clips(bare):
     export(bare, scene.clip("c", SLIDE, (scene.body, "weights", {0: [0], 1: [1]})), clips={"c": {"root_motion": True}})
     bare.build()
     program.output_of(program.built("unit/strain_runtime"), "s.glb", cwd=bare.root)
+
+
+def test_a_trimmed_clip_that_is_deleted_is_not_cut_from_another(bare):
+    export(bare, walker(), clips={"walk": {"seconds": [0, 0.5]}})
+    hero = bare.prefab("hero", prefab="s.glb", components={"Animator.clip": "s.glb#clip/walk"})
+    bare.build()
+    export(bare, Rigged(*BONES).clip("wave", BEND))
+    assert '"walk" is no longer' in message(bare.run("build"), "override-orphaned")
+    bare.write("assets/s.glb.manifest.json", {"clips": {"walk": {"from": "wave", "seconds": [0, 0.5]}}})
+    assert dumped(bare, bare.component(hero, ".", "Animator")["clip"])["duration"] == 0.5
+
+
+def with_a_mesh_called_arm(*paths):
+    scene = Rigged(*paths)
+    scene.json["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": scene.accessor([0, 0, 1] * 3)}]
+    scene.json["nodes"][scene.body]["name"] = "arm"
+    return scene
+
+
+def test_a_joint_and_a_mesh_of_one_name_each_get_their_own_tracks(bare):
+    export(bare, with_a_mesh_called_arm(*BONES))
+    motion = with_a_mesh_called_arm("top", "top/arm")
+    motion.node("meshes", children=[motion.body])
+    motion.json["scenes"][0]["nodes"].remove(motion.body)
+    hero = hero_with(bare, motion.clip("c", BEND, (motion.body, "weights", {0: [0], 1: [1]})))
+    assert bare.build().diagnostics == []
+    start, end = play(bare, hero, "anim.glb#clip/c", [0, 1])
+    assert end["bones"]["hand"][4] == pytest.approx(1)
+    assert end["meshes"]["arm"][0][2] - start["meshes"]["arm"][0][2] == pytest.approx(1)
+
+
+def test_each_of_many_props_has_a_clip_that_moves_only_what_it_carries(bare):
+    scene = Rigged("unused", has_mesh=False)
+    for i in range(300):
+        door = scene.node(f"door{i}", scene.node(f"frame{i}", translation=[i, 0, 0]))
+        knob = scene.node(f"knob{i}", door, translation=[0, 0, 1])
+        scene.clip(f"open{i}", (door, "rotation", {0: turn(0), 1: turn(90)}))
+        scene.clip(f"pull{i}", (knob, "translation", {0: (0, 0, 1), 1: (0, 0, 2)}))
+    export(bare, scene)
+    opened, pulled = (play(bare, "s.glb", f"s.glb#clip/{name}", [1])[0] for name in ("open7", "pull7"))
+    assert place(opened, "knob7") == pytest.approx([8, 0, 0], abs=1e-5) and place(opened, "knob8") == [8, 0, 1]
+    assert place(pulled, "knob7") == [7, 0, 2]

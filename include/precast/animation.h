@@ -48,7 +48,8 @@ typedef struct pc_skeleton {
 /// Null unless the asset is a loaded skeleton.
 const pc_skeleton *pc_get_skeleton(const pc_context *context, pc_asset asset);
 
-/// By any name that the bone has had, with or without its namespace. PC_NO_BONE unless there is just one.
+/// By any name that the bone has had, with or without its namespace. A joint goes before a mesh of its name.
+/// PC_NO_BONE if there is none, or several.
 uint32_t pc_find_bone(const pc_skeleton *skeleton, const char *name);
 
 typedef enum pc_track_kind {

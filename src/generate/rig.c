@@ -38,10 +38,13 @@ Rig rig_of_nodes(SceneView *view, const Steerings *steerings) {
     return rig;
 }
 
+// What makes a claim to a name weaker, each more than all before it.
+enum { LOST_NAMESPACE = 1, IS_NO_JOINT = 2, IS_FORMER = 4, WEAKNESS_COUNT = 8 };
+
 typedef struct Claim {
     uint64_t alias;
     uint32_t bone;
-    bool is_former;
+    unsigned weakness;
 } Claim;
 
 typedef struct Claims {
@@ -60,35 +63,46 @@ static void add_step(Buffer *text, Str step, bool keeps_namespace) {
 }
 
 // A path starts with a slash, so that it is never taken for a name.
-static void claim_path(Claims *claims, Claim claim, Str path) {
+static void claim_path(Claims *claims, Claim claim, const char *prefix, Str path) {
     for (int round = 0; round < 4; round++) {
         bool is_whole = round % 2 == 0;
         claims->text.size = 0;
+        buffer_add_text(&claims->text, prefix);
         for (Str rest = is_whole ? path : path_file_name(path); rest.size;) {
             buffer_add_text(&claims->text, is_whole ? "/" : "");
             add_step(&claims->text, str_cut(&rest, '/'), round < 2);
         }
+        claim.weakness |= round < 2 ? 0U : LOST_NAMESPACE;
         claim.alias = hash_fnv(buffer_text(&claims->text));
         VEC_PUSH(claims->arena, &claims->list, claim);
     }
 }
 
+static void claim_paths(Claims *claims, Claim claim, const char *prefix, const NodeIndex *index, uint32_t node) {
+    claim_path(claims, claim, prefix, index->paths[node]);
+    claim.weakness |= IS_FORMER;
+    for (size_t i = 0; i < index->former_paths[node].count; i++)
+        claim_path(claims, claim, prefix, index->former_paths[node].items[i]);
+}
+
+// A mesh is often called like a joint. So one with blend shapes has its names once more, where no joint competes.
 static void claim_aliases(Claims *claims, SceneView *view, uint32_t bone, uint32_t node) {
-    const NodeIndex *index = view_index(view);
-    const Properties *properties = &view->scene.nodes.items[node].properties;
+    const Node *bearer = &view->scene.nodes.items[node];
+    const Properties *properties = &bearer->properties;
     Str own = str_format(claims->arena, "\n%.*s\n%.*s", STR_ARG(view->name), STR_ARG(view->keys.nodes.items[node]));
-    VEC_PUSH(claims->arena, &claims->list, (Claim){hash_fnv(own), bone, false});
+    VEC_PUSH(claims->arena, &claims->list, (Claim){hash_fnv(own), bone, 0});
     for (const Property *stamp = properties->items; stamp && stamp < properties->items + properties->count; stamp++) {
         if (str_is(stamp->name, "precast.id") && (stamp->type != PROPERTY_STRING || str_trim(stamp->text).size))
             VEC_PUSH(claims->arena, &claims->list,
-                     (Claim){hash_mix(hash_fnv(stamp->text), (uint64_t)stamp->integer), bone, false});
+                     (Claim){hash_mix(hash_fnv(stamp->text), (uint64_t)stamp->integer), bone, 0});
     }
-    claim_path(claims, (Claim){.bone = bone}, index->paths[node]);
-    for (size_t i = 0; i < index->former_paths[node].count; i++)
-        claim_path(claims, (Claim){.bone = bone, .is_former = true}, index->former_paths[node].items[i]);
+    Claim claim = {.bone = bone, .weakness = bearer->kind == NODE_BONE || bearer->is_joint ? 0U : IS_NO_JOINT};
+    claim_paths(claims, claim, "", view_index(view), node);
+    if (bearer->mesh != NO_INDEX && view->scene.meshes.items[bearer->mesh].channel_count > 0)
+        claim_paths(claims, claim, "\t", view_index(view), node);
 }
 
-// A name is its present bearer's. One that several bear, or bore, tells nothing.
+// A name goes to the strongest claim. One that several have an equal claim to tells nothing.
 void rig_add_aliases(SceneView *view, Rig *rig) {
     Arena scratch = {0};
     Claims claims = {&scratch, .text = {.arena = &scratch}};
@@ -96,12 +110,12 @@ void rig_add_aliases(SceneView *view, Rig *rig) {
         claim_aliases(&claims, view, i, rig->bones.items[i].plain.node);
     IdMap firsts = {0};
     bool *wins = ARENA_ARRAY(&scratch, bool, claims.list.count);
-    for (int round = 0; round < 2; round++) {
+    for (unsigned round = 0; round < WEAKNESS_COUNT; round++) {
         for (uint32_t i = 0; i < claims.list.count; i++) {
             const Claim *claim = &claims.list.items[i];
-            uint32_t first = claim->is_former == round ? id_map_add(&scratch, &firsts, claim->alias, i) : NO_INDEX;
+            uint32_t first = claim->weakness == round ? id_map_add(&scratch, &firsts, claim->alias, i) : NO_INDEX;
             const Claim *rival = first == NO_INDEX ? NULL : &claims.list.items[first];
-            if (first == i || (rival && rival->bone != claim->bone && rival->is_former == claim->is_former))
+            if (first == i || (rival && rival->bone != claim->bone && rival->weakness == claim->weakness))
                 wins[first] = first == i;
         }
     }

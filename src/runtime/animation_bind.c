@@ -27,8 +27,11 @@ uint32_t pc_find_bone(const pc_skeleton *skeleton, const char *name) {
     return bone != PC_NO_BONE ? bone : bone_with_alias(skeleton, pc_asset_from_name(past_namespace(name)));
 }
 
-static uint32_t weight_called(const pc_skeleton *skeleton, const pc_bone_info *bone, const char *shape) {
+// Tracks mostly come in the order of their weights, so the one after the last is tried first.
+static uint32_t weight_called(const pc_skeleton *skeleton, const pc_bone_info *bone, const char *shape, uint32_t next) {
     uint32_t near = PC_NO_BONE;
+    if (next - bone->first_weight < bone->weight_count && strcmp(skeleton->weight_names[next], shape) == 0)
+        return next;
     for (uint32_t i = bone->first_weight; i < bone->first_weight + bone->weight_count; i++) {
         if (strcmp(skeleton->weight_names[i], shape) == 0)
             return i;
@@ -44,10 +47,14 @@ uint32_t pc_bind_clip(const pc_clip *clip, const pc_skeleton *skeleton, uint32_t
     for (uint32_t i = 0; i < clip->track_count; i++) {
         const pcf_track *stored = &whole->stored[i];
         uint32_t target = PC_NO_BONE;
-        for (uint32_t k = 0; k < stored->alias_count && target == PC_NO_BONE; k++)
+        for (uint32_t k = 0; k < stored->alias_count && target == PC_NO_BONE; k++) {
             target = bone_with_alias(skeleton, whole->aliases[stored->first_alias + k]);
+            if (target != PC_NO_BONE && stored->kind == PC_TRACK_WEIGHT && skeleton->bones[target].weight_count == 0)
+                target = PC_NO_BONE;
+        }
         if (target != PC_NO_BONE && stored->kind == PC_TRACK_WEIGHT)
-            target = weight_called(skeleton, &skeleton->bones[target], clip->tracks[i].shape);
+            target =
+                weight_called(skeleton, &skeleton->bones[target], clip->tracks[i].shape, i ? targets[i - 1] + 1 : 0);
         targets[i] = target;
         unmatched += target == PC_NO_BONE;
     }
