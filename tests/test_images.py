@@ -200,6 +200,8 @@ def test_changed_bytes_do_no_harm(bare):
     result = bare.run("build")
     assert result["built"] > 20 and result["failed"] > 20
     assert {each["code"] for each in result.errors} <= {"image-damaged", "wrong-format", "limit-exceeded"}
+    assert not [each for each in result.errors if "the decoder ended" in each["message"] and
+                ("as DDS" in each["message"] or "as PSD" in each["message"])]
 
 
 def test_a_decoder_that_crashes_or_is_missing_fails_only_images(bare, tmp_path):
@@ -207,11 +209,14 @@ def test_a_decoder_that_crashes_or_is_missing_fails_only_images(bare, tmp_path):
     moved = shutil.copy(program.built("bin/precast"), tmp_path / "moved/bin")
     bare.write("assets/a.png", SAMPLES["a.png"])
     bare.write("assets/b.dds", SAMPLES["a.dds"])
+    bare.write("assets/c.psd", SAMPLES["a.psd"])
+    bare.data("m", type="Material", values={})
 
     def run(*arguments):
         return program.Result(program.execute(moved, "--json", *arguments, cwd=bare.root))
 
-    run("build").error("part-unavailable", "decode-image", "install")
+    missing = run("build").diagnostics
+    assert [(each["code"], "decode-image" in each["message"]) for each in missing] == [("part-unavailable", True)] * 3
     assert {part["name"]: part["usable"]
             for part in run("doctor")["parts"]}.items() >= {
                 "images": False,
@@ -222,8 +227,10 @@ def test_a_decoder_that_crashes_or_is_missing_fails_only_images(bare, tmp_path):
     decoder.write_text("#!/bin/sh\nkill -SEGV $$\n")
     decoder.chmod(0o755)
     result = run("build")
-    assert result.error("image-damaged", "as PNG", "signal 11")["file"] == "assets/a.png" and result["failed"] == 1
+    assert [(each["code"], "signal 11" in each["message"])
+            for each in result.diagnostics] == [("image-damaged", True)] * 3
+    assert result["failed"] == 3
     shutil.copy(program.built("lib/precast/decode-image"), decoder)
-    assert run("build").succeeds()["built"] == 1
-    bare.settings(rules=[{"match": "*", "texture": {"format": "astc_4x4"}}])
+    assert run("build").succeeds()["built"] == 3
+    bare.settings(rules=[{"match": "a.png", "texture": {"format": "astc_4x4"}}])
     run("build").error("part-unavailable", "ASTC", "libastcenc-dev")

@@ -190,26 +190,27 @@ static bool take(Str *rest, void *part, size_t size) {
     return true;
 }
 
-bool dds_decode(const Bench *bench, const ImageSource *source, Image *image) {
-    Str cut_short = STR("cannot be read as DDS: the file ends too early");
-    Surface surface = {.pixels = source->bytes};
+ImageFault dds_decode(Arena *arena, Str bytes, Image *image) {
+    ImageFault cut_short = image_damage("cannot be read as DDS: the file ends too early");
+    Surface surface = {.pixels = bytes};
     bool has_header = take(&surface.pixels, &surface.header, sizeof surface.header);
     surface.has_dx10 = has_code(&surface.header, "DX10");
     if (!has_header || (surface.has_dx10 && !take(&surface.pixels, &surface.dx10, sizeof surface.dx10)))
-        return image_refuse(bench, source, DIAG_IMAGE_DAMAGED, cut_short, IMAGE_SAVE_AGAIN);
-    Str what = obstacle(bench->arena, &surface);
+        return cut_short;
+    Str what = obstacle(arena, &surface);
     if (what.size)
-        return image_refuse(bench, source, DIAG_WRONG_FORMAT,
-                            str_format(bench->arena, "%.*s, which Precast does not read", STR_ARG(what)), PLAINER);
+        return (ImageFault){DIAG_WRONG_FORMAT,
+                            str_format(arena, "%.*s, which Precast does not read", STR_ARG(what)).data, PLAINER};
     Image shape = {surface.header.width, surface.header.height, .depth = depth_of(&surface.layout)};
-    if (!image_fits(bench, source, &shape))
-        return false;
+    ImageFault misfit = image_size_fault(arena, &shape);
+    if (misfit.predicate)
+        return misfit;
     size_t size = surface.layout.storage == STORED_BLOCKS
                       ? block_size(surface.layout.kind) * ((shape.width + 3) / 4) * ((shape.height + 3) / 4)
                       : (size_t)surface.layout.pixel_size * shape.width * shape.height;
     if (surface.pixels.size < size)
-        return image_refuse(bench, source, DIAG_IMAGE_DAMAGED, cut_short, IMAGE_SAVE_AGAIN);
-    *image = image_create(bench->arena, shape.width, shape.height, shape.depth);
-    read_pixels(bench->arena, &surface, image);
-    return true;
+        return cut_short;
+    *image = image_create(arena, shape.width, shape.height, shape.depth);
+    read_pixels(arena, &surface, image);
+    return (ImageFault){0};
 }

@@ -1,6 +1,6 @@
 // Reads the top level of a DirectDraw Surface.
 #pragma once
 
-#include "texture/decode.h"
+#include "texture/fault.h"
 
-bool dds_decode(const Bench *bench, const ImageSource *source, Image *image);
+ImageFault dds_decode(Arena *arena, Str bytes, Image *image);

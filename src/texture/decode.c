@@ -4,10 +4,8 @@
 #include "os/files.h"
 #include "os/process.h"
 #include "os/program.h"
-#include "runtime/texture_format.h"
-#include "texture/dds.h"
 #include "texture/decoder_talk.h"
-#include "texture/psd.h"
+#include "texture/fault.h"
 
 #include <libdeflate.h>
 
@@ -41,24 +39,17 @@ bool image_has_extension(Str name) {
     return false;
 }
 
-bool image_refuse(const Bench *bench, const ImageSource *source, DiagCode code, Str predicate, const char *fix) {
+static bool refuse(const Bench *bench, const ImageSource *source, ImageFault fault) {
     Str subject =
         source->name.size ? str_format(bench->arena, "the image \"%.*s\"", STR_ARG(source->name)) : STR("this image");
-    diag_report(bench->diags, code, place_of_file(source->file), "%.*s %.*s", STR_ARG(subject), STR_ARG(predicate));
-    diag_note(bench->diags, "fix: %s", fix);
+    diag_report(bench->diags, fault.code, place_of_file(source->file), "%.*s %s", STR_ARG(subject), fault.predicate);
+    diag_note(bench->diags, "fix: %s", fault.fix);
     return false;
 }
 
 bool image_fits(const Bench *bench, const ImageSource *source, const Image *image) {
-    if (!image->width || !image->height)
-        return image_refuse(bench, source, DIAG_IMAGE_DAMAGED, STR("has no pixels"), IMAGE_SAVE_AGAIN);
-    bool is_too_long = MAX(image->width, image->height) > PCF_TEXTURE_MAX_SIDE;
-    if (!is_too_long && image_size(image) <= IMAGE_MAX_BYTES)
-        return true;
-    return image_refuse(bench, source, DIAG_LIMIT,
-                        str_format(bench->arena, "is %u x %u, past the limit of %s", image->width, image->height,
-                                   is_too_long ? "16384 pixels a side" : "1 GiB of pixels"),
-                        "scale it down, or split it");
+    ImageFault fault = image_size_fault(bench->arena, image);
+    return !fault.predicate || refuse(bench, source, fault);
 }
 
 // TGA has no signature, so this goes by the kinds of colour map and image, and the bits in a pixel.
@@ -116,24 +107,22 @@ static bool png_checksums_hold(Str bytes) {
     return true;
 }
 
-static bool png_is_sound(const Bench *bench, const ImageSource *source) {
-    Str header = str_skip(source->bytes, PNG_SIGNATURE + 4);
-    if (!png_checksums_hold(source->bytes))
-        return image_refuse(bench, source, DIAG_IMAGE_DAMAGED, STR("is a damaged PNG: a checksum is wrong"),
-                            IMAGE_SAVE_AGAIN);
+static ImageFault png_fault(Arena *arena, Str bytes) {
+    Str header = str_skip(bytes, PNG_SIGNATURE + 4);
+    if (!png_checksums_hold(bytes))
+        return image_damage("is a damaged PNG: a checksum is wrong");
     // The decoder would call one that is far too large damaged.
-    return header.size < 12 || !str_starts_with(header, "IHDR") ||
-           image_fits(bench, source, &(Image){big_endian(header.data + 4), .height = big_endian(header.data + 8)});
+    if (header.size < 12 || !str_starts_with(header, "IHDR"))
+        return (ImageFault){0};
+    return image_size_fault(arena, &(Image){big_endian(header.data + 4), .height = big_endian(header.data + 8)});
 }
 
 typedef struct Decoding {
-    const Bench *bench;
-    const ImageSource *source;
+    Arena *arena;
     Channel channel;
     double seconds;
     Buffer printed;
     Reception reception;
-    DecoderReply reply;
 } Decoding;
 
 static bool receive(Decoding *decoding, void *bytes, size_t size) {
@@ -141,26 +130,27 @@ static bool receive(Decoding *decoding, void *bytes, size_t size) {
     return decoding->reception == RECEIVED;
 }
 
-static bool receive_shape(Decoding *decoding, Image *image) {
-    DecoderReply *reply = &decoding->reply;
-    if (!receive(decoding, reply, sizeof *reply) || reply->failure[0])
-        return false;
-    *image = (Image){reply->width, reply->height, .depth = (ImageDepth)MIN(reply->depth, IMAGE_FLOAT)};
-    return image_fits(decoding->bench, decoding->source, image);
-}
-
 // If sending fails, the decoder has ended, and receiving finds that out.
-static bool converse(Decoding *decoding, Image *image) {
-    uint64_t size = decoding->source->bytes.size;
-    os_channel_send(&decoding->channel, (Str){(const char *)&size, sizeof size});
-    os_channel_send(&decoding->channel, decoding->source->bytes);
-    if (!receive_shape(decoding, image))
-        return false;
-    os_channel_send(&decoding->channel, STR("y"));
-    if (!receive_shape(decoding, image))
-        return false;
-    *image = image_create(decoding->bench->arena, image->width, image->height, image->depth);
-    return receive(decoding, image->pixels, image_size(image));
+static ImageFault converse(Decoding *decoding, Str bytes, const char *format, Image *image) {
+    DecoderRequest request = {.size = bytes.size};
+    DecoderReply *reply = ARENA_NEW(decoding->arena, DecoderReply);
+    memcpy(request.format, format, MIN(strlen(format), sizeof request.format - 1));
+    os_channel_send(&decoding->channel, (Str){(const char *)&request, sizeof request});
+    os_channel_send(&decoding->channel, bytes);
+    if (!receive(decoding, reply, sizeof *reply))
+        return (ImageFault){0};
+    reply->predicate[sizeof reply->predicate - 1] = reply->fix[sizeof reply->fix - 1] = 0;
+    if (reply->predicate[0])
+        return (ImageFault){reply->code == DIAG_LIMIT || reply->code == DIAG_WRONG_FORMAT ? (DiagCode)reply->code
+                                                                                          : DIAG_IMAGE_DAMAGED,
+                            reply->predicate, reply->fix};
+    *image = (Image){reply->width, reply->height, .depth = (ImageDepth)MIN(reply->depth, IMAGE_FLOAT)};
+    ImageFault misfit = image_size_fault(decoding->arena, image);
+    if (misfit.predicate)
+        return misfit;
+    *image = image_create(decoding->arena, image->width, image->height, image->depth);
+    receive(decoding, image->pixels, image_size(image));
+    return (ImageFault){0};
 }
 
 static Str start_decoder(Arena *arena, Channel *channel) {
@@ -169,55 +159,48 @@ static Str start_decoder(Arena *arena, Channel *channel) {
     return error ? str_format(arena, "%.*s: %s", STR_ARG(program), os_error_text(error)) : (Str){0};
 }
 
-static bool decode_in_child(const Bench *bench, const ImageSource *source, const char *format, Image *image) {
-    Arena *arena = bench->arena;
-    Decoding decoding = {bench, source, .seconds = DECODER_SECONDS, .printed = {.arena = arena}};
+static ImageFault decode_in_child(Arena *arena, Str bytes, const char *format, Image *image) {
+    Decoding decoding = {arena, .seconds = DECODER_SECONDS, .printed = {.arena = arena}};
     Str reason = start_decoder(arena, &decoding.channel);
     if (reason.size)
-        return image_refuse(bench, source, DIAG_PART_MISSING,
-                            str_format(arena, "needs Precast's decoder, which cannot be run: %.*s", STR_ARG(reason)),
-                            DECODER_FIX);
-    bool is_decoded = converse(&decoding, image);
+        return (ImageFault){
+            DIAG_PART_MISSING,
+            str_format(arena, "needs Precast's decoder, which cannot be run: %.*s", STR_ARG(reason)).data, DECODER_FIX};
+    ImageFault fault = converse(&decoding, bytes, format, image);
     Str ending = os_child_stop(arena, &decoding.channel, decoding.reception == RECEIVE_CLOSED ? 1 : 0);
-    char *failure = decoding.reply.failure;
-    failure[sizeof decoding.reply.failure - 1] = 0;
-    if (failure[0] && char_lower(failure[1]) == failure[1])
-        failure[0] = char_lower(failure[0]);
     if (decoding.reception == RECEIVE_TIMED_OUT)
-        reason = str_format(arena, "the decoder was stopped after %d seconds", DECODER_SECONDS);
+        reason = str_format(arena, "was stopped after %d seconds", DECODER_SECONDS);
     else if (decoding.reception == RECEIVE_CLOSED)
-        reason = str_format(arena, "the decoder ended with %.*s", STR_ARG(ending));
-    else if (!failure[0])
-        return is_decoded;
-    return image_refuse(bench, source, DIAG_IMAGE_DAMAGED,
-                        str_format(arena, "cannot be read as %s: %s", format, reason.size ? reason.data : failure),
-                        IMAGE_SAVE_AGAIN);
+        reason = str_format(arena, "ended with %.*s", STR_ARG(ending));
+    else
+        return fault;
+    return image_damage(str_format(arena, "cannot be read as %s: the decoder %s", format, reason.data).data);
+}
+
+static ImageFault decode(Arena *arena, Str bytes, Image *image) {
+    const Signature *signature = signature_of(bytes);
+    if (!bytes.size)
+        return image_damage("is empty");
+    if (!signature)
+        return (ImageFault){DIAG_WRONG_FORMAT, "is in no format that Precast knows", SAVE_AS};
+    if (!signature->is_read)
+        return (ImageFault){DIAG_WRONG_FORMAT,
+                            str_format(arena, "is %s, which Precast does not read", signature->format).data, SAVE_AS};
+    if (bytes.size > INT32_MAX)
+        return (ImageFault){DIAG_LIMIT, "is past the limit of 2 GiB", "flatten it or scale it down"};
+    ImageFault fault = strcmp(signature->format, "PNG") == 0 ? png_fault(arena, bytes) : (ImageFault){0};
+    if (!fault.predicate)
+        fault = decode_in_child(arena, bytes, signature->format, image);
+    if (!fault.predicate && strcmp(signature->format, "TGA") == 0)
+        heed_tga_descriptor(bytes, image);
+    return fault;
 }
 
 bool image_decode(const Bench *bench, const ImageSource *source, Image *image) {
-    const Signature *signature = signature_of(source->bytes);
     if (diag_lfs_pointer(bench->diags, source->file, source->bytes))
         return false;
-    if (!source->bytes.size)
-        return image_refuse(bench, source, DIAG_IMAGE_DAMAGED, STR("is empty"), IMAGE_SAVE_AGAIN);
-    if (!signature)
-        return image_refuse(bench, source, DIAG_WRONG_FORMAT, STR("is in no format that Precast knows"), SAVE_AS);
-    if (!signature->is_read)
-        return image_refuse(bench, source, DIAG_WRONG_FORMAT,
-                            str_format(bench->arena, "is %s, which Precast does not read", signature->format), SAVE_AS);
-    if (source->bytes.size > INT32_MAX)
-        return image_refuse(bench, source, DIAG_LIMIT, STR("is past the limit of 2 GiB"),
-                            "flatten it or scale it down");
-    if (strcmp(signature->format, "DDS") == 0)
-        return dds_decode(bench, source, image);
-    if (strcmp(signature->format, "PSD") == 0)
-        return psd_decode(bench, source, image);
-    if ((strcmp(signature->format, "PNG") == 0 && !png_is_sound(bench, source)) ||
-        !decode_in_child(bench, source, signature->format, image))
-        return false;
-    if (strcmp(signature->format, "TGA") == 0)
-        heed_tga_descriptor(source->bytes, image);
-    return true;
+    ImageFault fault = decode(bench->arena, source->bytes, image);
+    return !fault.predicate || refuse(bench, source, fault);
 }
 
 bool image_decoder_works(Arena *arena, Str *detail) {

@@ -4,7 +4,6 @@
 #include "texture/image.h"
 #include "texture/recipe.h"
 
-#define IMAGE_SAVE_AGAIN "save it again from the program that made it, or restore it from version control"
 #define DECODER_FIX "install Precast again, with all of lib/precast"
 
 // Whether a file of this name is an image that Precast reads.
@@ -17,9 +16,6 @@ const char *image_unread_format(Str bytes);
 bool image_decode(const Bench *bench, const ImageSource *source, Image *image);
 // Whether it keeps to the limits. It need have no pixels yet.
 bool image_fits(const Bench *bench, const ImageSource *source, const Image *image);
-
-// Reports that the image "is" or "has" something, and returns false.
-bool image_refuse(const Bench *bench, const ImageSource *source, DiagCode code, Str predicate, const char *fix);
 
 // For the doctor.
 bool image_decoder_works(Arena *arena, Str *detail);

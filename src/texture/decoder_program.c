@@ -1,7 +1,8 @@
-// Decodes one image with stb_image. That trusts its input, so it gets a process of its own, and a budget of memory.
+// Decodes one image, in a process of its own. stb_image trusts its input, so it also gets a budget of memory.
 #include "os/process.h"
+#include "texture/dds.h"
 #include "texture/decoder_talk.h"
-#include "texture/image.h"
+#include "texture/psd.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -47,21 +48,34 @@ static void *budget_resize(void *memory, size_t size) {
     return fresh ? fresh + 1 : NULL;
 }
 
+typedef struct Decoder {
+    Arena arena;
+    Channel channel;
+    DecoderRequest request;
+} Decoder;
+
 typedef struct Input {
-    Channel *channel;
+    Decoder *decoder;
     Str rest;
     const char *lookahead; // The buffer that stb_image fills as far as it can. All other reads must be met whole.
 } Input;
 
-static bool send_reply(Channel *channel, const DecoderReply *reply) {
-    return os_channel_send(channel, (Str){(const char *)reply, sizeof *reply});
+static _Noreturn void finish(Decoder *decoder, ImageFault fault, const Image *image) {
+    DecoderReply reply = {image->width, image->height, image->depth, .code = fault.code};
+    if (fault.predicate) {
+        snprintf(reply.predicate, sizeof reply.predicate, "%s", fault.predicate);
+        snprintf(reply.fix, sizeof reply.fix, "%s", fault.fix);
+    }
+    _Exit(!os_channel_send(&decoder->channel, (Str){(const char *)&reply, sizeof reply}) || fault.predicate ||
+          !os_channel_send(&decoder->channel, (Str){image->pixels, image_size(image)}));
 }
 
-static _Noreturn void fail(Channel *channel, const char *reason) {
-    DecoderReply reply = {0};
-    snprintf(reply.failure, sizeof reply.failure, "%s", reason && reason[0] ? reason : "Its content makes no sense");
-    send_reply(channel, &reply);
-    _Exit(1);
+// stb_image starts its reasons with a capital.
+static _Noreturn void fail(Decoder *decoder, const char *reason) {
+    reason = reason && reason[0] ? reason : "its content makes no sense";
+    Str predicate = str_format(&decoder->arena, "cannot be read as %s: %c%s", decoder->request.format,
+                               char_lower(reason[1]) == reason[1] ? char_lower(reason[0]) : reason[0], reason + 1);
+    finish(decoder, image_damage(predicate.data), &(Image){0});
 }
 
 static void receive(Channel *channel, void *bytes, size_t size) {
@@ -76,7 +90,7 @@ static int read_input(void *user, char *bytes, int wanted) {
     Str part = str_prefix(input->rest, (size_t)wanted);
     input->lookahead = input->lookahead ? input->lookahead : bytes;
     if (part.size < (size_t)wanted && (!part.size || bytes != input->lookahead))
-        fail(input->channel, "The file ends too early");
+        fail(input->decoder, "the file ends too early");
     memcpy(bytes, str_chars(part), part.size);
     input->rest = str_skip(input->rest, part.size);
     return (int)part.size;
@@ -90,9 +104,9 @@ static int is_at_end(void *user) {
     return ((const Input *)user)->rest.size == 0;
 }
 
-static void *load(Channel *channel, Str file, ImageDepth depth, int *width, int *height) {
+static void *load(Decoder *decoder, Str file, ImageDepth depth, int *width, int *height) {
     static const stbi_io_callbacks calls = {read_input, skip_input, is_at_end};
-    Input input = {channel, .rest = file};
+    Input input = {decoder, .rest = file};
     int channels;
     if (depth == IMAGE_FLOAT)
         return stbi_loadf_from_callbacks(&calls, &input, width, height, &channels, 4);
@@ -101,32 +115,42 @@ static void *load(Channel *channel, Str file, ImageDepth depth, int *width, int 
     return stbi_load_from_callbacks(&calls, &input, width, height, &channels, 4);
 }
 
-int main(void) {
-    Channel channel = {CHILD_CHANNEL, -1, 0};
-    uint64_t size = 0;
-    receive(&channel, &size, sizeof size);
-    stbi_uc *bytes = size <= INT32_MAX ? budget_resize(NULL, size) : NULL;
-    if (!bytes)
-        fail(&channel, "Out of memory");
-    receive(&channel, bytes, size);
+static ImageFault stb_decode(Decoder *decoder, Str file, Image *image) {
+    const stbi_uc *bytes = (const stbi_uc *)file.data;
     int width = 0;
     int height = 0;
     int channels;
-    ImageDepth depth = stbi_is_hdr_from_memory(bytes, (int)size)      ? IMAGE_FLOAT
-                       : stbi_is_16_bit_from_memory(bytes, (int)size) ? IMAGE_16
-                                                                      : IMAGE_8;
+    ImageDepth depth = stbi_is_hdr_from_memory(bytes, (int)file.size)      ? IMAGE_FLOAT
+                       : stbi_is_16_bit_from_memory(bytes, (int)file.size) ? IMAGE_16
+                                                                           : IMAGE_8;
     // If the header is bad, only loading says why.
-    if (!stbi_info_from_memory(bytes, (int)size, &width, &height, &channels))
+    if (!stbi_info_from_memory(bytes, (int)file.size, &width, &height, &channels))
         width = height = 1;
-    char leave;
-    send_reply(&channel, &(DecoderReply){(uint32_t)width, (uint32_t)llabs(height), .depth = depth});
-    receive(&channel, &leave, 1);
+    ImageFault misfit =
+        image_size_fault(&decoder->arena, &(Image){(uint32_t)width, (uint32_t)llabs(height), .depth = depth});
+    if (misfit.predicate)
+        return misfit;
     stbi_convert_iphone_png_to_rgb(1);
     stbi_set_unpremultiply_on_load(1);
-    void *pixels = load(&channel, (Str){(const char *)bytes, size}, depth, &width, &height);
+    void *pixels = load(decoder, file, depth, &width, &height);
     if (!pixels)
-        fail(&channel, stbi_failure_reason());
-    Image image = {(uint32_t)width, (uint32_t)height, depth, pixels};
-    send_reply(&channel, &(DecoderReply){image.width, image.height, .depth = depth});
-    _Exit(!os_channel_send(&channel, (Str){pixels, image_size(&image)}));
+        fail(decoder, stbi_failure_reason());
+    *image = (Image){(uint32_t)width, (uint32_t)height, depth, pixels};
+    return (ImageFault){0};
+}
+
+int main(void) {
+    Decoder decoder = {.channel = {CHILD_CHANNEL, -1, 0}};
+    const DecoderRequest *request = &decoder.request;
+    receive(&decoder.channel, &decoder.request, sizeof decoder.request);
+    char *bytes = request->size <= INT32_MAX ? budget_resize(NULL, request->size) : NULL;
+    if (!bytes)
+        fail(&decoder, "out of memory");
+    receive(&decoder.channel, bytes, request->size);
+    Str file = {bytes, request->size};
+    Image image = {0};
+    ImageFault fault = strcmp(request->format, "DDS") == 0   ? dds_decode(&decoder.arena, file, &image)
+                       : strcmp(request->format, "PSD") == 0 ? psd_decode(&decoder.arena, file, &image)
+                                                             : stb_decode(&decoder, file, &image);
+    finish(&decoder, fault, &image);
 }

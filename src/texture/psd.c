@@ -158,24 +158,24 @@ static bool read_picture(Arena *arena, Document *document, const Image *image) {
     return document->channel_count >= colour_count;
 }
 
-bool psd_decode(const Bench *bench, const ImageSource *source, Image *image) {
-    Str damaged = STR("cannot be read as PSD: the file ends too early, or its rows are damaged");
+ImageFault psd_decode(Arena *arena, Str bytes, Image *image) {
+    ImageFault damaged = image_damage("cannot be read as PSD: the file ends too early, or its rows are damaged");
     Image shape = {0};
-    Document document = read_document(source->bytes, &shape);
+    Document document = read_document(bytes, &shape);
     if (document.pixels.is_cut)
-        return image_refuse(bench, source, DIAG_IMAGE_DAMAGED, damaged, IMAGE_SAVE_AGAIN);
+        return damaged;
     if (obstacle(&document))
-        return image_refuse(bench, source, DIAG_WRONG_FORMAT,
-                            str_format(bench->arena, "is PSD in %s, which Precast does not read", obstacle(&document)),
-                            "save it in RGB or Grayscale mode with 8 or 16 bits, or as PNG");
+        return (ImageFault){DIAG_WRONG_FORMAT,
+                            str_format(arena, "is PSD in %s, which Precast does not read", obstacle(&document)).data,
+                            "save it in RGB or Grayscale mode with 8 or 16 bits, or as PNG"};
     if (document.lacks_picture)
-        return image_refuse(bench, source, DIAG_WRONG_FORMAT, STR("is a PSD that has layers, but no flattened picture"),
-                            "save it with \"Maximize Compatibility\"");
-    if (!image_fits(bench, source, &shape))
-        return false;
-    bool may_be_whole = document.pixels.rest.size >= (size_t)shape.width * shape.height / LONGEST_RUN;
-    if (may_be_whole)
-        *image = image_create(bench->arena, shape.width, shape.height, shape.depth);
-    return (may_be_whole && read_picture(bench->arena, &document, image)) ||
-           image_refuse(bench, source, DIAG_IMAGE_DAMAGED, damaged, IMAGE_SAVE_AGAIN);
+        return (ImageFault){DIAG_WRONG_FORMAT, "is a PSD that has layers, but no flattened picture",
+                            "save it with \"Maximize Compatibility\""};
+    ImageFault misfit = image_size_fault(arena, &shape);
+    if (misfit.predicate)
+        return misfit;
+    if (document.pixels.rest.size < (size_t)shape.width * shape.height / LONGEST_RUN)
+        return damaged;
+    *image = image_create(arena, shape.width, shape.height, shape.depth);
+    return read_picture(arena, &document, image) ? (ImageFault){0} : damaged;
 }

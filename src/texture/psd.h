@@ -1,6 +1,6 @@
 // Reads the flattened picture that a Photoshop file has after its layers.
 #pragma once
 
-#include "texture/decode.h"
+#include "texture/fault.h"
 
-bool psd_decode(const Bench *bench, const ImageSource *source, Image *image);
+ImageFault psd_decode(Arena *arena, Str bytes, Image *image);
