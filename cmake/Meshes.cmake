@@ -2,8 +2,10 @@
 find_path(PRECAST_meshopt_INCLUDE meshoptimizer.h REQUIRED)
 find_library(PRECAST_meshopt_LIBRARY meshoptimizer REQUIRED)
 precast_add_module(meshopt "src/geometry/meshopt_module.c;src/import/gltf/meshopt_module.c" meshoptimizer.h meshoptimizer)
+precast_track_library(meshopt)
 
 precast_add_module(qhull src/geometry/qhull_module.c libqhull_r/qhull_ra.h qhull_r)
+precast_track_library(qhull)
 if(TARGET precast_qhull)
     target_compile_definitions(precast_qhull PRIVATE _POSIX_C_SOURCE=200809L)
 endif()

@@ -8,9 +8,11 @@ target_link_libraries(precast_decode_image PRIVATE precast_core)
 precast_set_flags(precast_decode_image)
 add_dependencies(precast precast_decode_image)
 list(APPEND precast_modules precast_decode_image)
+list(APPEND precast_built_in "${PRECAST_STB_INCLUDE}/stb/stb_image.h")
 
 if(CMAKE_CXX_COMPILER)
     precast_add_module(astc src/texture/astc_module.cpp astcenc.h astcenc)
+    precast_track_library(astc)
 endif()
 
 # The block encoders are compiled once for each kind of processor. AVX2 is used only where the program finds it.

@@ -40,6 +40,24 @@ function(precast_add_module name source header library)
     set(precast_modules ${precast_modules} precast_${name} PARENT_SCOPE)
 endfunction()
 
+# For a module whose library shapes cooked bytes. A shared one can change after the build, so the command is told
+# where to look at it. A static one counts among the sources.
+function(precast_track_library name)
+    if(NOT TARGET precast_${name})
+        return()
+    endif()
+    set(library "${PRECAST_${name}_LIBRARY}")
+    execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${library}" OUTPUT_VARIABLE headers ERROR_QUIET)
+    if(NOT headers MATCHES "SONAME +([^\n]+)")
+        set(precast_built_in ${precast_built_in} "${library}" PARENT_SCOPE)
+        return()
+    endif()
+    string(TOUPPER ${name} upper)
+    get_filename_component(folder "${library}" DIRECTORY)
+    set_property(SOURCE src/pipeline/libraries.c APPEND PROPERTY COMPILE_DEFINITIONS
+                 "${upper}_LIBRARY=\"${CMAKE_MATCH_1}\",\"${folder}\"")
+endfunction()
+
 # Readers are made of small functions in many files, and run a fifth faster when those are inlined.
 include(CheckIPOSupported)
 check_ipo_supported(RESULT can_inline_across_files LANGUAGES C)
@@ -74,13 +92,8 @@ precast_require(libdeflate.h deflate)
 precast_require(lz4hc.h lz4)
 precast_require(zstd.h zstd)
 
-file(GLOB_RECURSE digested CONFIGURE_DEPENDS src/* include/* python/*.py)
-set(source_digest "${PROJECT_BINARY_DIR}/source_digest.txt")
-add_custom_command(OUTPUT "${source_digest}" DEPENDS ${digested} VERBATIM
-                   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${source_digest}"
-                           -P "${PROJECT_SOURCE_DIR}/cmake/SourceDigest.cmake")
 file(GLOB type_files CONFIGURE_DEPENDS src/types/*.json)
-precast_embed(precast_core "${source_digest}" ${type_files})
+precast_embed(precast_core ${type_files})
 
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS apps/precast/*.c)
 add_executable(precast ${command_sources})
@@ -117,3 +130,10 @@ else()
 endif()
 include("${PROJECT_SOURCE_DIR}/cmake/Textures.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/Builder.cmake")
+
+file(GLOB_RECURSE digested CONFIGURE_DEPENDS src/* include/* python/*.py)
+set(source_digest "${PROJECT_BINARY_DIR}/source_digest.txt")
+add_custom_command(OUTPUT "${source_digest}" DEPENDS ${digested} ${precast_built_in} VERBATIM
+                   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${source_digest}"
+                           "-DBUILT_IN=${precast_built_in}" -P "${PROJECT_SOURCE_DIR}/cmake/SourceDigest.cmake")
+precast_embed(precast_core "${source_digest}")

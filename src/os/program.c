@@ -4,6 +4,7 @@
 #include "os/files.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -47,6 +48,35 @@ AnyFunction os_library_function(Library *library, const char *name) {
     AnyFunction function;
     memcpy(&function, &symbol, sizeof function);
     return function;
+}
+
+enum { LIBRARY_HEAD = 4096 };
+
+static Str head_of_file(Arena *arena, Str folder, const char *name) {
+    int file = folder.size ? open(path_join(arena, folder, str_from(name)).data, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return (Str){0};
+    char *head = ARENA_RAW(arena, char, LIBRARY_HEAD);
+    ssize_t size = read(file, head, LIBRARY_HEAD);
+    close(file);
+    return size == LIBRARY_HEAD ? (Str){head, LIBRARY_HEAD} : (Str){0};
+}
+
+static Str head_in_memory(Library *library) {
+    void *found = NULL;
+    Dl_info info;
+    const struct link_map *map = library && dlinfo(library, RTLD_DI_LINKMAP, &found) == 0 ? found : NULL;
+    return map && dladdr(map->l_ld, &info) ? (Str){info.dli_fbase, LIBRARY_HEAD} : (Str){0};
+}
+
+// A process that runs for long keeps the library that it has, whatever becomes of the file.
+Str os_library_head(Arena *arena, const char *name, const char *folder) {
+    Str head = head_in_memory(dlopen(name, RTLD_LAZY | RTLD_LOCAL | RTLD_NOLOAD));
+    for (Str rest = str_from(getenv("LD_LIBRARY_PATH")); rest.size && !head.size;)
+        head = head_of_file(arena, str_cut(&rest, ':'), name);
+    if (!head.size)
+        head = head_of_file(arena, str_from(folder), name);
+    return head.size ? head : head_in_memory(dlopen(name, RTLD_LAZY | RTLD_LOCAL));
 }
 
 AnyFunction os_module_function(Arena *arena, const char *module, const char *name, Str *reason) {

@@ -20,6 +20,10 @@ typedef void (*AnyFunction)(void);
 Library *os_library_open(Arena *arena, const char *name, Str *reason);
 AnyFunction os_library_function(Library *library, const char *name);
 
+// The first page of a shared library, which holds its build id. If it is not loaded yet, it is looked for where the
+// loader would, without loading it; `folder` is where it was when Precast was built. Empty if there is none.
+Str os_library_head(Arena *arena, const char *name, const char *folder);
+
 // A function of one of Precast's own optional modules.
 AnyFunction os_module_function(Arena *arena, const char *module, const char *name, Str *reason);
 

@@ -7,6 +7,7 @@ static Str fact_reason(Arena *arena, const Input *input, const char *verb) {
     static const char *const things[FACT_TOPIC_COUNT] = {
         [FACT_TYPE] = "the type",
         [FACT_ASSET] = "the asset",
+        [FACT_LIBRARY] = "the library of the module",
         [FACT_IMPORT_OPTIONS] = "the import options of",
         [FACT_IDENTITY] = "the identity rule of",
         [FACT_SCENE_RULES] = "the manifest rules of",

@@ -108,6 +108,7 @@ static Digest digest_of_fact(void *user, uint32_t topic, Str key) {
         return type ? type->digest : (Digest){0};
     }
     case FACT_ASSET: return asset_fact(pipeline->project, key);
+    case FACT_LIBRARY: return library_version(&pipeline->libraries, key);
     case FACT_IMPORT_OPTIONS: return (Digest){settings_import_options(&pipeline->project->settings, key).folding, 0};
     case FACT_IDENTITY:
         return str_equal(pipeline->project->trial.scene, key)
@@ -200,6 +201,7 @@ Facts facts_note_settings(Pipeline *pipeline) {
     facts[FACT_PREFAB_RULES] = with_list(with_list((Digest){rules->orphans_warn, 0}, rules->tags), rules->layers);
     for (size_t i = 0; i < project->settings.image_folders.count; i++)
         facts[FACT_IMAGE_FOLDERS] = with_text(facts[FACT_IMAGE_FOLDERS], project->settings.image_folders.items[i].glob);
+    pipeline->libraries = library_versions(pipeline->arena);
     facts[FACT_STRICT] = (Digest){pipeline->strict, 0};
     if (project->space)
         facts[FACT_SPACE] = digest_of((Str){(const char *)project->space, sizeof *project->space});

@@ -7,6 +7,7 @@
 
 #include "build/run.h"
 #include "cook/cook.h"
+#include "pipeline/libraries.h"
 #include "pipeline/pipeline.h"
 
 typedef enum JobKindId {
@@ -49,6 +50,7 @@ typedef enum FactTopic {
     FACT_STRICT, // Only jobs that met a missing asset depend on it.
     FACT_SPACE,
     FACT_IMAGE_FOLDERS,
+    FACT_LIBRARY,         // By a module's name: which build of its library there is.
     FACT_SCENE_RULES,     // By a scene's name: the manifests and import options that rules give it.
     FACT_SCRIPTS,         // By a scene's name.
     FACT_TEXTURE_USAGE,   // By an image's name.
@@ -87,6 +89,7 @@ struct Pipeline {
     bool is_worker;
     struct Cluster *cluster;
     Digest keyless_facts[FACT_TOPIC_COUNT];
+    LibraryVersions libraries;
     Query *query;
     Review *review;
     Shelf *caches[CACHE_TIER_COUNT];

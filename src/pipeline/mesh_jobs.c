@@ -161,6 +161,7 @@ void job_meshes(Run *run) {
                            .file = asset ? asset->file : (Str){0}};
     MeshOptions options = settings_mesh_options(&pipeline_of(run)->project->settings, run->subject);
     run_depend_on_fact(run, FACT_MESH_OPTIONS, run->subject);
+    run_depend_on_fact(run, FACT_LIBRARY, STR("meshopt"));
     if (str_is(run->subject, PLACEHOLDER_MESH))
         job_put_cooked(reader, run->subject, cook_placeholder_mesh(&request, &options));
     else

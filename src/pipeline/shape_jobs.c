@@ -88,6 +88,7 @@ static void put_scene_shape(JobReader *reader, CookRequest *request) {
     request->file = owner.file;
     if (is_hull)
         run_depend_on_fact(run, FACT_HULL_POINTS, owner.owner);
+    run_depend_on_fact(run, FACT_LIBRARY, is_hull ? STR("qhull") : STR("meshopt"));
     uint32_t most_points = settings_hull_points(&pipeline_of(run)->project->settings, owner.owner);
     job_put_cooked(reader, run->subject,
                    is_hull ? cook_hull(request, &outline.mesh, most_points)

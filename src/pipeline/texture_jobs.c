@@ -39,6 +39,8 @@ void job_cook_texture(JobReader *reader, Str name, Str file, TextureRecipe recip
     run_claim_output(run, cooked_file_name(run->arena, name));
     run_depend_on_fact(run, FACT_TEXTURE_OPTIONS, name);
     recipe.options = texture_options(&pipeline->project->settings, pipeline->project->textures, name);
+    if (recipe.options.family == FAMILY_ASTC || TEXTURE_FORMATS[recipe.options.format].family == FAMILY_ASTC)
+        run_depend_on_fact(run, FACT_LIBRARY, STR("astc"));
     if (pipeline->dry)
         cook_check_texture(&request, &recipe);
     else
