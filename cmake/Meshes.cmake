@@ -9,3 +9,8 @@ precast_track_library(qhull)
 if(TARGET precast_qhull)
     target_compile_definitions(precast_qhull PRIVATE _POSIX_C_SOURCE=200809L)
 endif()
+
+# None changes a result, and without them the loop is not made of vector instructions.
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    set_property(SOURCE src/geometry/corners.c APPEND PROPERTY COMPILE_OPTIONS -fno-math-errno -fno-trapping-math -fno-lto)
+endif()

@@ -7,8 +7,10 @@
 // Most points have one fan that closes, and are summed straight from the list of triangles. Only the rest are taken
 // apart.
 #include "base/map.h"
-#include "geometry/angles.h"
+#include "geometry/corners.h"
 #include "geometry/indexed.h"
+
+#include <math.h>
 
 enum { BLOCK_POINTS = 16384, FEW_WEDGES = 16, MOST_RANGES = 8 };
 
@@ -87,6 +89,10 @@ static inline Vec3 across(Vec3 vector, Vec3 normal) {
     return vec3_subtract(vector, vec3_scale(normal, vec3_dot(vector, normal)));
 }
 
+static inline const float *vector_of(const Attribute *attribute, uint32_t vertex) {
+    return attribute->values + (size_t)attribute_index(attribute, vertex) * 3;
+}
+
 static inline const float *uv_of(const Maker *maker, uint32_t vertex) {
     static const float none[2];
     return maker->uvs.values ? maker->uvs.values + (size_t)attribute_index(&maker->uvs, vertex) * 2 : none;
@@ -94,36 +100,44 @@ static inline const float *uv_of(const Maker *maker, uint32_t vertex) {
 
 // The same from each of its corners.
 typedef struct Face {
-    Vec3 edges[3]; // From each corner to the next.
-    Vec3 way;      // Of growing U. Zero if the UVs have no area.
+    float edges[3][3]; // From each corner to the next.
+    float way[3];      // Of growing U. Zero if the UVs have no area.
     int sign;
 } Face;
 
 static inline Face measure_face(const Maker *maker, const uint32_t points[3]) {
-    Vec3 places[] = {indexed_position(maker->mesh, points[0]), indexed_position(maker->mesh, points[1]),
-                     indexed_position(maker->mesh, points[2])};
+    const Attribute *positions = &maker->mesh->attributes.items[0];
+    const float *places[] = {vector_of(positions, points[0]), vector_of(positions, points[1]),
+                             vector_of(positions, points[2])};
     const float *uvs[] = {uv_of(maker, points[0]), uv_of(maker, points[1]), uv_of(maker, points[2])};
-    double next_v = (double)uvs[1][1] - uvs[0][1];
-    double last_v = (double)uvs[2][1] - uvs[0][1];
+    float next_v = uvs[1][1] - uvs[0][1];
+    float last_v = uvs[2][1] - uvs[0][1];
     double area = ((double)uvs[1][0] - uvs[0][0]) * last_v - ((double)uvs[2][0] - uvs[0][0]) * next_v;
+    Face face;
     // V points down, so a triangle that is not mirrored has a negative area.
-    Face face = {
-        {vec3_subtract(places[1], places[0]), vec3_subtract(places[2], places[1]), vec3_subtract(places[0], places[2])},
-        .sign = COMPARE(0, area)};
-    face.way = vec3_add(vec3_scale(face.edges[0], -face.sign * last_v), vec3_scale(face.edges[2], -face.sign * next_v));
+    face.sign = COMPARE(0, area);
+    for (size_t axis = 0; axis < 3; axis++) {
+        face.edges[0][axis] = places[1][axis] - places[0][axis];
+        face.edges[1][axis] = places[2][axis] - places[1][axis];
+        face.edges[2][axis] = places[0][axis] - places[2][axis];
+        face.way[axis] = (face.edges[0][axis] * last_v + face.edges[2][axis] * next_v) * (float)-face.sign;
+    }
     return face;
 }
 
-static inline Vec3 weighted_way(const Face *face, size_t corner, Vec3 normal) {
-    Vec3 way = across(face->way, normal);
-    double length = sqrt(vec3_dot(way, way));
-    double angle = angle_between(across(face->edges[corner], normal),
-                                 across(vec3_scale(face->edges[corner ? corner - 1 : 2], -1), normal));
-    return vec3_scale(way, length > 0 ? angle / length : 0);
+static inline void add_corner(const Maker *maker, Corners *corners, const Face *face, size_t corner, uint32_t point) {
+    const float *normal = vector_of(&maker->normals, point);
+    size_t at = corners->count++;
+    for (size_t axis = 0; axis < 3; axis++) {
+        corners->normals[axis][at] = normal[axis];
+        corners->next_edges[axis][at] = face->edges[corner][axis];
+        corners->last_edges[axis][at] = -face->edges[corner ? corner - 1 : 2][axis];
+        corners->ways[axis][at] = face->way[axis];
+    }
 }
 
 static inline Vec3 normal_of(const Maker *maker, uint32_t point) {
-    return vec3_from_floats(maker->normals.values + (size_t)attribute_index(&maker->normals, point) * 3);
+    return vec3_from_floats(vector_of(&maker->normals, point));
 }
 
 static void link_wedges(Block *block) {
@@ -199,10 +213,20 @@ static inline uint32_t scrambled(uint32_t point) {
     return (uint32_t)((product ^ product >> 32) * 0x9e3779b97f4a7c15ULL >> 32);
 }
 
+static void sum_corners(const Maker *maker, Corners *corners, const uint32_t *points) {
+    corners_weigh_ways(corners);
+    for (size_t i = 0; i < corners->count; i++)
+        for (size_t axis = 0; axis < 3; axis++)
+            maker->tangents[(size_t)points[i] * 4 + axis] += corners->ways[axis][i];
+    corners->count = 0;
+}
+
 // Each thread reads all triangles and sums its own points, so every sum has the same order however many there are.
 static void sum_range(void *user, size_t index) {
     const Maker *maker = user;
     size_t first = index * maker->range_size;
+    Corners corners = {0};
+    uint32_t corner_points[CORNERS_AT_ONCE];
     for (size_t i = 0; i < maker->mesh->index_count; i += 3) {
         uint32_t points[] = {point_at(maker, i), point_at(maker, i + 1), point_at(maker, i + 2)};
         bool is_own[] = {points[0] - first < maker->range_size, points[1] - first < maker->range_size,
@@ -214,13 +238,15 @@ static void sum_range(void *user, size_t index) {
         for (size_t k = 0; k < 3; k++) {
             if (!is_own[k])
                 continue;
-            Vec3 way = weighted_way(&face, k, normal_of(maker, points[k]));
-            for (size_t axis = 0; axis < 3; axis++)
-                maker->tangents[(size_t)points[k] * 4 + axis] += (float)way.v[axis];
+            corner_points[corners.count] = points[k];
+            add_corner(maker, &corners, &face, k, points[k]);
             maker->gaps[points[k]] += marks[k ? k - 1 : 2] - marks[k];
             maker->findings[points[k]] |= face.sign > 0 ? HAS_PLAIN : face.sign < 0 ? HAS_MIRRORED : HAS_OTHER;
         }
+        if (corners.count + 3 > CORNERS_AT_ONCE)
+            sum_corners(maker, &corners, corner_points);
     }
+    sum_corners(maker, &corners, corner_points);
     for (size_t point = first; point < MIN(first + maker->range_size, maker->mesh->vertex_count); point++) {
         float *tangent = maker->tangents + point * 4;
         maker->findings[point] |= maker->gaps[point] ? HAS_OTHER : 0;
@@ -240,21 +266,32 @@ static void share_ring_tangents(const Maker *maker) {
     }
 }
 
-static void make_point(const Maker *maker, Block *block, uint32_t point) {
-    Vec3 normal = normal_of(maker, point);
-    float tangent[4] = {0};
-    block->wedges.count = 0;
+static void list_wedges(const Maker *maker, Block *block, uint32_t point) {
+    Corners corners;
+    corners.count = block->wedges.count = 0;
     for (uint32_t i = maker->starts[point]; i < maker->starts[point + 1]; i++) {
         uint32_t corner = maker->corners[i];
         uint32_t place = corner % 3;
         uint32_t points[] = {point, point_at(maker, place == 2 ? corner - 2 : corner + 1),
                              point_at(maker, place == 0 ? corner + 2 : corner - 1)};
         Face face = measure_face(maker, points);
-        VEC_PUSH(
-            &block->arena, &block->wedges,
-            (Wedge){
-                corner, points[1], points[2], {NO_INDEX, NO_INDEX}, face.sign, false, weighted_way(&face, 0, normal)});
+        add_corner(maker, &corners, &face, 0, point);
+        VEC_PUSH(&block->arena, &block->wedges,
+                 (Wedge){corner, points[1], points[2], {NO_INDEX, NO_INDEX}, .sign = face.sign});
+        if (corners.count < CORNERS_AT_ONCE && i + 1 < maker->starts[point + 1])
+            continue;
+        corners_weigh_ways(&corners);
+        for (size_t k = 0; k < corners.count; k++)
+            block->wedges.items[block->wedges.count - corners.count + k].weighted =
+                VEC3(corners.ways[0][k], corners.ways[1][k], corners.ways[2][k]);
+        corners.count = 0;
     }
+}
+
+static void make_point(const Maker *maker, Block *block, uint32_t point) {
+    Vec3 normal = normal_of(maker, point);
+    float tangent[4] = {0};
+    list_wedges(maker, block, point);
     link_wedges(block);
     for (uint32_t i = 0; i < block->wedges.count; i++) {
         if (block->wedges.items[i].is_taken || block->wedges.items[i].sign == 0)
