@@ -40,20 +40,22 @@ void job_animation(Run *run) {
     }
 }
 
-// False if it is missing or broken, which is reported where it is named.
+// False if it is missing or broken, which is reported where it is named. The name is a key already, so the scene's
+// list of parts, which may be long, is not needed.
 static bool read_cooked(Run *run, Str name, Found *found) {
     Reader *reader = &job_reader(run)->reader;
-    *found = reader->find_asset(reader, name);
+    *found = reader->find_owner(reader, name);
     return found->outcome == OUTCOME_FOUND &&
-           run_read_product(run, (JobName){JOB_ANIMATION, found->owner}, found->name, &found->bytes) == PRODUCT_FOUND;
+           run_read_product(run, (JobName){JOB_ANIMATION, found->owner}, name, &found->bytes) == PRODUCT_FOUND;
 }
 
 void job_binding(Run *run) {
     size_t end = str_find_last(run->subject, '\n');
+    Str clip_name = str_prefix(run->subject, end);
+    Str skeleton_name = str_skip(run->subject, end + 1);
     Found clip;
     Found skeleton;
-    if (read_cooked(run, str_prefix(run->subject, end), &clip) &&
-        read_cooked(run, str_skip(run->subject, end + 1), &skeleton))
-        binding_check(&(CookRequest){run->arena, NULL, run->diags, clip.name, .file = clip.file}, clip.bytes,
-                      skeleton.name, skeleton.bytes);
+    if (read_cooked(run, clip_name, &clip) && read_cooked(run, skeleton_name, &skeleton))
+        binding_check(&(CookRequest){run->arena, NULL, run->diags, clip_name, .file = clip.file}, clip.bytes,
+                      skeleton_name, skeleton.bytes);
 }
