@@ -448,3 +448,30 @@ def test_each_of_many_props_has_a_clip_that_moves_only_what_it_carries(bare):
     opened, pulled = (play(bare, "s.glb", f"s.glb#clip/{name}", [1])[0] for name in ("open7", "pull7"))
     assert place(opened, "knob7") == pytest.approx([8, 0, 0], abs=1e-5) and place(opened, "knob8") == [8, 0, 1]
     assert place(pulled, "knob7") == [7, 0, 2]
+
+
+@pytest.mark.parametrize("skin, expected", [({}, ["override-ineffective"]), ({"Skin": None}, []), ({"Skin": {}}, [])])
+def test_a_mesh_that_is_put_on_anothers_skin_is_a_warning(bare, skin, expected):
+    export(bare, walker())
+    export(bare, Rigged("a", "a/b"), "other.glb")
+    bare.prefab("hero", prefab="s.glb",
+                overrides={"body": {
+                    "components": {
+                        "Mesh.asset": "other.glb#mesh/body",
+                        **skin
+                    }
+                }})
+    assert codes(bare.build()) == expected
+
+
+@pytest.mark.parametrize("moved", [{"Transform.position.x": 2}, {"Transform": {"position": [2, 0, 0]}}])
+def test_a_designers_transform_of_a_node_that_becomes_animated_is_a_warning(bare, moved):
+    scene = Rigged("unused", has_mesh=False)
+    door = scene.node("door", mesh=scene.mesh("door"))
+    house = {"prefab": export(bare, scene), "components": moved}
+    bare.prefab("house", **house, overrides={"door": {"components": moved}})
+    assert codes(bare.build()) == []
+    export(bare, scene.clip("open", (door, "rotation", {0: turn(0), 1: turn(90)})))
+    assert codes(bare.build()) == ["override-ineffective"]
+    bare.prefab("house", **house, overrides={"door": {"components": {**moved, "Bone": None}}})
+    assert codes(bare.build()) == []

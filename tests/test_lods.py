@@ -174,3 +174,37 @@ def test_an_fbx_lod_group_draws_one_level(bare, path):
         assert thresholds == sorted(set(thresholds), reverse=lod["by_screen_size"])
         assert [entities[each["entity"]]["active"]
                 for each in lod["levels"]] == [True] + [False] * (len(thresholds) - 1)
+
+
+def test_a_designers_mesh_that_new_levels_would_replace_is_a_warning(bare):
+    def hill_with(**components):
+        return bare.prefab("hill", prefab="a.glb", overrides={"n0": {"components": components}})
+    bare.write("assets/a.glb", hills({}))
+    bare.write("assets/b.glb", hills({}))
+    bare.prefab("level", entities={key: {"prefab": hill_with(**{"Mesh.asset": "b.glb#mesh/m"})} for key in "xy"})
+    assert bare.build().diagnostics == []
+    bare.write("assets/a.glb", hills({"lod_ratios": [0.5]}))
+    warning, = bare.build().diagnostics
+    assert (warning["code"], warning["line"]) == (
+        "override-ineffective", bare.line_of("assets/hill.prefab.json", "b.glb"))
+    for settled in ({"Mesh.asset": "b.glb#mesh/m", "Lod": None}, {"Mesh.asset": "a.glb#mesh/m"}, {"Mesh": None}):
+        hill_with(**settled)
+        assert bare.build().diagnostics == []
+
+
+@pytest.mark.parametrize("before, components, after, code", [
+    ({"collider": "box"}, {"Collider.size": [1, 2, 3]}, {"collider": "hull"}, "override-ineffective"),
+    ({"collider": "box"}, {"Collider.size.y": 2}, {"collider": "sphere"}, "override-ineffective"),
+    ({"collider": "hull"}, {"Collider.surface": "ice"}, {"collider": "mesh"}, "override-ineffective"),
+    ({"collider": "sphere"}, {"Collider": {"radius": 2}}, {}, "override-ineffective"),
+    ({"collider": "box"}, {"Collider": {"shape": "PC_SHAPE_BOX", "size": [1, 2, 3]}}, {"collider": "hull"}, None),
+    ({}, {"Mesh.materials.rock": "a.glb#material/grass"}, {"collision_only": True}, "override-orphaned"),
+    ({}, {"Mesh": {"materials": {"rock": "a.glb#material/grass"}}}, {"collision_only": True}, "override-orphaned"),
+])
+def test_an_override_that_new_settings_leave_without_effect_is_reported(bare, before, components, after, code):
+    bare.write("assets/a.glb", hills(before))
+    bare.prefab("hill", prefab="a.glb", overrides={"n0": {"components": components}})
+    assert bare.build().diagnostics == []
+    bare.write("assets/a.glb", hills(after))
+    assert [(each["code"], each["file"]) for each in bare.run("build").diagnostics] == (
+        [(code, "assets/hill.prefab.json")] if code else [])

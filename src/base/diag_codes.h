@@ -61,6 +61,7 @@
     X(PATH_REUSED, WARNING, "path-reused")             \
     X(REPARENTED, WARNING, "override-reparented")      \
     X(OVERRIDE_MERGED, WARNING, "override-merged")     \
+    X(OVERRIDE_IDLE, WARNING, "override-ineffective")  \
     X(IDENTITY_DAMAGED, ERROR, "identity-damaged")     \
     X(IDENTITY_STALE, ERROR, "identity-stale")         \
     X(IDENTITY_UNSAVED, WARNING, "identity-not-saved") \

@@ -1,6 +1,7 @@
 // An entity's values, from its layers.
 #include "base/path.h"
 #include "prefab/components.h"
+#include "prefab/idle.h"
 #include "prefab/references.h"
 #include "prefab/resolve.h"
 
@@ -111,7 +112,10 @@ Components prefab_entity_components(Prefab *prefab, uint32_t index, Arena *scrat
             components_apply(scratch, &components, &patch, &map.map);
         }
     }
-    for (size_t i = 0; i < components.count && prefab->entities[index].row != NO_INDEX; i++)
+    if (prefab->entities[index].row == NO_INDEX)
+        return components;
+    for (size_t i = 0; i < components.count; i++)
         value_each_entity(components.items[i].type, &components.items[i].value, check_reference, prefab);
+    report_idle_overrides(prefab, index, &components, scratch);
     return components;
 }
