@@ -158,6 +158,16 @@ def test_an_fbx_map_finds_its_uv_set_by_name_and_reads_the_same_texel(bare):
         (in_fbx[0], 1 - in_fbx[1]), abs=1e-5)
 
 
+def test_blenders_fbx_places_a_map_as_its_gltf_does(bare):
+    """Both are what Blender 3.4 exports for a Mapping node at (0.1, 0.2), turned by 0.5 and scaled by (2, 3)."""
+    placed = image("a.png", flat(1), number("Translation", 0.1, 0.2, 0.0), number("Rotation", 0.0, 0.0, -0.5),
+                   number("Scaling", 1 / 2, 1 / 3, 1.0))
+    bare.write("assets/s.fbx", fbx({"DiffuseColor": placed}, creator="Blender (stable FBX IO) - 3.4.1 - 4.37.1"))
+    sampling = value_of(bare, "s.fbx#material/paint")["base_color_sampling"]
+    assert [*sampling["offset"], *sampling["scale"],
+            sampling["rotation"]] == pytest.approx([-1.3382766, -1.8327477, 2, 3, 0.5])
+
+
 def test_a_transform_that_is_not_finite_is_left_out(bare):
     bare.write("assets/s.fbx",
                fbx({"DiffuseColor": image("a.png", flat(1), prop("Scaling", "Vector", math.nan, 2.0, 1.0))}))

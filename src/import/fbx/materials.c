@@ -57,7 +57,11 @@ static void read_placement(Fbx *fbx, const FbxObject *texture, TextureUse *use) 
     fbx_read_properties(&fbx->graph, texture->record, FBX_TEXTURE, NULL, properties);
     Vec3 offset = fbx_vector(properties, "Translation", VEC3(0, 0, 0));
     Vec3 scale = fbx_vector(properties, "Scaling", VEC3(1, 1, 1));
-    double angle = fbx_vector(properties, "Rotation", VEC3(0, 0, 0)).v[2] * RADIANS_PER_DEGREE;
+    double angle = fbx_vector(properties, "Rotation", VEC3(0, 0, 0)).v[2];
+    // Blender writes its Mapping node's angle negated and in radians, and one over its scale.
+    angle *= fbx->from_blender ? -1 : RADIANS_PER_DEGREE;
+    for (size_t i = 0; i < 2 && fbx->from_blender; i++)
+        scale.v[i] = scale.v[i] == 0 ? 1 : 1 / scale.v[i];
     use->uv_set_name = fbx_string(properties, "UVSet");
     use->sampling = (pc_sampling){
         .wrap_u = fbx_number(properties, "WrapModeU", 0) == 1 ? PC_WRAP_CLAMP : PC_WRAP_REPEAT,
