@@ -207,3 +207,13 @@ const char *text_describe_content(Str bytes) {
             return signatures[i][1];
     return NULL;
 }
+
+Str fold_case(Str name, char *folded) {
+    for (size_t i = 0; i < name.size; i++)
+        folded[i] = char_lower(name.data[i]);
+    return (Str){folded, name.size};
+}
+
+Str folded_copy(Arena *arena, Str name) {
+    return fold_case(name, ARENA_RAW(arena, char, name.size));
+}

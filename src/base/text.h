@@ -29,3 +29,7 @@ bool text_is_lfs_pointer(Str bytes);
 
 // Such as "a PNG image", or null if the bytes are nothing well known.
 const char *text_describe_content(Str bytes);
+
+// With ASCII letters in lower case, as a key for names whose case does not count. `folded` has room for the name.
+Str fold_case(Str name, char *folded);
+Str folded_copy(Arena *arena, Str name);

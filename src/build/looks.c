@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "os/threads.h"
 
 #define SECOND ((int64_t)1000000000)
@@ -11,6 +12,8 @@ typedef struct Seen {
     bool is_listed;
     int listing_error;
     FolderListing listing;
+    StrMap by_folded_name; // Into the listing. Made on first use, like the next.
+    uint32_t *next_alike;
 } Seen;
 
 struct Looks {
@@ -67,4 +70,33 @@ int looks_list(Looks *looks, Str folder, FolderListing *listing) {
     *listing = error ? (FolderListing){0} : seen->listing;
     monitor_leave(looks->lock);
     return error;
+}
+
+static void index_spellings(Arena *arena, Seen *seen) {
+    seen->next_alike = ARENA_RAW(arena, uint32_t, seen->listing.count);
+    for (uint32_t i = 0; i < seen->listing.count; i++) {
+        Str name = seen->listing.items[i].name;
+        uint32_t last = str_map_add(arena, &seen->by_folded_name, folded_copy(arena, name), i);
+        seen->next_alike[i] = NO_INDEX;
+        while (seen->next_alike[last] != NO_INDEX)
+            last = seen->next_alike[last];
+        if (last != i)
+            seen->next_alike[last] = i;
+    }
+}
+
+FolderListing looks_spellings(Looks *looks, Arena *arena, Str folder, Str name) {
+    FolderListing all;
+    FolderListing alike = {0};
+    if (looks_list(looks, folder, &all) != 0 || all.count == 0)
+        return alike;
+    Str folded = folded_copy(arena, name);
+    monitor_enter(looks->lock);
+    Seen *seen = see(looks, folder);
+    if (!seen->next_alike)
+        index_spellings(looks->arena, seen);
+    for (uint32_t i = str_map_get(&seen->by_folded_name, folded); i != NO_INDEX; i = seen->next_alike[i])
+        VEC_PUSH(arena, &alike, all.items[i]);
+    monitor_leave(looks->lock);
+    return alike;
 }

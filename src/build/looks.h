@@ -17,6 +17,8 @@ Looks *looks_open(Arena *arena, FileSystem *fs, Str root);
 Look looks_at(Looks *looks, Str path);
 // Returns zero or an errno value. The folder is stamped before it is listed.
 int looks_list(Looks *looks, Str folder, FolderListing *listing);
+// The entries of a folder that differ from `name` only in case, or not at all.
+FolderListing looks_spellings(Looks *looks, Arena *arena, Str folder, Str name);
 
 // A second write within the clock's grain could leave the same stamp.
 bool stamp_is_young(FileStamp stamp, int64_t now);

@@ -2,6 +2,7 @@
 #include "pipeline/asset_index.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
 typedef struct Scan {
     const AssetTable *table;
@@ -9,16 +10,6 @@ typedef struct Scan {
     Arena *arena;
     IndexedFolder *made;
 } Scan;
-
-Str fold_case(Str name, char *folded) {
-    for (size_t i = 0; i < name.size; i++)
-        folded[i] = char_lower(name.data[i]);
-    return (Str){folded, name.size};
-}
-
-static Str folded_copy(Arena *arena, Str name) {
-    return fold_case(name, ARENA_RAW(arena, char, name.size));
-}
 
 int assets_compare(const void *a, const void *b) {
     int by_name = str_compare_items(a, b);

@@ -37,5 +37,4 @@ typedef struct AssetIndex {
 // Needs the lock. The key is in lower case.
 const IndexedFolder *asset_index_folder(const AssetTable *table, Str key);
 
-Str fold_case(Str name, char *folded);
 int assets_compare(const void *a, const void *b);

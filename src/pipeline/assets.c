@@ -1,6 +1,7 @@
 #include "pipeline/asset_index.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "texture/decode.h"
 
 enum { LONGEST_NAME = 4096 };
@@ -54,7 +55,7 @@ const NameFolder *assets_folder(const AssetTable *table, Str name) {
 
 Str assets_folder_key(Arena *arena, Str asset_name) {
     Str folder = folder_part(asset_name);
-    return fold_case(folder, ARENA_RAW(arena, char, folder.size));
+    return folded_copy(arena, folder);
 }
 
 void assets_folder_paths(Arena *arena, const NameFolder *folder, StrVec *paths) {

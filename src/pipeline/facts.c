@@ -83,12 +83,12 @@ static Digest path_listing(const Project *project, Str path) {
 }
 
 static Digest path_spellings(const Project *project, Str path) {
-    FolderListing listing;
+    Arena scratch = {0};
+    FolderListing alike = looks_spellings(project->looks, &scratch, path_folder(path), path_file_name(path));
     Digest digest = {0};
-    looks_list(project->looks, path_folder(path), &listing);
-    for (size_t i = 0; i < listing.count; i++)
-        if (str_equal_folded(listing.items[i].name, path_file_name(path)))
-            digest = with_number(with_text(digest, listing.items[i].name), listing.items[i].is_folder);
+    for (size_t i = 0; i < alike.count; i++)
+        digest = with_number(with_text(digest, alike.items[i].name), alike.items[i].is_folder);
+    arena_free(&scratch);
     return digest;
 }
 

@@ -1,6 +1,7 @@
 #include "pipeline/image_search.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "pipeline/asset_index.h"
 #include "texture/decode.h"
 
@@ -13,10 +14,6 @@ typedef struct Search {
     VEC(FoundImage) candidates;
     StrMap files; // Into those.
 } Search;
-
-static Str lowered(Arena *arena, Str text) {
-    return fold_case(text, ARENA_RAW(arena, char, text.size));
-}
 
 static bool is_passed_over(Str folder, Str name) {
     return str_starts_with(name, ".") || (!folder.size && str_is(name, OUTPUT_FOLDER));
@@ -34,7 +31,7 @@ typedef struct Indexer {
 
 static void index_file(Indexer *indexer, Str path) {
     Arena *arena = indexer->run->arena;
-    Str name = lowered(arena, path_file_name(path));
+    Str name = folded_copy(arena, path_file_name(path));
     uint32_t index = str_map_add(arena, &indexer->by_name, name, (uint32_t)indexer->names.count);
     if (index == indexer->names.count) {
         VEC_PUSH(arena, &indexer->names, name);
@@ -114,13 +111,12 @@ static bool try_as_asset(Search *search, Str path) {
 // Step by step, since the case of any may differ.
 static void try_below(Search *search, Str folder, Str rest) {
     Str step = str_cut(&rest, '/');
-    FolderListing listing;
     if (!step.size || is_passed_over(folder, step))
         return;
     run_depend_on_fact(search->reader->run, FACT_PATH_SPELLINGS, path_join(search->arena, folder, step));
-    looks_list(search->project->looks, folder, &listing);
+    FolderListing listing = looks_spellings(search->project->looks, search->arena, folder, step);
     for (const FolderEntry *entry = listing.items; entry && entry < listing.items + listing.count; entry++) {
-        if (!str_equal_folded(entry->name, step) || entry->is_folder != (rest.size > 0))
+        if (entry->is_folder != (rest.size > 0))
             continue;
         Str path = path_join(search->arena, folder, entry->name);
         if (rest.size)
@@ -164,7 +160,7 @@ static void try_nearby(Search *search, Str scene_file, Str written, Str name) {
 
 static void try_image_folders(Search *search, Str name) {
     Str paths = {0};
-    run_read_product(search->reader->run, (JobName){.kind = JOB_IMAGE_INDEX}, lowered(search->arena, name), &paths);
+    run_read_product(search->reader->run, (JobName){.kind = JOB_IMAGE_INDEX}, folded_copy(search->arena, name), &paths);
     while (paths.size) {
         Str path = str_cut(&paths, 0);
         if (!try_as_asset(search, path))
