@@ -126,6 +126,22 @@ def test_a_map_follows_a_material_that_is_renamed(roads):
     assert drawn(roads) == ASPHALT
 
 
+def test_a_name_in_a_scenes_own_manifest_stays_with_its_material_when_another_takes_it(roads):
+    roads.write("assets/a.glb.manifest.json", {"materials": {"Asphalt": ASPHALT}})
+    roads.build()
+    scene = Painted()
+    scene.paint("Tarmac", scene.map(flat(1), "tar"), extras={"precast.id": "a"})
+    scene.json["nodes"][0]["name"] = scene.json["meshes"][0]["name"] = "road"
+    scene.paint("Asphalt", emissiveFactor=[1, 0, 0])
+    scene.json["nodes"][1]["name"] = scene.json["meshes"][1]["name"] = "Kerb"
+    roads.write("assets/a.glb", scene.glb())
+    (warning,) = roads.build().warnings
+    assert (warning["code"], warning["file"], warning["line"]) == ("path-reused", "assets/a.glb.manifest.json", 3)
+    assert (drawn(roads), drawn(roads, node="Kerb")) == (ASPHALT, "a.glb#material/Kerb")
+    roads.edit("assets/a.glb.manifest.json", '"Asphalt"', '"Tarmac"')
+    assert roads.build().warnings == [] and drawn(roads) == ASPHALT
+
+
 @pytest.mark.parametrize("materials, code, words", [
     ({"Asfalt": ASPHALT}, "unknown-name", '"Asphalt"'), ({"Asphalt": "a.glb"}, "wrong-asset-kind", "needs a material"),
     ({"Asphalt": 3}, "wrong-type", "string"), ({"Asphalt": ASPHALT.upper()}, "wrong-case", ASPHALT)])
@@ -135,13 +151,34 @@ def test_a_fault_in_a_map_is_reported_at_its_line(roads, materials, code, words)
     assert (error["file"], error["line"]) == ("assets/a.glb.manifest.json", 3)
 
 
-def test_a_material_that_is_gone_is_an_orphan_only_in_the_scenes_own_manifest(roads):
+def test_a_material_that_is_gone_with_nothing_in_its_place_is_an_orphan_only_in_the_scenes_own_manifest(roads):
     map_in_rule(roads, {"Asphalt": ASPHALT})
     roads.build()
     roads.write("assets/a.glb", Painted().paint("Kerb", emissiveFactor=[1, 0, 0]).glb())
     roads.build()
     roads.write("assets/a.glb.manifest.json", {"materials": {"Asphalt": ASPHALT}})
     assert roads.run("build").error("override-orphaned", ASPHALT, "relink")["address"] == "Asphalt"
+
+
+@pytest.mark.parametrize("way", ["relink", "null", "pattern"])
+def test_a_rule_does_not_lapse_in_silence_when_its_material_is_renamed_and_changed(roads, way):
+    map_in_rule(roads, {"Asphalt": ASPHALT})
+    roads.build()
+    scene = Painted().paint("Asphalt.001", emissiveFactor=[0, 1, 0])
+    scene.json["nodes"][0]["name"] = scene.json["meshes"][0]["name"] = "road"
+    roads.write("assets/a.glb", scene.paint("Kerb", emissiveFactor=[1, 0, 0]).glb())
+    for _ in range(2):
+        error = roads.run("build").error("override-orphaned", ASPHALT, "Asphalt.001", "relink", "null")
+        assert (error["file"], error["address"]) == ("precast.json", "Asphalt")
+    if way == "relink":
+        roads.run("relink", "a.glb", "#material/Asphalt", "#material/Asphalt.001").succeeds()
+    elif way == "null":
+        roads.write("assets/a.glb.manifest.json", {"materials": {"Asphalt.001": None}})
+    else:
+        map_in_rule(roads, {"Asphalt": ASPHALT, "Asphalt.*": ASPHALT})
+    assert roads.build().diagnostics == []
+    assert drawn(roads) == ("a.glb#material/Asphalt.001" if way == "null" else ASPHALT)
+    assert_like_a_clean_build(roads)
 
 
 def test_a_missing_asset_in_a_map_is_one_warning_for_all_scenes(roads):
@@ -241,6 +278,21 @@ def test_a_nodes_fields_make_a_variant_that_equal_nodes_share(roads):
     assert b == c == "a.glb#material/paint/b" and len({plain, b, d}) == 3
     assert {"base_color": [0.25, 0, 0, 1], "metallic": 0.5}.items() <= value_of(roads, b).items()
     assert value_of(roads, bare)["unlit"]
+
+
+def test_a_reference_to_a_shared_variant_holds_when_the_nodes_are_reordered(roads):
+    wet = roads.data("wet", type="Material", base="a.glb#material/paint/b", values={})
+    user = roads.prefab("user", components={"Mesh": {"asset": "a.glb#mesh/paint",
+                                                     "materials": {"paint": "a.glb#material/paint/b"}}})
+    for order in ("bc", "cb"):
+        scene = Painted().paint("paint")
+        for name in order:
+            scene.node(name, mesh=0, extras={"precast.material.roughness": 0.25})
+        roads.write("assets/a.glb", scene.glb())
+        roads.build()
+        assert value_of(roads, wet)["roughness"] == 0.25
+        assert drawn(roads, user, ".") == drawn(roads, node="b")
+    assert_like_a_clean_build(roads)
 
 
 def test_a_mesh_brings_its_nodes_material_wherever_a_manifest_puts_it(roads):

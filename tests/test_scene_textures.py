@@ -170,6 +170,53 @@ def test_two_images_of_one_name_stay_two(bare):
     assert [first_pixel(bare, color_map(bare, f"s.glb#material/{name}"))[0] for name in "ab"] == [1, 2]
 
 
+def walls(*looks):
+    """Each is a material's name, its grey and its image's name. Those of one grey share the image."""
+    scene, maps = Painted(), {}
+    for name, grey, image_name in looks:
+        maps[grey] = maps.get(grey) or scene.map(flat(grey), image_name)
+        scene.paint(name, maps[grey])
+    return scene.glb()
+
+
+def test_a_reference_never_passes_to_another_image_of_its_name(bare):
+    bare.settings(rules=[RAW])
+    bare.write("assets/s.glb", walls(("wall", 1, "Image")))
+    sign = bare.data("sign", type="Material", values={"base_color_map": "s.glb#texture/Image"})
+    bare.build()
+    bare.write("assets/s.glb", walls(("wall", 1, "Image"), ("door", 2, "Image")))
+    bare.run("build").error("override-orphaned", "s.glb#texture/Image~~")
+    bare.edit(f"assets/{sign}", "Image", "Image~~wall/base_color")
+    for others in ([("door", 2, "Image")], [], [("arch", 1, "Image"), ("door", 2, "Image")]):
+        bare.write("assets/s.glb", walls(("wall", 1, "Image"), *others))
+        bare.build()
+        assert first_pixel(bare, color_map(bare, sign))[0] == 1
+    assert_like_a_clean_build(bare)
+
+
+def test_a_reference_to_an_unnamed_image_holds_when_another_material_takes_it_too(bare):
+    bare.settings(rules=[RAW])
+    bare.write("assets/s.glb", walls(("wall", 1, None)))
+    sign = bare.data("sign", type="Material", values={"base_color_map": "s.glb#texture/wall/base_color"})
+    bare.build()
+    bare.write("assets/s.glb", walls(("wall", 1, None), ("door", 1, None)))
+    assert bare.build().diagnostics == []
+    assert color_map(bare, sign) == color_map(bare, "s.glb#material/door")
+    assert first_pixel(bare, color_map(bare, sign))[0] == 1
+
+
+def test_spellings_are_told_apart_in_a_folder_outside_the_assets(bare):
+    bare.settings(rules=[RAW])
+    bare.write("assets/s.fbx", fbx({"DiffuseColor": "../art/TEX.png"}))
+    for name, grey in (("a", 1), ("Tex", 2), ("other", 3)):
+        bare.write(f"art/{name}.png", flat(grey))
+    bare.build()
+    assert first_pixel(bare, color_map(bare, "s.fbx#material/paint"))[0] == 2
+    for name in ("teX", "tex"):
+        bare.write(f"art/{name}.png", flat(4))
+    bare.run("build").error("image-ambiguous", "art/Tex.png", "art/teX.png", "3 files")
+
+
 @pytest.mark.parametrize("path, name", [
     ("assets/cars/tex.PNG", "cars/tex.PNG"), ("assets/cars/S.fbm/Tex.png", "cars/S.fbm/Tex.png"),
     ("assets/cars/Textures/Tex.png", "cars/Textures/Tex.png"), ("assets/cars/maps/Tex.png", "cars/maps/Tex.png"),

@@ -6,11 +6,19 @@
 #include "prefab/placeholders.h"
 #include "prefab/references.h"
 
+// A rule's entry for a material that is gone, where another is used in its place.
+typedef struct Lapse {
+    const ManifestLayer *layer;
+    Json entry;
+    const KnownPath *past;
+} Lapse;
+
 typedef struct Planner {
     MaterialPlan *plan;
     SceneView *view;
     Arena *arena;
     StrMap by_key; // The materials.
+    VEC(Lapse) lapses;
 } Planner;
 
 static Str own_part(const SceneView *view, Str key) {
@@ -57,10 +65,11 @@ static Str with_values(MaterialPlan *plan, Str base, const Steering *steering, S
     size_t size = content.size;
     buffer_add(&content, base);
     uint32_t index = str_map_add(arena, &plan->by_content, buffer_text(&content), (uint32_t)plan->variants.count);
+    Str key = str_format(arena, "%.*s/%.*s", STR_ARG(stem), STR_ARG(ending));
     if (index == plan->variants.count)
-        VEC_PUSH(arena, &plan->variants,
-                 (MaterialVariant){str_format(arena, "%.*s/%.*s", STR_ARG(stem), STR_ARG(ending)), base,
-                                   str_prefix(buffer_text(&content), size), false});
+        VEC_PUSH(arena, &plan->variants, (MaterialVariant){key, base, str_prefix(buffer_text(&content), size), false});
+    else if (!str_equal(key, plan->variants.items[index].key))
+        VEC_PUSH(arena, &plan->aliases, (PartAlias){key, index});
     plan->variants.items[index].is_drawn |= is_drawn;
     return own_part(plan->view, plan->variants.items[index].key);
 }
@@ -68,22 +77,24 @@ static Str with_values(MaterialPlan *plan, Str base, const Steering *steering, S
 static void report_lost(const Planner *planner, const ManifestLayer *layer, Json entry, const KnownPath *past) {
     SceneView *view = planner->view;
     Str name = json_key(entry);
+    if (past) {
+        view_report_gone(view, THING_MATERIAL, name, past, json_key_place(entry), layer->diags);
+        diag_note(layer->diags, "kept, but not applied: %.*s", STR_ARG(values_text(planner->arena, entry)));
+        return;
+    }
     Suggestions nearest = {.wrong = name};
     for (size_t i = 0; i < view->scene.materials.count && diag_wants_suggestions(layer->diags); i++)
         suggest_offer(&nearest, view->scene.materials.items[i].name);
-    if (!past) {
-        diag_report(layer->diags, DIAG_UNKNOWN_NAME, json_key_place(entry), "%.*s has no material \"%.*s\"%.*s",
-                    STR_ARG(view->name), STR_ARG(name), STR_ARG(suggest_text(planner->arena, &nearest)));
-        return;
-    }
-    Library library = {planner->arena, view->views->reader, layer->diags, .rules = *view->views->rules};
-    report_orphan(&library, json_key_place(entry), name, entry, "the material \"%.*s\" is %s in %.*s", STR_ARG(name),
-                  past->plain.is_in_doubt ? "in doubt" : "no longer", STR_ARG(view->name));
-    Str old = thing_label(planner->arena, THING_MATERIAL, past->path);
-    Str new = thing_label(planner->arena, THING_MATERIAL, past->closest.count ? past->closest.items[0] : STR("NEW"));
-    diag_note(layer->diags, "fix: bring it back, take it out here, or run: precast relink %.*s %.*s %.*s",
-              STR_ARG(shell_word(planner->arena, view->name)), STR_ARG(shell_word(planner->arena, old)),
-              STR_ARG(shell_word(planner->arena, new)));
+    diag_report(layer->diags, DIAG_UNKNOWN_NAME, json_key_place(entry), "%.*s has no material \"%.*s\"%.*s",
+                STR_ARG(view->name), STR_ARG(name), STR_ARG(suggest_text(planner->arena, &nearest)));
+}
+
+static void report_reused(const Planner *planner, const ManifestLayer *layer, Json entry, const KnownPath *past) {
+    diag_report(layer->diags, DIAG_PATH_REUSED, json_key_place(entry),
+                "\"%.*s\" still means what is now \"%.*s\" in %.*s, although another material there now has that name",
+                STR_ARG(past->path), STR_ARG(past->today), STR_ARG(planner->view->name));
+    diag_note(layer->diags, "fix: write \"%.*s\"; to mean the other, write \"%.*s\"", STR_ARG(past->today),
+              STR_ARG(past->bearer));
 }
 
 // What one layer's "materials" say.
@@ -103,14 +114,28 @@ static void choose(Mapping *mapping, uint32_t entry, size_t material) {
     mapping->is_used[entry] = true;
 }
 
-// A pattern has no past, and a name is also for the other materials that bear it today.
+static const KnownPath *past_of(const Planner *planner, Str name) {
+    SceneView *view = planner->view;
+    return lineage_find(view->views->load_lineage(view->views, view->name), THING_MATERIAL, as_path(planner, name));
+}
+
+// In a rule a name is a convention of the project. In a scene's own manifest it goes with the material that had it
+// first.
+static bool is_for_all_bearers(const Planner *planner, const ManifestLayer *layer, Str name) {
+    const KnownPath *past = layer->source < LAYER_BESIDE ? NULL : past_of(planner, name);
+    uint32_t first = past ? str_map_get(&planner->by_key, past->key) : NO_INDEX;
+    return !past || (first != NO_INDEX && str_equal(planner->view->scene.materials.items[first].name, name));
+}
+
+// A pattern has no past, and a name may also be for the other materials that bear it today.
 static void map_by_today(const Planner *planner, Mapping *mapping) {
     const Scene *scene = &planner->view->scene;
     StrMap by_name = {0};
     for (uint32_t entry = 0; entry < mapping->entries.count; entry++) {
         Str name = json_key(mapping->entries.items[entry]);
         size_t count = is_node_pattern(name) ? scene->materials.count : 0;
-        str_map_add(planner->arena, &by_name, name, entry);
+        if (is_for_all_bearers(planner, mapping->layer, name))
+            str_map_add(planner->arena, &by_name, name, entry);
         for (size_t i = 0; i < count; i++)
             if (glob_matches(name, as_path(planner, scene->materials.items[i].name)))
                 choose(mapping, entry, i);
@@ -120,17 +145,24 @@ static void map_by_today(const Planner *planner, Mapping *mapping) {
             choose(mapping, str_map_get(&by_name, scene->materials.items[i].name), i);
 }
 
-static void map_by_identity(const Planner *planner, Mapping *mapping, uint32_t index) {
+static void map_by_identity(Planner *planner, Mapping *mapping, uint32_t index) {
     SceneView *view = planner->view;
     const ManifestLayer *layer = mapping->layer;
     Json entry = mapping->entries.items[index];
     Str path = as_path(planner, json_key(entry));
-    const KnownPath *past = lineage_find(view->views->load_lineage(view->views, view->name), THING_MATERIAL, path);
+    const KnownPath *past = past_of(planner, json_key(entry));
     uint32_t material = str_map_get(&planner->by_key, past ? past->key : path);
     if (material != NO_INDEX)
         choose(mapping, index, material);
-    if (mapping->is_used[index] || (layer->source < LAYER_BESIDE && !(past && past->plain.is_in_doubt)))
+    if (material != NO_INDEX && past && past->bearer.size && layer->source == LAYER_BESIDE)
+        report_reused(planner, layer, entry, past);
+    if (mapping->is_used[index])
         return;
+    if (layer->source < LAYER_BESIDE && !(past && past->plain.is_in_doubt)) {
+        if (past && past->closest.count && json_kind(entry) != JSON_NULL)
+            VEC_PUSH(planner->arena, &planner->lapses, (Lapse){layer, entry, past});
+        return;
+    }
     if (is_node_pattern(path))
         diag_report(layer->diags, DIAG_NO_MATCH, json_key_place(entry), "no material of %.*s matches this",
                     STR_ARG(view->name));
@@ -138,7 +170,7 @@ static void map_by_identity(const Planner *planner, Mapping *mapping, uint32_t i
         report_lost(planner, layer, entry, past);
 }
 
-static void apply_layer(const Planner *planner, const ManifestLayer *layer) {
+static void apply_layer(Planner *planner, const ManifestLayer *layer) {
     SceneView *view = planner->view;
     Mapping mapping = {.layer = layer};
     JSON_EACH (entry, json_get(layer->json, "materials"))
@@ -168,6 +200,21 @@ static Str asset_by_properties(const Planner *planner, uint32_t material) {
     const Steering *steering = view->steerings.of_materials[material];
     Str named = asset_of_setting(planner, steering, "material", key);
     return named.size ? with_values(planner->plan, named, steering, key, STR("~~own"), false) : own_part(view, key);
+}
+
+// Nothing is lost without a word if something says what the newcomer is to be.
+static void report_lapse(const Planner *planner, const Lapse *lapse) {
+    SceneView *view = planner->view;
+    Str path = lapse->past->closest.items[0];
+    const KnownPath *renamed = lineage_find(view->views->load_lineage(view->views, view->name), THING_MATERIAL, path);
+    Str key = renamed ? renamed->key : path;
+    uint32_t heir = str_map_get(&planner->by_key, key);
+    if (heir == NO_INDEX || json_exists(planner->plan->entries[heir]) ||
+        !str_equal(planner->plan->assets[heir], own_part(view, key)))
+        return;
+    report_lost(planner, lapse->layer, lapse->entry, lapse->past);
+    diag_note(lapse->layer->diags, "if \"%.*s\" is meant to be drawn as it is, give it null under \"materials\"",
+              STR_ARG(path));
 }
 
 Str material_plan_asset(MaterialPlan *plan, uint32_t node, uint32_t material) {
@@ -215,6 +262,8 @@ MaterialPlan *material_plan_make(SceneView *view, const Manifest *manifest, cons
     for (uint32_t i = 0; i < scene->materials.count; i++)
         if (!json_exists(plan->entries[i]))
             plan->assets[i] = asset_by_properties(&planner, i);
+    for (size_t i = 0; i < planner.lapses.count; i++)
+        report_lapse(&planner, &planner.lapses.items[i]);
     for (uint32_t i = 0; i < scene->nodes.count; i++)
         if (node_draws_mesh(&scene->nodes.items[i]))
             note_drawn(&planner, i);

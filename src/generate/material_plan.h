@@ -3,6 +3,7 @@
 #pragma once
 
 #include "generate/view.h"
+#include "scene/part_kinds.h"
 
 // A part of the scene that is another material with some values over it.
 typedef struct MaterialVariant {
@@ -20,7 +21,8 @@ typedef struct MaterialPlan {
     Str *node_assets; // By node: what its setting names, if it has one.
     bool *is_drawn;   // By material: whether a node that is not excluded is left with the scene's own.
     VEC(MaterialVariant) variants;
-    StrMap by_content; // Into `variants`.
+    StrMap by_content; // These two lead into `variants`.
+    PartAliases aliases;
 } MaterialPlan;
 
 MaterialPlan *material_plan_make(SceneView *view, const Manifest *manifest, const Steerings *steerings);

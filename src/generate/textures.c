@@ -6,13 +6,21 @@
 
 const char *const MAP_WORDS[MAP_COUNT] = {"base_color", "metallic_roughness", "normal", "occlusion", "emissive"};
 
+// One map of one material that is a part of the scene.
+typedef struct PartUse {
+    MapChoice *choice;
+    uint32_t part;
+    Str plain;
+    Str distinct;
+} PartUse;
+
 typedef struct Planner {
     SceneView *view;
     Arena *arena;
     SceneTextures *textures;
     FoundImage **images; // By the scene's. Null until it is looked for.
     StrMap by_wish;      // Into the parts.
-    StrMap keys;
+    VEC(PartUse) uses;
 } Planner;
 
 // What one map of one material is to be.
@@ -126,7 +134,7 @@ static Str stem_of(const Planner *planner, const TextureUse *use) {
 }
 
 // A name says nothing of the order of things in the file, nor of what else uses the image.
-static Str key_for(Planner *planner, const Wish *wish, uint32_t material, MaterialMap map) {
+static Str plain_key(const Planner *planner, const Wish *wish, uint32_t material, MaterialMap map) {
     Buffer key = {.arena = planner->arena};
     bool is_named = true;
     for (size_t i = 0; i < wish->count; i++) {
@@ -140,14 +148,9 @@ static Str key_for(Planner *planner, const Wish *wish, uint32_t material, Materi
         buffer_format(&key, "/%s", MAP_WORDS[map]);
     else if (wish->recipe.usage != PC_TEXTURE_COLOR)
         buffer_format(&key, "/%s", TEXTURE_USAGES[wish->recipe.usage]);
-    Str plain = is_named ? buffer_text(&key)
-                         : str_format(planner->arena, "%.*s/%s", STR_ARG(planner->view->keys.materials.items[material]),
-                                      MAP_WORDS[map]);
-    uint32_t first = str_map_add(planner->arena, &planner->keys, plain, (uint32_t)planner->textures->parts.count);
-    return first == planner->textures->parts.count
-               ? plain
-               : str_format(planner->arena, "%.*s~~%.*s/%s", STR_ARG(plain),
-                            STR_ARG(planner->view->keys.materials.items[material]), MAP_WORDS[map]);
+    return is_named ? buffer_text(&key)
+                    : str_format(planner->arena, "%.*s/%s", STR_ARG(planner->view->keys.materials.items[material]),
+                                 MAP_WORDS[map]);
 }
 
 static SceneTexture make_part(Planner *planner, const Wish *wish, Str key) {
@@ -169,29 +172,61 @@ static SceneTexture make_part(Planner *planner, const Wish *wish, Str key) {
 }
 
 // Wishes for the same channels of the same images are one part, whatever their wrapping.
-static Str part_for(Planner *planner, const Wish *wish, uint32_t material, MaterialMap map) {
+static void use_part(Planner *planner, const Wish *wish, uint32_t material, MaterialMap map) {
     SceneTextures *textures = planner->textures;
     SceneTexture alike = {.recipe = wish->recipe};
     for (size_t i = 0; i < wish->count; i++)
         alike.embedded[i].low = wish->uses[i]->plain.texture;
     uint32_t index = str_map_add(planner->arena, &planner->by_wish, scene_texture_save(planner->arena, &alike),
                                  (uint32_t)textures->parts.count);
+    Str plain = plain_key(planner, wish, material, map);
     if (index == textures->parts.count) {
-        SceneTexture part = make_part(planner, wish, key_for(planner, wish, material, map));
+        SceneTexture part = make_part(planner, wish, plain);
         VEC_PUSH(planner->arena, &textures->parts, part);
     }
-    return scene_part_name(planner->arena, planner->view->name, "texture", textures->parts.items[index].key);
+    Str distinct = str_format(planner->arena, "%.*s~~%.*s/%s", STR_ARG(plain),
+                              STR_ARG(planner->view->keys.materials.items[material]), MAP_WORDS[map]);
+    VEC_PUSH(planner->arena, &planner->uses, (PartUse){&textures->maps[material][map], index, plain, distinct});
 }
 
-static MapChoice choose(Planner *planner, uint32_t material, MaterialMap map) {
+static void choose(Planner *planner, uint32_t material, MaterialMap map) {
     Views *views = planner->view->views;
     Wish wish = wish_for(planner, material, map);
     if (wish.count == 0)
-        return (MapChoice){0};
+        return;
     Str shared = wish.is_packed ? (Str){0} : image_of(planner, wish.uses[0])->asset;
     if (shared.size && wish.recipe.alpha_cutoff > 0 && !views->is_cut_out(views, shared))
         shared = (Str){0};
-    return (MapChoice){shared.size ? shared : part_for(planner, &wish, material, map), &wish.uses[0]->sampling};
+    planner->textures->maps[material][map] = (MapChoice){shared, &wish.uses[0]->sampling};
+    if (!shared.size)
+        use_part(planner, &wish, material, map);
+}
+
+// A name that two parts could bear goes to neither, or a re-export would hand its references to the newcomer.
+static void name_parts(Planner *planner) {
+    Arena *arena = planner->arena;
+    SceneTextures *textures = planner->textures;
+    StrMap claimed = {0};
+    StrMap contested = {0};
+    for (size_t i = 0; i < planner->uses.count; i++) {
+        const PartUse *use = &planner->uses.items[i];
+        if (str_map_add(arena, &claimed, use->plain, use->part) != use->part)
+            str_map_add(arena, &contested, use->plain, 0);
+    }
+    for (size_t i = 0, named = 0; i < planner->uses.count; i++) {
+        const PartUse *use = &planner->uses.items[i];
+        SceneTexture *part = &textures->parts.items[use->part];
+        Str own = str_map_get(&contested, use->plain) == NO_INDEX ? use->plain : use->distinct;
+        if (use->part == named) {
+            part->key = own;
+            named++;
+        }
+        if (!str_equal(own, part->key))
+            VEC_PUSH(arena, &textures->aliases, (PartAlias){own, use->part});
+        if (!str_equal(own, use->distinct))
+            VEC_PUSH(arena, &textures->aliases, (PartAlias){use->distinct, use->part});
+        use->choice->asset = scene_part_name(arena, planner->view->name, "texture", part->key);
+    }
 }
 
 typedef struct Keyed {
@@ -213,7 +248,8 @@ const SceneTextures *view_textures(SceneView *view) {
     sort_items(order, count, sizeof *order, str_compare_items);
     for (size_t i = 0; i < count; i++)
         for (MaterialMap map = 0; map < MAP_COUNT; map++)
-            planner.textures->maps[order[i].material][map] = choose(&planner, order[i].material, map);
+            choose(&planner, order[i].material, map);
+    name_parts(&planner);
     return view->textures = planner.textures;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "generate/view.h"
+#include "scene/part_kinds.h"
 #include "texture/recipe.h"
 
 // In the order of Material's fields.
@@ -41,6 +42,7 @@ typedef struct MapChoice {
 
 typedef struct SceneTextures {
     VEC(SceneTexture) parts;
+    PartAliases aliases;
     MapChoice (*maps)[MAP_COUNT]; // By material.
     StrVec files;                 // All the images that were found outside the scene.
 } SceneTextures;

@@ -172,11 +172,21 @@ static void follow_part(JobReader *reader, Named *named, const Parts *parts) {
     named->part = str_skip(named->found.name, named->asset->name.size + 1);
 }
 
+static void follow_alias(JobReader *reader, Named *named, const Part *part) {
+    if (part_kind(part->name) != part_kind(named->part) || str_equal(part->name, named->part))
+        return;
+    named->found.name = str_format(reader->run->arena, "%.*s#%.*s", STR_ARG(named->asset->name), STR_ARG(part->name));
+    named->part = part->name;
+}
+
 static Str nearest_part(const Run *run, const Named *named, const Parts *parts) {
     Suggestions suggestions = {.wrong = named->part};
     PartKind kind = part_kind(named->part);
+    Str contested = str_format(run->arena, "%.*s~~", STR_ARG(named->part));
     for (size_t i = 0; diag_wants_suggestions(run->diags) && i < parts->list.count; i++) {
         Str name = parts->list.items[i].name;
+        if (kind == PART_TEXTURE && str_starts_with(name, contested.data))
+            return str_format(run->arena, "%.*s#%.*s", STR_ARG(named->asset->name), STR_ARG(name));
         bool has_shape = part_is_shape(kind) && part_kind(name) == PART_MESH;
         suggest_offer(&suggestions, has_shape ? str_format(run->arena, "%s%.*s", PART_KINDS[kind].word,
                                                            STR_ARG(part_source_key(str_skip(name, strlen("mesh")))))
@@ -198,6 +208,7 @@ static void describe_part(JobReader *reader, Named *named) {
         named->found.outcome = OUTCOME_MISSING;
         named->found.name = nearest_part(reader->run, named, &scene->parts);
     } else {
+        follow_alias(reader, named, &scene->parts.list.items[index]);
         named->found.kind = str_from(PART_KINDS[part_kind(named->part)].asset_kind);
         named->found.slots = scene->parts.list.items[index].slots;
         named->found.usage = scene->parts.list.items[index].usage;

@@ -27,6 +27,7 @@ void put_embedded_images(Run *run, Scene *scene) {
 
 static void put_texture_parts(Run *run, const SceneTextures *textures, Parts *parts) {
     Buffer files = {.arena = run->arena};
+    parts_add_aliases(run->arena, parts, PART_TEXTURE, parts->list.count, &textures->aliases);
     for (size_t i = 0; i < textures->parts.count; i++) {
         const SceneTexture *texture = &textures->parts.items[i];
         Str name = parts_add(run->arena, parts, PART_TEXTURE, texture->key, (StrVec){0});
@@ -65,6 +66,7 @@ void put_material_parts(Run *run, const Generation *generation, Parts *parts) {
     for (uint32_t i = 0; i < view->scene.materials.count; i++)
         put_material(run, parts, view->keys.materials.items[i], plan->is_drawn[i],
                      generate_material(run->arena, view, i));
+    parts_add_aliases(run->arena, parts, PART_MATERIAL, parts->list.count, &plan->aliases);
     for (size_t i = 0; i < plan->variants.count; i++) {
         const MaterialVariant *variant = &plan->variants.items[i];
         put_material(run, parts, variant->key, variant->is_drawn,

@@ -15,6 +15,7 @@ typedef struct Part {
 
 typedef struct Parts {
     VEC(Part) list;
+    PartAliases aliases;
     StrMap by_name;
 } Parts;
 
@@ -27,6 +28,9 @@ Parts parts_load(Arena *arena, Str bytes);
 
 // Returns its name.
 Str parts_add(Arena *arena, Parts *parts, PartKind kind, Str key, StrVec slots);
+
+// They are given as keys, and count from the part at `first`.
+void parts_add_aliases(Arena *arena, Parts *parts, PartKind kind, size_t first, const PartAliases *aliases);
 
 // NO_INDEX if there is none. Every mesh has a hull and a collision mesh, so for those it gives the mesh.
 uint32_t parts_find(Arena *arena, const Parts *parts, Str name);

@@ -38,3 +38,12 @@ Str part_source_key(Str key);
 static inline bool part_is_shape(PartKind kind) {
     return kind == PART_HULL || kind == PART_COLLISION;
 }
+
+// Things that are alike share one part, which is named after one of them. It answers to the others' names too, so that
+// a reference holds when a re-export changes which is first.
+typedef struct PartAlias {
+    Str name;
+    uint32_t part;
+} PartAlias;
+
+typedef VEC(PartAlias) PartAliases;
