@@ -475,3 +475,30 @@ def test_a_designers_transform_of_a_node_that_becomes_animated_is_a_warning(bare
     assert codes(bare.build()) == ["override-ineffective"]
     bare.prefab("house", **house, overrides={"door": {"components": {**moved, "Bone": None}}})
     assert codes(bare.build()) == []
+
+
+def test_two_tracks_that_fit_one_bone_are_reported(bare):
+    export(bare, Rigged(*BONES))
+    bare.build()
+    scene = Rigged(*BONES)
+    scene.json["nodes"][1]["name"] = "limb"
+    export(bare, scene)
+    hero_with(bare, Rigged("arm", "arm/limb").clip("c", BEND, ("limb", *BEND[1:])))
+    assert '"arm" and "limb"' in message(bare.build(), "track-unmatched")
+
+
+def test_blend_shapes_alone_leave_a_nodes_transform_to_the_designer(bare):
+    scene = with_a_mesh_called_arm("hip")
+    export(bare, scene.clip("c", (scene.body, "weights", {0: [0], 1: [1]})))
+    assert set(bare.dump("s.glb")["arm"]["components"]) == {"Transform", "Mesh", "Skin"}
+
+
+@pytest.mark.parametrize("nodes, expected", [(["wall", "knob"], ["scene-part-skipped"]), (["door", "knob"], []),
+                                             (["door", "wall"], ["scene-part-skipped"])])
+def test_merging_nodes_that_clips_move_apart_is_a_warning(bare, nodes, expected):
+    scene = Rigged("unused", has_mesh=False)
+    door = scene.node("door", mesh=scene.mesh("m"))
+    scene.node("knob", door, mesh=0)
+    scene.node("wall", mesh=0)
+    export(bare, scene.clip("open", (door, "rotation", {0: turn(0), 1: turn(90)})), meshes={"all": {"nodes": nodes}})
+    assert codes(bare.build()) == expected

@@ -69,6 +69,23 @@ static bool is_drawn(const SceneView *view, const MeshPlan *plan, uint32_t node)
            !node_setting(view, &plan->steerings, node, SETTING_COLLISION_ONLY)->bits;
 }
 
+// The nearest that a clip moves, from this one up.
+static uint32_t mover_of(const Scene *scene, uint32_t node) {
+    while (node != NO_INDEX && !scene->nodes.items[node].is_animated)
+        node = scene->nodes.items[node].parent;
+    return node;
+}
+
+static void warn_if_frozen(SceneView *view, const Group *source, uint32_t pivot, uint32_t node) {
+    if (mover_of(&view->scene, node) == mover_of(&view->scene, pivot) ||
+        !view_first_warning(view, str_format(view->views->arena, "frozen %.*s", STR_ARG(source->name))))
+        return;
+    diag_report(source->layer->diags, DIAG_SCENE_SKIPPED, json_key_place(source->json),
+                "clips move \"%.*s\" apart from the mesh group \"%.*s\", but its mesh is merged, so that does not show",
+                STR_ARG(view->keys.nodes.items[node]), STR_ARG(source->name));
+    diag_note(source->layer->diags, "fix: merge only nodes that move together");
+}
+
 // Nodes that are only for collision stay out, unless the group has no others.
 static void add_group_mesh(SceneView *view, MeshPlan *plan, const Group *source, Str key, IndexVec nodes,
                            bool has_pivot) {
@@ -95,6 +112,8 @@ static void add_group_mesh(SceneView *view, MeshPlan *plan, const Group *source,
             diag_report(source->layer->diags, DIAG_MESH_GROUP, json_key_place(source->json),
                         "\"%.*s\" is skinned, so it cannot be merged; take it out, or set \"merge\" to false",
                         STR_ARG(view->keys.nodes.items[nodes.items[i]]));
+        else
+            warn_if_frozen(view, source, group.pivot, nodes.items[i]);
         add_piece(view, &group, &slots, nodes.items[i], count == 1);
     }
     if (count == 0)

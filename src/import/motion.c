@@ -145,7 +145,8 @@ static void finish_clip(Import *import, Clip *clip) {
     for (size_t i = 0; i < clip->tracks.count; i++) {
         Node *node = &import->scene->nodes.items[clip->tracks.items[i].plain.node];
         if (is_sound(&clip->tracks.items[i])) {
-            node->is_posed = node->is_animated = true;
+            node->is_posed = true;
+            node->is_animated |= clip->tracks.items[i].plain.target != TRACK_WEIGHTS;
             node->is_sheared_by_clips |= clip->tracks.items[i].plain.target == TRACK_SHEAR;
             clip->tracks.items[kept++] = clip->tracks.items[i];
         } else {

@@ -43,6 +43,24 @@ static StrVec unmatched_names(Arena *arena, const pc_clip *clip, const uint32_t 
     return names;
 }
 
+// Through a former name or a stamp, two of the clip's bones can lead to one of the skeleton's.
+static void report_rivals(const CookRequest *request, const pc_clip *clip, const uint32_t *targets, Str skeleton_name) {
+    IdMap drivers = {0};
+    for (uint32_t i = 0; i < clip->track_count; i++) {
+        const pc_track *track = &clip->tracks[i];
+        uint32_t first = targets[i] == PC_NO_BONE
+                             ? i
+                             : id_map_add(request->arena, &drivers, (uint64_t)track->kind << 32 | targets[i], i);
+        if (first == i)
+            continue;
+        diag_report(request->diags, DIAG_TRACK_UNMATCHED, place_of_file(request->file),
+                    "\"%s\" and \"%s\" of %.*s fit the same bone of %.*s, so the first is not played",
+                    clip->tracks[first].bone, track->bone, STR_ARG(request->name), STR_ARG(skeleton_name));
+        diag_note(request->diags, "fix: give the skeleton a bone for each, or exclude one of them in this file");
+        return;
+    }
+}
+
 void binding_check(const CookRequest *request, Str clip_bytes, Str skeleton_name, Str skeleton_bytes) {
     Arena *arena = request->arena;
     CookRequest other = *request;
@@ -55,6 +73,7 @@ void binding_check(const CookRequest *request, Str clip_bytes, Str skeleton_name
     uint32_t *targets = ARENA_RAW(arena, uint32_t, clip->track_count);
     uint32_t count = pc_bind_clip(clip, loads[1]->tables, targets);
     StrVec names = unmatched_names(arena, clip, targets);
+    report_rivals(request, clip, targets, skeleton_name);
     if (count == 0)
         return;
     diag_report(request->diags, DIAG_TRACK_UNMATCHED, place_of_file(request->file),
