@@ -17,7 +17,8 @@ const pci_load *cook_reopen(const CookRequest *request, const TypeSet *types, St
                                                                types ? (uint32_t)types->table.count : 0,
                                                                .allocator = {arena_memory, leave_to_arena, arena}});
     pci_load *load = ARENA_NEW(arena, pci_load);
-    *load = (pci_load){hash_fnv(request->name), arena_memory(arena, bytes.size, PCF_MAX_ALIGN), .file_size = bytes.size};
+    *load =
+        (pci_load){hash_fnv(request->name), arena_memory(arena, bytes.size, PCF_MAX_ALIGN), .file_size = bytes.size};
     memcpy(load->file, str_chars(bytes), bytes.size);
     bool is_open = pci_open(context, load, str_copy(arena, request->name).data) == PC_OK;
     if (is_open && pci_header(load)->kind == kind)

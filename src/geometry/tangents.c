@@ -226,7 +226,7 @@ static void sum_range(void *user, size_t index) {
     const Maker *maker = user;
     size_t first = index * maker->range_size;
     Corners corners = {0};
-    uint32_t corner_points[CORNERS_AT_ONCE];
+    uint32_t corner_points[CORNERS_AT_ONCE] = {0};
     for (size_t i = 0; i < maker->mesh->index_count; i += 3) {
         uint32_t points[] = {point_at(maker, i), point_at(maker, i + 1), point_at(maker, i + 2)};
         bool is_own[] = {points[0] - first < maker->range_size, points[1] - first < maker->range_size,

@@ -52,8 +52,8 @@ pc_status pci_open_skeleton(pci_opening *opening) {
     const float *weights = PCI_CLAIM(opening, body->weights, float);
     const uint32_t *stored_names = PCI_CLAIM(opening, body->weight_names, uint32_t);
     const pcf_alias *aliases = PCI_CLAIM(opening, body->aliases, pcf_alias);
-    if (!stored || !rest || !joints || !weights || !stored_names || !aliases ||
-        body->rest.count != body->bones.count || body->weight_names.count != body->weights.count)
+    if (!stored || !rest || !joints || !weights || !stored_names || !aliases || body->rest.count != body->bones.count ||
+        body->weight_names.count != body->weights.count)
         return pci_damaged(opening, "its tables");
     pc_status status = pci_allocate_tables(opening, sizeof(pci_skeleton) + body->bones.count * sizeof(pc_bone_info) +
                                                         body->weights.count * sizeof(char *));
@@ -64,7 +64,8 @@ pc_status pci_open_skeleton(pci_opening *opening) {
     const char **names = (const char **)(void *)(bones + body->bones.count);
     *skeleton = (pci_skeleton){
         {body->bones.count, body->weights.count, bones, rest, weights, names}, aliases, body->aliases.count};
-    bool is_sound = open_bones(opening, body, stored, joints, bones) && open_names(opening, skeleton, stored_names, names);
+    bool is_sound =
+        open_bones(opening, body, stored, joints, bones) && open_names(opening, skeleton, stored_names, names);
     return is_sound ? PC_OK : pci_damaged(opening, "its bones");
 }
 

@@ -23,7 +23,8 @@ static bool travels(const Motion *motion, uint32_t index, bool counts_turns) {
     const BoneMotion *bone = &motion->bones[index];
     Matrix above = bone->driven ? place_at(motion, parent_of(motion, index), 0) : MATRIX_IDENTITY;
     for (const Trs *pose = bone->poses; pose < bone->poses + bone->count; pose++)
-        if (vec3_length(matrix_direction(&above, vec3_subtract(pose->position, bone->poses->position))) > LEAST_TRAVEL ||
+        if (vec3_length(matrix_direction(&above, vec3_subtract(pose->position, bone->poses->position))) >
+                LEAST_TRAVEL ||
             (counts_turns && fabs(quat_dot(pose->rotation, bone->poses->rotation)) < 1 - LEAST_TRAVEL))
             return true;
     return false;
@@ -79,7 +80,8 @@ bool motion_extract_root(Motion *motion, const RigClip *clip) {
         Matrix turn = matrix_from_quat(travel.rotation);
         travel.position = vec3_subtract(matrix_column(&now, 3), matrix_direction(&turn, matrix_column(&first, 3)));
         travel.position.v[1] *= clip->plain.flags & CLIP_LIFTS_ROOT ? 1 : 0;
-        Matrix above = matrix_multiply(matrix_from_trs(&travel), place_at(motion, parent_of(motion, index), root.times[i]));
+        Matrix above =
+            matrix_multiply(matrix_from_trs(&travel), place_at(motion, parent_of(motion, index), root.times[i]));
         Matrix local = matrix_multiply(matrix_inverse(above), now);
         root.poses[i] = travel;
         rest.poses[i] = motion_pose_at(&motion->bones[index], root.times[i]);

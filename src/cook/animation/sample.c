@@ -56,8 +56,8 @@ static double number_between(const Track *track, size_t key, double along, size_
 // Four of its numbers at most, from `first` on.
 static Quat track_value(const Track *track, double time, size_t first) {
     size_t key = key_at(track, time);
-    bool holds =
-        key + 1 == track->plain.key_count || time <= track->times[key] || track->plain.interpolation == INTERPOLATE_STEP;
+    bool holds = key + 1 == track->plain.key_count || time <= track->times[key] ||
+                 track->plain.interpolation == INTERPOLATE_STEP;
     double along = holds ? 0 : (time - track->times[key]) / ((double)track->times[key + 1] - track->times[key]);
     if (track->plain.target == TRACK_ROTATION && !holds && track->plain.interpolation == INTERPOLATE_LINEAR)
         return quat_partway(key_rotation(track, key), key_rotation(track, key + 1), along);
