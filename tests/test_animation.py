@@ -169,6 +169,7 @@ def test_an_fbx_clips_frames_are_those_of_the_timeline(bare):
     ({"walk": {"root_motion": "hipp"}}, "unknown-name", 'did you mean "hip"'),
     ({"walk": {"error": -1}}, "out-of-range", "metres"),
     ({"walk": {"looping": True}}, "unknown-key", "loop"),
+    ({"wave": {"from": "walk"}}, "scene-part-skipped", 'a clip "wave" of its own'),
     ({"x*": {"loop": True}}, "pattern-matches-nothing", "no clip"),
     ({"wave": {"root_motion": True}}, "no-root-motion", "#clip/wave"),
 ])

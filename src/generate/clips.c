@@ -98,6 +98,16 @@ static void report_lost(const Planner *planner, const ManifestLayer *layer, Str 
                     STR_ARG(name), STR_ARG(suggest_text(view->views->arena, &suggestions)));
 }
 
+static void warn_if_hiding(const Planner *planner, const WishedClip *clip, const ManifestLayer *layer, Json from) {
+    size_t index = (size_t)(clip - planner->clips.items);
+    if (index >= planner->view->scene.clips.count || index == clip->source)
+        return;
+    diag_report(layer->diags, DIAG_SCENE_SKIPPED, json_place(from),
+                "%.*s has a clip \"%.*s\" of its own, and this one is cooked in its place",
+                STR_ARG(planner->view->name), STR_ARG(name_today(planner, clip->key)));
+    diag_note(layer->diags, "fix: take this out, or give it another name");
+}
+
 static void apply_settings(const Planner *planner, WishedClip *clip, const ManifestLayer *layer, Json settings) {
     Json from = json_get(settings, KEYS[FROM]);
     if (json_kind(settings) == JSON_NULL)
@@ -107,6 +117,8 @@ static void apply_settings(const Planner *planner, WishedClip *clip, const Manif
         if (clip->source >= planner->view->scene.clips.count) {
             clip->source = NO_INDEX;
             report_lost(planner, layer, json_string(from), json_place(from));
+        } else {
+            warn_if_hiding(planner, clip, layer, from);
         }
     }
     JSON_EACH (member, settings) {
