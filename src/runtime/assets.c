@@ -160,7 +160,7 @@ const char *pc_asset_name(const pc_context *context, pc_asset id) {
     if (known && known->load)
         return pci_string(known->load, pci_header(known->load)->name);
     const char *name = NULL;
-    for (uint32_t i = 0; i < context->bucket_count && !name; i++)
+    for (uint32_t i = 0; id && i < context->bucket_count && !name; i++)
         for (const pci_asset *asset = context->buckets[i]; asset && !name; asset = asset->next_in_bucket) {
             name = asset->load ? name_of_need(asset->load, id) : NULL;
             name = !name && asset->incoming ? name_of_need(asset->incoming, id) : name;
