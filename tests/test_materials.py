@@ -102,6 +102,22 @@ def test_what_is_mapped_away_is_still_there_for_whoever_names_it(roads):
         assert {"a.glb#material/Asphalt", "a.glb#texture/tar"} <= shipped(roads)
 
 
+def test_many_overrides_of_a_large_library_follow_its_re_export(bare):
+    def library(count, glow):
+        scene = Painted()
+        for i in range(count):
+            scene.paint(f"m{i}", emissiveFactor=[glow, i / 512, 0])
+        return scene.glb()
+
+    names = [bare.data(f"o{i}", type="Material", base=f"a.glb#material/m{i}") for i in range(0, 300, 10)]
+    bare.write("assets/a.glb", library(300, 0))
+    bare.build()
+    bare.write("assets/a.glb", library(290, 1))
+    assert bare.run("build").error("override-orphaned", "m290")["file"] == f"assets/{names[-1]}"
+    assert value_of(bare, names[16])["emissive"] == [1, 160 / 512, 0]
+    assert_like_a_clean_build(bare)
+
+
 def test_one_scene_can_be_the_library(roads):
     roads.write("assets/library.glb", road())
     map_in_rule(roads, {"Asphalt": "library.glb#material/Asphalt"})

@@ -65,19 +65,31 @@ void run_depend_on_fact(Run *run, uint32_t topic, Str key) {
                (Input){INPUT_FACT, (uint8_t)topic, key, .digest = setup->facts.digest(setup->user, topic, key)});
 }
 
-Availability run_read_product(Run *run, JobName name, Str product_name, Str *bytes) {
-    Running *running = running_of(run);
-    Build *build = running->worker->build;
-    if (build->setup.kinds[name.kind].rank >= running->rank)
+static Availability await_product(Running *running, JobName name, Str product_name, const Artifact **product) {
+    if (running->worker->build->setup.kinds[name.kind].rank >= running->rank)
         abort(); // A fault in the table of kinds, which could otherwise hang the build.
     const Job *job = job_await(running->worker, name, running->rank);
     note_input(running, (Input){INPUT_PRODUCT, (uint8_t)name.kind, name.subject, product_name,
                                 job_product_digest(job, product_name)});
     if (job_has_failed(job))
         return PRODUCT_FAILED;
-    const Artifact *product = artifact_named(&job->history.record->products, product_name);
+    *product = artifact_named(&job->history.record->products, product_name);
+    return *product ? PRODUCT_FOUND : PRODUCT_MISSING;
+}
+
+Availability run_depend_on_product(Run *run, JobName name, Str product_name, Digest *digest) {
+    const Artifact *product = NULL;
+    Availability availability = await_product(running_of(run), name, product_name, &product);
+    *digest = product ? product->digest : (Digest){0};
+    return availability;
+}
+
+Availability run_read_product(Run *run, JobName name, Str product_name, Str *bytes) {
+    Build *build = running_of(run)->worker->build;
+    const Artifact *product = NULL;
+    Availability availability = await_product(running_of(run), name, product_name, &product);
     if (!product)
-        return PRODUCT_MISSING;
+        return availability;
     if (product_read(build, run->arena, name, product, bytes))
         return PRODUCT_FOUND;
     diag_report(run->diags, DIAG_FILE_UNREADABLE, place_of_file(build->setup.state_folder),

@@ -23,6 +23,8 @@ void run_depend_on_fact(Run *run, uint32_t topic, Str key);
 
 // Waits for the job. The bytes are aligned to eight.
 Availability run_read_product(Run *run, JobName job, Str name, Str *bytes);
+// The same without the bytes, for a caller that may have them already.
+Availability run_depend_on_product(Run *run, JobName job, Str name, Digest *digest);
 // Says that run_read_product will follow, so that an idle core can start.
 void run_expect(Run *run, JobName job);
 

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "pipeline/identities.h"
 #include "pipeline/outside_paths.h"
+#include "pipeline/shared_parts.h"
 #include "pipeline/texture_jobs.h"
 #include "prefab/placeholders.h"
 #include "texture/formats.h"
@@ -99,10 +100,8 @@ const SceneParts *job_reader_parts(JobReader *reader, Str scene_name) {
     if (index < reader->scenes.count)
         return reader->scenes.items[index];
     SceneParts *scene = ARENA_NEW(arena, SceneParts);
-    Str bytes;
-    scene->availability = run_read_product(reader->run, (JobName){JOB_GENERATE, scene_name}, PRODUCT_PARTS, &bytes);
-    if (scene->availability == PRODUCT_FOUND)
-        scene->parts = parts_load(arena, bytes);
+    scene->availability =
+        shared_parts_read(pipeline_of(reader->run)->shared_parts, reader->run, scene_name, &scene->parts);
     VEC_PUSH(arena, &reader->scenes, scene);
     return scene;
 }

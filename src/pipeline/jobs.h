@@ -84,6 +84,7 @@ struct Pipeline {
     bool types_are_sound;
     bool may_run_scripts; // They may ask for meshes, even in a dry build.
     ScriptPool *scripts;
+    struct SharedParts *shared_parts;
     TypeSet types;
     Str type_sources; // What they were loaded from.
     bool is_worker;

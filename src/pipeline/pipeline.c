@@ -5,6 +5,7 @@
 #include "pipeline/caches.h"
 #include "pipeline/cluster.h"
 #include "pipeline/identities.h"
+#include "pipeline/shared_parts.h"
 
 // A digest of Precast's own sources, so that no result of another version is ever taken for current.
 EMBEDDED_FILE(source_digest_txt);
@@ -102,6 +103,7 @@ Pipeline *pipeline_open(Arena *arena, const Project *project, const PipelineOpti
     for (size_t i = 0; i < project->settings.rules.count; i++)
         pipeline->may_run_scripts |= project->settings.rules.items[i].scripts.count > 0;
     pipeline->scripts = script_pool_create(arena, project->root);
+    pipeline->shared_parts = shared_parts_create(arena);
     pipeline->keeps_to_roots = !options->dry && project->settings.lists_roots;
     caches_open(arena, project, options, pipeline->caches);
     pipeline->is_worker = options->is_worker;
