@@ -199,6 +199,7 @@ static ImageFault decode(Arena *arena, Str bytes, Image *image) {
 bool image_decode(const Bench *bench, const ImageSource *source, Image *image) {
     if (diag_lfs_pointer(bench->diags, source->file, source->bytes))
         return false;
+    *image = (Image){0};
     ImageFault fault = decode(bench->arena, source->bytes, image);
     return !fault.predicate || refuse(bench, source, fault);
 }
