@@ -8,6 +8,7 @@ packages_of() {
     build)
         echo gcc g++ libc6-dev cmake libxxhash-dev libdeflate-dev libzstd-dev liblz4-dev libexpat1-dev libzip-dev
         echo libcurl4-openssl-dev libclang-dev libdraco-dev libmeshoptimizer-dev libstb-dev libastcenc-dev libqhull-dev
+        echo libassimp-dev
         ;;
     test) echo python3-pytest python3-pytest-xdist python3-jsonschema libcmocka-dev pkg-config git ;;
     full)
@@ -15,7 +16,7 @@ packages_of() {
         echo glslc openssl nginx-light python3-distributed python3-aiosmtpd libode-dev python3-pil libsquish-dev
         echo libegl1 libegl-mesa0 libgl1-mesa-dri
         ;;
-    bench) echo gltfpack libassimp-dev python3-numpy ninja-build assimp-testmodels libsquish-dev python3-pil ;;
+    bench) echo gltfpack python3-numpy ninja-build assimp-testmodels libsquish-dev python3-pil ;;
     check) echo clang-format clang-tidy flake8 mypy shellcheck ;;
     node) echo nodejs npm ;;
     *) echo "There is no group of packages called $1." >&2 && return 1 ;;

@@ -1,6 +1,7 @@
 #include "import/formats.h"
 
 #include "base/text.h"
+#include "import/assimp/read.h"
 #include "import/fbx/read.h"
 #include "import/gltf/read.h"
 
@@ -9,12 +10,17 @@ typedef struct Format {
     const char *name;
     bool (*recognises)(Str bytes);
     void (*read)(Import *import);
+    const char *library; // That reads it, if that is not Precast itself.
 } Format;
 
 static const Format formats[] = {
-    {".fbx", "FBX", fbx_recognises, fbx_read},
-    {".gltf", "glTF", gltf_recognises, gltf_read},
-    {".glb", "GLB", gltf_recognises, gltf_read},
+    {".fbx", "FBX", fbx_recognises, fbx_read, NULL},
+    {".gltf", "glTF", gltf_recognises, gltf_read, NULL},
+    {".glb", "GLB", gltf_recognises, gltf_read, NULL},
+    {".dae", "COLLADA", collada_recognises, assimp_read, "assimp"},
+    {".obj", "OBJ", obj_recognises, assimp_read, "assimp"},
+    {".ply", "PLY", ply_recognises, assimp_read, "assimp"},
+    {".stl", "STL", stl_recognises, assimp_read, "assimp"},
 };
 
 static const Format *format_of(Str file) {
@@ -26,6 +32,11 @@ static const Format *format_of(Str file) {
 
 bool import_knows(Str file) {
     return format_of(file) != NULL;
+}
+
+Str import_library(Str file) {
+    const Format *format = format_of(file);
+    return format ? str_from(format->library) : (Str){0};
 }
 
 static void report_unknown_extension(const ImportRequest *request) {

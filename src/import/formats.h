@@ -23,6 +23,8 @@ typedef struct ImportRequest {
 } ImportRequest;
 
 bool import_knows(Str file);
+// The one that reads such a file. Empty if Precast does.
+Str import_library(Str file);
 
 // The scene may point into the request's bytes. Returns false after reporting an error.
 bool import_scene(Arena *arena, const ImportRequest *request, Scene *scene);

@@ -16,6 +16,9 @@ static const ModuleLibrary libraries[LIBRARY_COUNT] = {
 #ifdef QHULL_LIBRARY
     [1] = {"qhull", QHULL_LIBRARY},
 #endif
+#ifdef ASSIMP_LIBRARY
+    [3] = {"assimp", ASSIMP_LIBRARY},
+#endif
 #ifdef MESHOPT_LIBRARY
     [2] = {"meshopt", MESHOPT_LIBRARY},
 #else

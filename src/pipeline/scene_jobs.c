@@ -7,6 +7,8 @@ static bool read_scene_bytes(Run *run, const Asset *asset, ImportRequest *reques
     request->converted_to = job_converted_format(run, asset);
     if (request->converted_to.size)
         return job_read_converted(run, asset, &request->bytes);
+    if (import_library(asset->file).size)
+        run_depend_on_fact(run, FACT_LIBRARY, import_library(asset->file));
     Found source = request->reader->read_file(request->reader, asset->file);
     request->bytes = source.bytes;
     return found_file_or_report(&source, asset->file, place_of_file(asset->file), run->diags);

@@ -1,4 +1,5 @@
 #include "geometry/libraries.h"
+#include "import/assimp/read.h"
 #include "import/gltf/modules.h"
 #include "import/sheet/workbook.h"
 #include "pipeline/cluster_link.h"
@@ -35,9 +36,10 @@ static const OptionalPart parts[] = {
     {"workbook", ".xlsx, .ods and XML spreadsheets",
      "install libzip and Expat (Debian: libzip-dev, libexpat1-dev), and build Precast again", workbook_modules_work},
     {"draco", "Draco-compressed glTF", "install Draco (Debian: libdraco-dev), and build Precast again", has_draco},
+    {"assimp", ".dae, .obj, .ply and .stl files", ASSIMP_FIX, assimp_works},
     {"meshopt", "meshes", "install meshoptimizer (Debian: libmeshoptimizer-dev), and build Precast again", has_meshopt},
     {"qhull", "convex hulls", "install Qhull (Debian: libqhull-dev), and build Precast again", has_qhull},
-    {"images", "PNG, JPEG, TGA, BMP and HDR images", DECODER_FIX, image_decoder_works},
+    {"images", "textures", DECODER_FIX, image_decoder_works},
     {"astc", "ASTC textures", ASTC_FIX, astc_works},
     {"python", "scripts", "install Python 3.10 or later (Debian: python3), or set PRECAST_PYTHON to its path",
      script_python_works},

@@ -28,8 +28,7 @@ const Command inspect_command = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Shows a scene file as it is imported.",
-    .details = "It reads FBX, glTF, GLB and .blend files with no project, and what a project's rules convert. It "
-               "writes nothing.",
+    .details = "It needs no project, except for a file that a rule converts. It writes nothing.",
     .example = "precast inspect assets/cars/car_basic.fbx",
     .run = run,
 };

@@ -1,0 +1,36 @@
+// What the files that turn Assimp's scene into ours share.
+#pragma once
+
+#include <assimp/scene.h>
+
+#include "base/map.h"
+#include "import/import.h"
+#include "scene/convert.h"
+
+typedef struct Reading {
+    Import *import;
+    Scene *scene;
+    const struct aiScene *source;
+    StrMap nodes;        // By the names that bones, clips, lights and cameras use.
+    StrMap first_users;  // Our nodes, by the bytes of a node's list of Assimp's meshes.
+    uint32_t *materials; // By Assimp's. Zero until it is read, and then ours plus one.
+    StrMap textures;
+    size_t loose_faces; // Points and lines.
+} Reading;
+
+// files.c. It stops the import if Assimp refuses the file.
+const struct aiScene *assimp_load(Import *import, bool names_by_id);
+
+// Valid UTF-8, in the scene's arena.
+Str text_of(const Reading *reading, const struct aiString *text);
+// The same, but empty for a name that Assimp has made up.
+Str name_of(const Reading *reading, const struct aiString *name);
+Matrix matrix_of(const struct aiMatrix4x4 *matrix);
+
+// meshes.c. All nodes must be there, since bones refer to them.
+void read_meshes_of(Reading *reading, const struct aiNode *source, Node *node);
+// materials.c. NO_INDEX for the one that Assimp makes up.
+uint32_t read_material(Reading *reading, unsigned index);
+// clips.c
+void read_clips(Reading *reading);
+void convert_motion(Reading *reading, const Conversion *conversion);
