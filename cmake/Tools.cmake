@@ -120,6 +120,7 @@ endforeach()
 
 include("${PROJECT_SOURCE_DIR}/cmake/Meshes.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/Tables.cmake")
+include("${PROJECT_SOURCE_DIR}/cmake/Schemas.cmake")
 include(CheckLanguage)
 check_language(CXX)
 if(CMAKE_CXX_COMPILER)

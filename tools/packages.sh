@@ -9,6 +9,7 @@ packages_of() {
         echo gcc g++ libc6-dev cmake libxxhash-dev libdeflate-dev libzstd-dev liblz4-dev libexpat1-dev libzip-dev
         echo libcurl4-openssl-dev libclang-dev libdraco-dev libmeshoptimizer-dev libstb-dev libastcenc-dev libqhull-dev
         echo libassimp-dev
+        echo libpcre2-dev
         ;;
     test) echo python3-pytest python3-pytest-xdist python3-jsonschema libcmocka-dev pkg-config git ;;
     full)

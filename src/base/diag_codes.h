@@ -74,6 +74,9 @@
     X(BAD_TABLE, ERROR, "bad-table")                   \
     X(AMBIGUOUS, ERROR, "ambiguous-value")             \
     X(TABLE_SKIPPED, WARNING, "table-part-skipped")    \
+    X(BAD_SCHEMA, ERROR, "bad-schema")                 \
+    X(SCHEMA_IGNORED, WARNING, "keyword-ignored")      \
+    X(SCHEMA_MISMATCH, ERROR, "schema-mismatch")       \
     X(PACK_DAMAGED, ERROR, "pack-damaged")             \
     X(NOTIFY_FAILED, WARNING, "notify-failed")         \
     X(CACHE_UNUSABLE, WARNING, "cache-unusable")       \

@@ -13,6 +13,8 @@ static Str fact_reason(Arena *arena, const Input *input, const char *verb) {
         [FACT_SCENE_RULES] = "the manifest rules of",
         [FACT_SCRIPTS] = "the scripts, or the Python, of",
         [FACT_TABLE_RULES] = "the table rule of",
+        [FACT_HAS_SCHEMAS] = "the schema rules of",
+        [FACT_SCHEMAS] = "the schema rules of",
         [FACT_TOOL_RULES] = "the command, or its environment, of",
         [FACT_NEIGHBOURS] = "the list of assets in",
         [FACT_ASSET_LIST] = "the list of assets that match",
@@ -94,7 +96,7 @@ static void read_build(Review *review, const Build *build) {
 Causes *causes_request(Arena *arena, Pipeline *pipeline, const Project *project, Str name) {
     Causes *causes = ARENA_NEW(arena, Causes);
     *causes = (Causes){{read_build}, arena, project, .name = name};
-    pipeline_request(pipeline, name);
+    pipeline_request_or_validate(pipeline, name);
     pipeline_review(pipeline, &causes->review);
     return causes;
 }

@@ -1,5 +1,6 @@
 // The jobs that resolve and cook documents, authored or generated.
 #include "pipeline/job_reader.h"
+#include "pipeline/schemas.h"
 #include "prefab/data.h"
 #include "prefab/placeholders.h"
 #include "prefab/references.h"
@@ -56,6 +57,7 @@ void job_put_cooked(JobReader *reader, Str name, Cooked cooked) {
         follow_need(reader, cooked.needs.items[i]);
     for (size_t i = 0; i < cooked.bindings.count; i++)
         run_follow_up(reader->run, (JobName){JOB_BINDING, cooked.bindings.items[i]});
+    job_follow_schemas(reader);
 }
 
 static CookRequest cook_request(JobReader *reader, const Found *document) {
@@ -136,6 +138,7 @@ void job_request(Run *run) {
     } else if (found_asset_or_report(&reader->reader, &found, run->subject, (Place){0}, run->diags) &&
                asset_has_kind(run->diags, &found, (Str){0}, (Place){0})) {
         follow_need(reader, run->subject);
+        job_follow_schemas(reader);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "os/program.h"
+#include "pipeline/schemas.h"
 
 #include <stdlib.h>
 
@@ -126,6 +127,8 @@ static Digest digest_of_fact(void *user, uint32_t topic, Str key) {
     }
     case FACT_HULL_POINTS: return (Digest){settings_hull_points(&pipeline->project->settings, key), 0};
     case FACT_TOOL_RULES: return tool_rules_digest(&pipeline->project->settings, key);
+    case FACT_HAS_SCHEMAS: return (Digest){has_schemas(&pipeline->project->settings, key), 0};
+    case FACT_SCHEMAS: return schemas_digest(&pipeline->project->settings, key);
     case FACT_TOOLS: return tools_digest(&pipeline->project->settings);
     case FACT_FOLDER:
         return digest_join(assets_folder(&pipeline->project->assets, key)->digest,
@@ -157,6 +160,8 @@ static bool to_guard(void *user, Arena *arena, Fact *fact) {
     case FACT_HULL_POINTS:
     case FACT_TEXTURE_USAGE:
     case FACT_TEXTURE_OPTIONS:
+    case FACT_HAS_SCHEMAS:
+    case FACT_SCHEMAS:
     case FACT_TABLE_RULES: return false;
     default: return true;
     }

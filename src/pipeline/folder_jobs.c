@@ -1,5 +1,6 @@
 // A full build finds its assets by jobs, one for each folder. So a new or deleted file is a change like any other.
 #include "pipeline/jobs.h"
+#include "pipeline/schemas.h"
 
 static void follow_asset(Run *run, const Asset *asset) {
     run_follow_up(run, (JobName){job_for_asset(asset), asset->name});
@@ -33,6 +34,8 @@ void job_folder(Run *run) {
     for (size_t i = 0; i < folder->assets.count; i++) {
         const Asset *asset = &folder->assets.items[i];
         warn_of_idle_types(run, asset);
+        if (!asset->is_ambiguous && has_schemas(&project->settings, asset->name))
+            run_follow_up(run, (JobName){JOB_VALIDATE, asset->name});
         if (asset_is_cooked(asset) &&
             (!pipeline->keeps_to_roots || patterns_match(&project->settings.roots, asset->name)))
             follow_asset(run, asset);

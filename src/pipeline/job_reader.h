@@ -35,6 +35,7 @@ typedef struct JobReader {
     StrMap file_indices;
     VEC(Named *) names;
     StrMap name_indices;
+    size_t names_held_to_schemas; // A job may cook many files.
     VEC(Found) owners;
     StrMap owner_indices;
     VEC(SceneParts *) scenes;

@@ -14,6 +14,7 @@ typedef enum JobKindId {
     JOB_TYPES,
     JOB_PROJECT,
     JOB_IMAGE_INDEX,
+    JOB_SCHEMA, // By its path.
     JOB_FOLDER, // The subjects of those that follow are assets.
     JOB_CONVERT,
     JOB_IMPORT,
@@ -33,6 +34,7 @@ typedef enum JobKindId {
     JOB_TEXTURE,
     JOB_COPY,
     JOB_TOOL,
+    JOB_VALIDATE,
     JOB_REQUEST,
     JOB_QUERY,
     JOB_KIND_COUNT
@@ -58,6 +60,8 @@ typedef enum FactTopic {
     FACT_TABLE_RULES,     // By an asset's name, like the next.
     FACT_MESH_OPTIONS,
     FACT_HULL_POINTS,
+    FACT_HAS_SCHEMAS,
+    FACT_SCHEMAS,
     FACT_TOOL_RULES,
     FACT_TOOLS,      // Changes whenever any asset's tool rules do, unless the settings have.
     FACT_WANTED,     // What a full build makes.

@@ -5,6 +5,7 @@
 #include "pipeline/caches.h"
 #include "pipeline/cluster.h"
 #include "pipeline/identities.h"
+#include "pipeline/schemas.h"
 #include "pipeline/shared_parts.h"
 
 // A digest of Precast's own sources, so that no result of another version is ever taken for current.
@@ -14,6 +15,7 @@ static const JobKind kinds[JOB_KIND_COUNT] = {
     [JOB_TYPES] = {"types", job_types, .rank = 0},
     [JOB_PROJECT] = {"project", job_project, .rank = 0, .is_minor = true},
     [JOB_IMAGE_INDEX] = {"image-index", job_image_index, .rank = 0, .is_minor = true},
+    [JOB_SCHEMA] = {"schema", job_schema, .rank = 0, .is_minor = true},
     [JOB_FOLDER] = {"folder", job_folder, .rank = 0, .is_minor = true},
     [JOB_CONVERT] = {"convert", job_convert, .rank = 0},
     [JOB_IMPORT] = {"import", job_import, .rank = 1},
@@ -33,6 +35,7 @@ static const JobKind kinds[JOB_KIND_COUNT] = {
     [JOB_TEXTURE] = {"texture", job_texture, .rank = 4},
     [JOB_COPY] = {"copy", job_copy, .rank = 0},
     [JOB_TOOL] = {"run", job_tool, .rank = 0},
+    [JOB_VALIDATE] = {"validate", job_validate, .rank = 1},
     [JOB_REQUEST] = {"request", job_request, .rank = 5, .is_transient = true},
     [JOB_QUERY] = {"query", job_query, .rank = 5, .is_transient = true},
 };
@@ -147,6 +150,15 @@ void pipeline_request(Pipeline *pipeline, Str name) {
     if (asset)
         str_map_add(pipeline->arena, &pipeline->only, asset->name, 0);
     build_request(pipeline->build, (JobName){JOB_REQUEST, name});
+}
+
+void pipeline_request_or_validate(Pipeline *pipeline, Str name) {
+    const Asset *asset = assets_find(&pipeline->project->assets, name);
+    if (asset && asset->kind == ASSET_FILE && !asset->is_ambiguous && str_equal(asset->name, name) &&
+        has_schemas(&pipeline->project->settings, name))
+        build_request(pipeline->build, (JobName){JOB_VALIDATE, name});
+    else
+        pipeline_request(pipeline, name);
 }
 
 void pipeline_ask(Pipeline *pipeline, Query *query) {

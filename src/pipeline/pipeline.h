@@ -37,6 +37,8 @@ const TypeSet *pipeline_types(const Pipeline *pipeline);
 void pipeline_request_everything(Pipeline *pipeline);
 // This asset or part, and all that it needs.
 void pipeline_request(Pipeline *pipeline, Str name);
+// The same for a caller that needs no cooked file, so it may name one that is only held to a schema.
+void pipeline_request_or_validate(Pipeline *pipeline, Str name);
 
 // A question that is asked as a job, so that it sees assets as cooking does. It is not asked if the types have errors.
 typedef struct Query {

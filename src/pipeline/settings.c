@@ -86,9 +86,20 @@ static void read_rule_scripts(const Reading *reading, Json item, Rule *rule) {
                     "\"time_limit\" is in seconds: more than 0, and at most 1000000");
 }
 
+static void read_rule_schemas(const Reading *reading, Json item, Rule *rule) {
+    Json schemas = json_get(item, "schema");
+    if (json_kind(schemas) == JSON_OBJECT)
+        diag_report(reading->diags, DIAG_WRONG_TYPE, json_place(schemas),
+                    "\"schema\" is the path of a file that holds the schema, or a list of paths");
+    else if (json_kind(schemas) != JSON_NULL)
+        rule->schemas = read_patterns(reading, schemas);
+    rule->sets_schemas = json_kind(schemas) == JSON_NULL || rule->schemas.count;
+}
+
 static void read_rule(const Reading *reading, Json item) {
-    static const char *const keys[] = {"match", "import", "identity", "manifest", "script",  "time_limit", "platform",
-                                       "table", "copy",   "run",      "convert",  "texture", "mesh",       NULL};
+    static const char *const keys[] = {"match",      "import",   "identity", "manifest", "script",
+                                       "time_limit", "platform", "table",    "copy",     "run",
+                                       "convert",    "texture",  "mesh",     "schema",   NULL};
     if (!json_expect_keys(item, keys, reading->diags))
         return;
     if (!json_exists(json_get(item, "match")))
@@ -100,6 +111,7 @@ static void read_rule(const Reading *reading, Json item) {
                  .has_identity = json_bool(identity)};
     read_rule_manifest(reading, item, &rule);
     read_rule_scripts(reading, item, &rule);
+    read_rule_schemas(reading, item, &rule);
     rule.platforms = json_expect_strings(reading->arena, json_get(item, "platform"), reading->diags);
     rule.table = table_rule_read(reading->arena, item, reading->diags);
     rule.mesh = mesh_rule_read(reading->arena, json_get(item, "mesh"), reading->diags);

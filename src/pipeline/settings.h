@@ -39,6 +39,8 @@ typedef struct Rule {
     Str manifest_file;
     bool sets_scripts;
     StrVec scripts;
+    bool sets_schemas;
+    Patterns schemas;       // Plain paths. None clears those of earlier rules.
     double time_limit;      // Zero if it sets none.
     StrVec platforms;       // If it names any, it is only for those.
     const TableRule *table; // Any of these may be null.

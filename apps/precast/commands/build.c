@@ -47,7 +47,7 @@ static BuildCounts build_here(Call *call, Session *session) {
     if (!session->pipeline)
         return (BuildCounts){0};
     for (size_t i = 0; i < names.count; i++)
-        pipeline_request(session->pipeline, names.items[i]);
+        pipeline_request_or_validate(session->pipeline, names.items[i]);
     if (call->operands.count == 0)
         pipeline_request_everything(session->pipeline);
     Timeline *timeline = call_has(call, OPTION_TIMELINE) ? timeline_request(call->arena, session->pipeline) : NULL;

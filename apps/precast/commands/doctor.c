@@ -9,6 +9,7 @@
 #include "texture/astc_codec.h"
 #include "texture/decode.h"
 #include "types/clang/read.h"
+#include "json/schema.h"
 
 typedef struct OptionalPart {
     const char *name;
@@ -41,6 +42,7 @@ static const OptionalPart parts[] = {
     {"qhull", "convex hulls", "install Qhull (Debian: libqhull-dev), and build Precast again", has_qhull},
     {"images", "textures", DECODER_FIX, image_decoder_works},
     {"astc", "ASTC textures", ASTC_FIX, astc_works},
+    {"regex", "patterns in JSON schemas", SCHEMA_PATTERNS_FIX, schema_patterns_work},
     {"python", "scripts", "install Python 3.10 or later (Debian: python3), or set PRECAST_PYTHON to its path",
      script_python_works},
     {"blender", ".blend files", BLENDER_FIX, blender_works},

@@ -1,0 +1,2 @@
+# For the patterns in JSON schemas.
+precast_add_module(regex src/json/regex_module.c pcre2.h pcre2-8)
