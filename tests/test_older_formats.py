@@ -181,6 +181,8 @@ def test_an_override_follows_a_renamed_object(project):
     ("s.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", "scene-damaged"),
     ("s.obj", b"v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n", "scene-damaged"),
     ("s.ply", TRIANGLES["text.ply"].replace(b"3 0 1 2", b"3 0 1 7"), "scene-damaged"),
+    ("s.ply", TRIANGLES["text.ply"].replace(b"vertex_indices", b"corners"), "scene-damaged"),
+    ("s.ply", TRIANGLES["text.ply"].replace(b"float x", b"float u"), "scene-damaged"),
     ("s.dae", DAE[:900].encode(), "scene-damaged"), ("s.stl", LFS_POINTER.encode(), "lfs-pointer"),
     ("s.dae", DAE.replace(BIND_SHAPE, "").encode(), "scene-damaged"),
 ], ids=lambda value: value if isinstance(value, str) else len(value))
@@ -190,6 +192,23 @@ def test_a_bad_file_fails_by_itself(bare, name, content, code):
     error, = bare.run("build").diagnostics
     assert (error["code"], error["file"]) == (code, f"assets/{name}")
     assert bare.cooked_file("good.ply#mesh/mesh").exists()
+
+
+@pytest.mark.parametrize("name", TRIANGLES)
+def test_a_file_that_is_cut_off_anywhere_is_refused(bare, name):
+    whole = TRIANGLES[name].removesuffix(b"\n") if name.startswith("text") else TRIANGLES[name]
+    cuts = {f"assets/{size}-{name}": whole[:size] for size in range(len(whole) - 1, 0, -5)}
+    for file, content in cuts.items():
+        bare.write(file, content)
+    bare.write(f"assets/{name}", whole)
+    errors = {each["file"]: each["code"] for each in bare.run("build").diagnostics}
+    assert errors.keys() == cuts.keys() and set(errors.values()) <= {"scene-damaged", "wrong-format"}
+    assert bare.run("dump", f"{name}#mesh/mesh")["mesh"]["bbox"]["max"] == [1, 2, 0]
+
+
+def test_a_short_line_of_a_ply_file_is_pointed_at(bare):
+    error, = program.run("inspect", bare.write("s.ply", TRIANGLES["text.ply"].replace(b"1 0 0", b"1 0"))).diagnostics
+    assert (error["line"], "fewer numbers" in error["message"]) == (11, True)
 
 
 @pytest.mark.parametrize("script, words", [("#!/bin/sh\nkill -SEGV $$\n", "ended with signal 11"),
@@ -210,7 +229,7 @@ def test_assimps_own_samples_cook(bare):
     for folder in ("Collada", "OBJ", "PLY", "STL"):
         shutil.copytree(ASSIMP_MODELS / folder, bare.root / "assets" / folder)
     result = bare.run("build")
-    # Assimp 5.2 cannot read the blanks round a colour in that one.
+    # Assimp 5.2 cannot read the blanks round a colour in the first. The others hold less than their headers say.
     assert {each["file"] for each in result.diagnostics if each["severity"] == "error"} <= {
-        "assets/Collada/library_animation_clips.dae"}
+        "assets/Collada/library_animation_clips.dae", "assets/PLY/issue623.ply", "assets/PLY/pond.0.ply"}
     assert result["built"] > 300

@@ -41,12 +41,15 @@ bool ply_recognises(Str bytes) {
 }
 
 // A binary file has no signature, but its length follows from its count of triangles.
-bool stl_recognises(Str bytes) {
+bool stl_is_binary(Str bytes) {
     uint32_t count = 0;
     if (bytes.size >= STL_HEADER + sizeof count)
         memcpy(&count, bytes.data + STL_HEADER, sizeof count);
-    return bytes.size == STL_HEADER + sizeof count + (uint64_t)count * STL_TRIANGLE ||
-           head_passes(bytes, str_starts_with, "solid");
+    return bytes.size == STL_HEADER + sizeof count + (uint64_t)count * STL_TRIANGLE;
+}
+
+bool stl_recognises(Str bytes) {
+    return stl_is_binary(bytes) || head_passes(bytes, str_starts_with, "solid");
 }
 
 void assimp_read(Import *import) {

@@ -9,6 +9,7 @@ bool collada_recognises(Str bytes);
 bool obj_recognises(Str bytes);
 bool ply_recognises(Str bytes);
 bool stl_recognises(Str bytes);
+bool stl_is_binary(Str bytes);
 
 void assimp_read(Import *import);
 bool assimp_works(Arena *arena, Str *detail);

@@ -11,6 +11,7 @@ typedef struct Files {
     struct aiFileIO calls;
     Import *import;
     Str name; // Of the scene, for Assimp.
+    Str bytes;
     Str missing;
     bool has_found_other;
 } Files;
@@ -65,19 +66,20 @@ static struct aiFile *open_file(struct aiFileIO *calls, const char *path, const 
     Files *files = (Files *)calls;
     Import *import = files->import;
     Str name = path_normalize(&import->working, str_from(path));
-    Found found = {OUTCOME_FOUND, .bytes = import->request->bytes};
+    Found found = {OUTCOME_FOUND, .bytes = files->bytes};
     if (mode[0] != 'r' || !name.size)
         return NULL;
     if (!str_equal(name, files->name)) {
         found = import->request->reader->read_file(import->request->reader, name);
         files->missing = files->missing.size || found.outcome == OUTCOME_FOUND ? files->missing : name;
         files->has_found_other |= found.outcome == OUTCOME_FOUND;
+        found.bytes = as_assimp_reads(&import->working, name, found.bytes);
     }
     if (found.outcome != OUTCOME_FOUND)
         return NULL;
     OpenFile *file = ARENA_NEW(&import->working, OpenFile);
     file->calls = (struct aiFile){.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek};
-    file->bytes = as_assimp_reads(&import->working, name, found.bytes);
+    file->bytes = found.bytes;
     return &file->calls;
 }
 
@@ -89,6 +91,11 @@ const struct aiScene *assimp_load(Import *import, bool names_by_id) {
     Files files = {{open_file, close_file, NULL},
                    import,
                    .name = str_copy(&import->working, path_file_name(import->request->file))};
+    files.bytes = as_assimp_reads(&import->working, files.name, import->request->bytes);
+    if (str_ends_with_folded(files.name, ".ply"))
+        check_ply_is_whole(import, files.bytes);
+    if (str_ends_with_folded(files.name, ".stl"))
+        check_stl_is_whole(import, files.bytes);
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, !names_by_id);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);

@@ -20,6 +20,9 @@ typedef struct Reading {
 
 // files.c. It stops the import if Assimp refuses the file.
 const struct aiScene *assimp_load(Import *import, bool names_by_id);
+// whole.c. These stop the import if the file is cut off.
+void check_ply_is_whole(Import *import, Str bytes);
+void check_stl_is_whole(Import *import, Str bytes);
 
 // Valid UTF-8, in the scene's arena.
 Str text_of(const Reading *reading, const struct aiString *text);
