@@ -112,6 +112,47 @@ def test_a_concave_polygon_keeps_its_area_and_uvs_start_at_the_top(bare):
     assert mesh["streams"][0]["values"][:2] == [0.25, 0.75]
 
 
+CORNERS = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+FACE = "f 1 2 3\n"
+
+
+@pytest.mark.parametrize("name, text, expected", [
+    ("s.obj", f"{CORNERS}o Left Door\n{FACE}o Body\n{FACE}o Left Wheel\n{FACE}",
+     [("Left Door", 1), ("Body", 1), ("Left Wheel", 1)]),
+    ("s.obj", f"{CORNERS}o a\n{FACE}o b\n{FACE}o a\nf -3 -2 -1\nv 9 9 9", [("a", 2), ("b", 1)]),
+    ("s.obj", f"{CORNERS}o car\ng body\n{FACE}o bus\ng body\n{FACE}{FACE}", [("body", 1), ("body", 2)]),
+    ("s.obj", "o a\r\tv 0 0 0 1 0 0 1\r  v 1 0 0 # note\rv 0 1 0\rv 7 7 7\r f 1 2 \\\r3 # note", [("a", 1)]),
+    ("s.stl", TRIANGLES["text.stl"].decode().upper().replace("SOLID", "SOLID Left Door").replace("2", "1"),
+     [("Left Door", 1)]),
+    ("s.ply", PLY.format("ascii") + "\r\n0 0 0\r\n1 0 0\r\n0 1 0\n\n\n3 0 1 2", [("", 1)]),
+], ids=range(6))
+def test_faces_go_to_their_own_node_however_the_text_is_spelled(bare, name, text, expected):
+    file = bare.write(name, text.encode())
+    result = program.run("inspect", file).succeeds()
+    meshes = [node["mesh"] for node in result["nodes"]]
+    assert [(mesh["name"], mesh["triangles"]) for mesh in meshes] == expected and not result.diagnostics
+    assert all(mesh["bbox"] == {"min": [0, 0, 0], "max": [1, 1, 0]} for mesh in meshes)
+
+
+def test_a_colour_stays_with_its_vertex_where_only_some_have_one(bare):
+    coloured = CORNERS.replace("\n", " 1 0 0\n")
+    meshes = program.probe(bare.write("s.obj", f"{CORNERS}o a\n{FACE}{coloured}o b\nf 4 5 6\n"))["meshes"]
+    assert [mesh["streams"][-1]["values"][:3] for mesh in meshes] == [[1, 1, 1], [1, 0, 0]]
+
+
+@pytest.mark.parametrize("libraries, words", [("a.mtl my b.mtl", []), ("a.mtl\nmtllib gone.mtl", ['"gone.mtl" is not']),
+                                              ("a.mtl", ['the material "blue"'])])
+def test_each_library_is_read_and_what_is_missing_is_named(bare, libraries, words):
+    bare.write("assets/s.obj", f"mtllib {libraries}\n{CORNERS}usemtl red\n{FACE}usemtl blue\n{FACE}")
+    bare.write("assets/a.mtl", "newmtl red\n\tKd 1 0 0")
+    for name in ("my b.mtl", "s.mtl"):
+        bare.write(f"assets/{name}", "newmtl blue\nKd 0 0 1")
+    messages = [each["message"] for each in bare.build().diagnostics]
+    assert len(messages) == len(words) and all(each in messages[0] for each in words)
+    assert material(bare, "red")["base_color"] == [1, 0, 0, 1]
+    assert (material(bare, "blue")["base_color"] == [0, 0, 1, 1]) == (not words)
+
+
 def test_the_material_library_is_an_input_whether_or_not_it_is_there(bare):
     with_obj(bare)
     (bare.root / "assets/art/s.mtl").unlink()
@@ -124,6 +165,13 @@ def test_the_material_library_is_an_input_whether_or_not_it_is_there(bare):
     assert_like_a_clean_build(bare)
     bare.write("assets/art/s.mtl", LFS_POINTER)
     assert "lfs-pointer" in [each["code"] for each in bare.run("build").diagnostics]
+
+
+def test_a_library_in_the_wrong_case_gets_one_message(bare):
+    with_obj(bare)
+    bare.edit("assets/s.obj", "s.mtl", "S.MTL")
+    error, = bare.run("build").diagnostics
+    assert error["code"] == "wrong-case"
 
 
 @pytest.mark.parametrize("is_absolute", [False, True])

@@ -45,10 +45,13 @@ void import_in_child(Import *import, const ChildReader *reader) {
     talk_send(&talk, MESSAGE_BYTES, import->request->bytes);
     MessageKind kind = MESSAGE_NAME;
     Str bytes = {0};
-    bool is_talking;
-    while ((is_talking = talk_receive(&talk, &kind, &bytes)) && kind == MESSAGE_NAME)
+    bool is_talking = true;
+    while (import->diags->error_count == errors && (is_talking = talk_receive(&talk, &kind, &bytes)) &&
+           kind == MESSAGE_NAME)
         send_file(import, &talk, bytes);
     Str ending = os_child_stop(arena, &talk.channel, talk.reception == RECEIVE_CLOSED ? 1 : 0);
+    if (import->diags->error_count > errors)
+        import_stop(import);
     if (talk.reception == RECEIVE_TIMED_OUT)
         import_fail(import, DIAG_LIMIT, (Place){0}, "%s has not read this within the limit of %zu seconds",
                     reader->library, seconds);

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "import/assimp/program/reading.h"
+#include "import/assimp/read.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -12,8 +13,7 @@ typedef struct Files {
     Import *import;
     Str name; // Of the scene, for Assimp.
     Str bytes;
-    Str missing;
-    bool has_found_other;
+    Str library; // Of an OBJ file.
 } Files;
 
 typedef struct OpenFile {
@@ -46,40 +46,35 @@ static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin ori
     return at == file->at ? aiReturn_SUCCESS : aiReturn_FAILURE;
 }
 
-// Assimp stumbles over a BOM or UTF-16, and drops the last line of an OBJ file if it has no end.
-static Str as_assimp_reads(Arena *arena, Str name, Str bytes) {
-    bool is_lines = str_ends_with_folded(name, ".obj") || str_ends_with_folded(name, ".mtl");
-    bool has_mark = str_starts_with(bytes, "\xef\xbb\xbf") || str_starts_with(bytes, "\xff\xfe") ||
-                    str_starts_with(bytes, "\xfe\xff");
-    if (!is_lines && !has_mark)
+static Str as_assimp_reads(Files *files, Str bytes) {
+    Import *import = files->import;
+    Arena *arena = &import->working;
+    if (str_ends_with_folded(files->name, ".obj"))
+        return tidy_obj(import, text_decode(arena, bytes), &files->library);
+    if (str_ends_with_folded(files->name, ".stl") && stl_is_binary(bytes))
         return bytes;
-    Str text = text_decode(arena, bytes);
-    if (!is_lines || str_ends_with(text, "\n"))
-        return text;
-    Buffer ended = {.arena = arena};
-    buffer_add(&ended, text);
-    buffer_add_char(&ended, '\n');
-    return buffer_text(&ended);
+    // Assimp stumbles over a BOM or UTF-16.
+    if (str_starts_with(bytes, "\xef\xbb\xbf") || str_starts_with(bytes, "\xff\xfe") ||
+        str_starts_with(bytes, "\xfe\xff"))
+        bytes = text_decode(arena, bytes);
+    if (str_ends_with_folded(files->name, ".ply"))
+        return check_ply_is_whole(import, bytes) ? tidy_ply(arena, bytes) : bytes;
+    if (!str_ends_with_folded(files->name, ".stl"))
+        return bytes;
+    check_stl_is_whole(import, bytes);
+    return tidy_stl(arena, bytes);
 }
 
 static struct aiFile *open_file(struct aiFileIO *calls, const char *path, const char *mode) {
     Files *files = (Files *)calls;
-    Import *import = files->import;
-    Str name = path_normalize(&import->working, str_from(path));
-    Found found = {OUTCOME_FOUND, .bytes = files->bytes};
-    if (mode[0] != 'r' || !name.size)
+    Arena *arena = &files->import->working;
+    Str name = path_normalize(arena, str_from(path));
+    bool is_scene = str_equal(name, files->name);
+    if (mode[0] != 'r' || !(is_scene || str_is(name, JOINED_LIBRARY)))
         return NULL;
-    if (!str_equal(name, files->name)) {
-        found = import->request->reader->read_file(import->request->reader, name);
-        files->missing = files->missing.size || found.outcome == OUTCOME_FOUND ? files->missing : name;
-        files->has_found_other |= found.outcome == OUTCOME_FOUND;
-        found.bytes = as_assimp_reads(&import->working, name, found.bytes);
-    }
-    if (found.outcome != OUTCOME_FOUND)
-        return NULL;
-    OpenFile *file = ARENA_NEW(&import->working, OpenFile);
+    OpenFile *file = ARENA_NEW(arena, OpenFile);
     file->calls = (struct aiFile){.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek};
-    file->bytes = found.bytes;
+    file->bytes = is_scene ? files->bytes : files->library;
     return &file->calls;
 }
 
@@ -91,11 +86,7 @@ const struct aiScene *assimp_load(Import *import, bool names_by_id) {
     Files files = {{open_file, close_file, NULL},
                    import,
                    .name = str_copy(&import->working, path_file_name(import->request->file))};
-    files.bytes = as_assimp_reads(&import->working, files.name, import->request->bytes);
-    if (str_ends_with_folded(files.name, ".ply"))
-        check_ply_is_whole(import, files.bytes);
-    if (str_ends_with_folded(files.name, ".stl"))
-        check_stl_is_whole(import, files.bytes);
+    files.bytes = as_assimp_reads(&files, import->request->bytes);
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, !names_by_id);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
@@ -104,8 +95,5 @@ const struct aiScene *assimp_load(Import *import, bool names_by_id) {
     if (!scene || !scene->mRootNode)
         import_fail(import, DIAG_SCENE_DAMAGED, (Place){0}, "Assimp cannot read this: %.*s",
                     STR_ARG(text_repair(&import->working, str_trim(str_prefix(str_from(aiGetErrorString()), 400)))));
-    if (files.missing.size && !files.has_found_other && !names_by_id)
-        import_warn(import, (Place){0}, "\"%.*s\" is not found from this scene's folder, so its materials are plain",
-                    STR_ARG(text_repair(&import->working, files.missing)));
     return scene;
 }

@@ -14,7 +14,8 @@ Str text_of(const Reading *reading, const struct aiString *text) {
 }
 
 Str name_of(const Reading *reading, const struct aiString *name) {
-    Str text = text_of(reading, name);
+    Str rest = text_of(reading, name);
+    Str text = str_replace(reading->import->arena, str_cut(&rest, NAME_END), NAME_SPACE, ' ');
     bool is_made_up = str_starts_with(text, "$ColladaAutoName$") || str_is(text, "defaultobject") ||
                       (str_starts_with(text, "<") && str_ends_with(text, ">"));
     return is_made_up ? (Str){0} : text;

@@ -20,9 +20,19 @@ typedef struct Reading {
 
 // files.c. It stops the import if Assimp refuses the file.
 const struct aiScene *assimp_load(Import *import, bool names_by_id);
-// whole.c. These stop the import if the file is cut off.
-void check_ply_is_whole(Import *import, Str bytes);
-void check_stl_is_whole(Import *import, Str bytes);
+// whole.c. These stop the import if the file is cut off. The first returns whether it is text.
+bool check_ply_is_whole(Import *import, Str bytes);
+void check_stl_is_whole(Import *import, Str text);
+
+// tidy_text.c. In a name that it writes, NAME_SPACE stands for a space, and a number after NAME_END makes it unique.
+enum { NAME_END = 0x1e, NAME_SPACE = 0x1f };
+#define JOINED_LIBRARY "joined.mtl"
+Str next_word(Str *line);
+Str next_line(Str *rest);
+Str tidy_ply(Arena *arena, Str text);
+Str tidy_stl(Arena *arena, Str text);
+// `library` gets all of its .mtl files as one, which the result calls JOINED_LIBRARY.
+Str tidy_obj(Import *import, Str text, Str *library);
 
 // Valid UTF-8, in the scene's arena.
 Str text_of(const Reading *reading, const struct aiString *text);

@@ -1,7 +1,6 @@
 // Assimp takes a PLY or STL file that is cut off for a smaller mesh, or waits for the rest for ever.
 #include "base/text.h"
 #include "import/assimp/program/reading.h"
-#include "import/assimp/read.h"
 
 typedef struct Column {
     uint8_t count_size; // Zero unless it is a list.
@@ -27,16 +26,6 @@ typedef struct Ply {
 static Place place_of(const Ply *ply, Str part) {
     return (Place){ply->import->request->file, ply->all,
                    part.data ? (size_t)(part.data - ply->all.data) : ply->all.size, part.size};
-}
-
-static Str next_word(Str *line) {
-    size_t size = 0;
-    *line = str_skip_spaces(*line);
-    while (size < line->size && !char_is_space(line->data[size]))
-        size++;
-    Str word = str_prefix(*line, size);
-    *line = str_skip(*line, size);
-    return word;
 }
 
 static uint64_t count_in(const Ply *ply, Str word, Str line) {
@@ -93,9 +82,7 @@ static void read_header(Ply *ply) {
 }
 
 static bool skip_line(Ply *ply, const Element *element) {
-    Str line = {0};
-    while (!line.size && ply->rest.size)
-        line = str_trim(str_cut(&ply->rest, ply->line_end));
+    Str line = next_line(&ply->rest);
     Str words = line;
     for (size_t i = 0; i < element->properties.count && line.size; i++) {
         uint64_t left = element->properties.items[i].count_size ? count_in(ply, next_word(&words), line) : 1;
@@ -142,7 +129,7 @@ static void check_properties(const Ply *ply, const Element *element) {
                     missing);
 }
 
-void check_ply_is_whole(Import *import, Str bytes) {
+bool check_ply_is_whole(Import *import, Str bytes) {
     bool has_bare_returns = str_starts_with(bytes, "ply\r") && !str_starts_with(bytes, "ply\r\n");
     Ply ply = {import, bytes, .rest = bytes, .line_end = has_bare_returns ? '\r' : '\n'};
     read_header(&ply);
@@ -158,12 +145,10 @@ void check_ply_is_whole(Import *import, Str bytes) {
                             "the file is cut off after %llu of its %llu records of \"%.*s\"", (unsigned long long)done,
                             (unsigned long long)element->count, STR_ARG(text_repair(&import->working, element->name)));
     }
+    return is_text;
 }
 
-void check_stl_is_whole(Import *import, Str bytes) {
-    if (stl_is_binary(bytes))
-        return;
-    Str text = bytes;
+void check_stl_is_whole(Import *import, Str text) {
     while (text.size && (uint8_t)text.data[text.size - 1] <= ' ')
         text.size--;
     Str last_line = folded_copy(&import->working, str_trim(str_skip(text, str_find_last(text, '\n') + 1)));
