@@ -223,7 +223,8 @@ Str tidy_obj(Import *import, Str text, Str *library) {
     for (size_t i = 0; i < obj.groups.count; i++) {
         Group *group = &obj.groups.items[i];
         Str name = str_replace(arena, str_replace(arena, group->name, '\t', ' '), ' ', NAME_SPACE);
-        buffer_format(&out, "o %.*s%c%zu\n", STR_ARG(name), NAME_END, i);
+        // Not "o", for which Assimp searches all earlier objects.
+        buffer_format(&out, "g %.*s%c%zu\n", STR_ARG(name), NAME_END, i);
         buffer_add(&out, buffer_text(&group->faces));
     }
     return buffer_text(&out);
