@@ -1,5 +1,7 @@
 #include "base/wire.h"
 
+#include "base/hash.h"
+
 Wire wire_saver(Arena *arena) {
     return (Wire){.arena = arena, .output = {.arena = arena}};
 }
@@ -67,4 +69,22 @@ void *wire_list(Wire *wire, void *items, size_t *count, size_t item_size) {
     wire->failed |= stored > wire->input.size - wire->at;
     *count = wire->failed ? 0 : stored;
     return arena_zeroed(wire->arena, *count, item_size);
+}
+
+static Digest seal_of(Str bytes, Str context) {
+    return digest_join(digest_of(context), digest_of(bytes));
+}
+
+Str wire_seal(Wire *wire, Str context) {
+    Digest seal = seal_of(buffer_text(&wire->output), context);
+    Buffer sealed = {.arena = wire->arena};
+    buffer_add_bytes(&sealed, &seal, sizeof seal);
+    buffer_add(&sealed, buffer_text(&wire->output));
+    return buffer_text(&sealed);
+}
+
+Str wire_unseal(Str sealed, Str context) {
+    Str bytes = str_skip(sealed, sizeof(Digest));
+    Digest seal = seal_of(bytes, context);
+    return bytes.size && memcmp(sealed.data, &seal, sizeof seal) == 0 ? bytes : (Str){0};
 }

@@ -16,6 +16,10 @@ typedef struct Wire {
 Wire wire_saver(Arena *arena);
 Wire wire_loader(Arena *arena, Str input);
 
+// What was saved, after a digest of it and of the context. Unsealing gives nothing unless both are as they were.
+Str wire_seal(Wire *wire, Str context);
+Str wire_unseal(Str sealed, Str context);
+
 // For values without pointers or padding.
 void wire_bytes(Wire *wire, void *bytes, size_t size);
 void wire_str(Wire *wire, Str *text);

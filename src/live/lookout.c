@@ -1,6 +1,7 @@
 #include "live/lookout.h"
 
 #include "base/path.h"
+#include "pipeline/packages.h"
 #include "pipeline/settings.h"
 
 enum { PATROL_SIZE = 1000 };
@@ -39,6 +40,13 @@ static void set_polled(Lookout *lookout, uint32_t node, bool is_polled) {
     *flags = (uint8_t)(is_polled ? *flags | IS_POLLED | IS_LISTED : *flags & ~IS_POLLED);
 }
 
+// What is in a package has the package's stamp, so the package is watched in its place.
+static Str watched_path(const Lookout *lookout, Arena *scratch, Str path) {
+    Str full = folders_full_path(&lookout->folders, scratch, path);
+    Str package = package_of_path(full);
+    return package.size ? str_prefix(path, path.size - (full.size - package.size)) : path;
+}
+
 // Sees to it that the next change of the path is noticed, and notes one that has come already.
 void lookout_examine(Lookout *lookout, uint32_t index) {
     if (!is_in_use(lookout, index))
@@ -46,8 +54,10 @@ void lookout_examine(Lookout *lookout, uint32_t index) {
     const GraphNode *node = &lookout->graph->nodes.items[index];
     Folders *folders = &lookout->folders;
     Arena scratch = {0};
-    Str path = graph_name(lookout->graph, index);
-    path = node->type == NODE_OUTPUT ? folders_child_path(&scratch, lookout->output_folder, path) : path;
+    Str name = graph_name(lookout->graph, index);
+    Str path = node->type == NODE_OUTPUT ? folders_child_path(&scratch, lookout->output_folder, name)
+                                         : watched_path(lookout, &scratch, name);
+    bool is_packed = path.size < name.size;
     if (!(lookout->node_flags.items[index] & IS_PLACED))
         place(lookout, index, path);
     Str full = folders_full_path(folders, &scratch, path);
@@ -58,10 +68,14 @@ void lookout_examine(Lookout *lookout, uint32_t index) {
         is_deaf = folders->all.items[itself].is_deaf;
         state = os_path_state(full);
     }
-    is_deaf |= folders->all.items[str_map_get(&folders->by_path, path_folder(path))].is_deaf;
+    // The folder is new if the node was placed by a package that is gone.
+    uint32_t holder = folders_add(folders, path_folder(path));
+    is_deaf |= folders->all.items[holder].is_deaf || (is_packed && lookout_find(lookout, NODE_LOOK, path) == NO_INDEX);
     set_polled(lookout, index, is_deaf || state.is_link || state.has_other_names);
     // The graph has no stamp to compare for a file that was out of reach then too.
     bool is_still_lost = state.error && !os_error_is_missing(state.error) && (node->flags & NODE_DOUBTFUL);
+    // Nor has it one for what a package lacks.
+    is_still_lost |= is_packed && (!node->mark || (node->flags & NODE_DOUBTFUL));
     if (graph_mark_of(state.error, state.info.stamp) != node->mark && !is_still_lost &&
         !changes_have(&lookout->changes, path))
         changes_add_urgent(&lookout->changes, path);
@@ -135,7 +149,9 @@ static bool may_hide_a_change(const Lookout *lookout, uint32_t node, size_t olde
     if (!is_in_use(lookout, node) || graph->nodes.items[node].type == NODE_OUTPUT ||
         !graph_has(graph, node, NODE_DOUBTFUL))
         return false;
-    Str path = graph_name(graph, node);
+    Arena scratch = {0};
+    Str path = watched_path(lookout, &scratch, graph_name(graph, node));
+    arena_free(&scratch);
     uint32_t itself = str_map_get(&lookout->folders.by_path, path);
     return (itself != NO_INDEX ? itself : str_map_get(&lookout->folders.by_path, path_folder(path))) >= older_folders;
 }

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "pipeline/packages.h"
 
 typedef struct Scan {
     const AssetTable *table;
@@ -80,7 +81,8 @@ static void list_source(Scan *scan, const FolderSource *source) {
     FolderListing listing;
     int error = looks_list(scan->index->looks, source->path, &listing);
     VEC_PUSH(scan->arena, &folder->paths, source->path);
-    if (error)
+    if (error &&
+        !packages_report(scan->index->fs, path_join(scan->arena, scan->index->root, source->path), folder->problems))
         diag_report(folder->problems, os_error_is_missing(error) ? DIAG_FILE_MISSING : DIAG_FILE_UNREADABLE,
                     source->place, "cannot list the asset folder \"%.*s\": %s", STR_ARG(source->path),
                     os_error_text(error));

@@ -24,6 +24,7 @@ typedef struct IndexedFolder {
 } IndexedFolder;
 
 typedef struct AssetIndex {
+    FileSystem *fs;
     Looks *looks;
     Str root;
     Monitor *lock; // Guards the rest.

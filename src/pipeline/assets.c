@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "pipeline/packages.h"
 #include "texture/decode.h"
 
 enum { LONGEST_NAME = 4096 };
@@ -25,9 +26,9 @@ AssetKind asset_kind_of(const Settings *settings, Str name) {
     return import_knows(name) ? ASSET_SCENE : ASSET_FILE;
 }
 
-void assets_open(Arena *arena, Looks *looks, Str root, const Settings *settings, AssetTable *table) {
+void assets_open(Arena *arena, FileSystem *fs, Looks *looks, Str root, const Settings *settings, AssetTable *table) {
     *table = (AssetTable){settings, .index = ARENA_NEW(arena, AssetIndex)};
-    *table->index = (AssetIndex){looks, root, monitor_create(arena), .arena = arena_child(arena)};
+    *table->index = (AssetIndex){fs, looks, root, monitor_create(arena), .arena = arena_child(arena)};
     for (size_t i = 0; i < settings->asset_folders.count; i++)
         VEC_PUSH(arena, &table->folders, settings->asset_folders.items[i]);
     if (!settings->lists_assets) {
@@ -74,6 +75,16 @@ const Asset *assets_find(const AssetTable *table, Str name) {
     const IndexedFolder *holder = indexed_folder(table, folder_part(name));
     uint32_t index = str_map_get(&holder->by_folded_name, fold_case(path_file_name(name), folded));
     return index == NO_INDEX ? NULL : &holder->folder.assets.items[index];
+}
+
+bool assets_report_package(const AssetTable *table, Str name, Diags *diags) {
+    const AssetIndex *index = table->index;
+    StrVec paths = {0};
+    assets_folder_paths(diags->arena, assets_folder(table, folder_part(name)), &paths);
+    for (size_t i = 0; i < paths.count; i++)
+        if (packages_report(index->fs, path_join(diags->arena, index->root, paths.items[i]), diags))
+            return true;
+    return false;
 }
 
 typedef VEC(const NameFolder *) NameFolders;

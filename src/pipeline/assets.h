@@ -51,7 +51,7 @@ typedef struct AssetTable {
     Assets added;
 } AssetTable;
 
-void assets_open(Arena *arena, Looks *looks, Str root, const Settings *settings, AssetTable *table);
+void assets_open(Arena *arena, FileSystem *fs, Looks *looks, Str root, const Settings *settings, AssetTable *table);
 
 // Whatever its case. Null if there is none.
 const Asset *assets_find(const AssetTable *table, Str name);
@@ -61,6 +61,9 @@ const NameFolder *assets_folder(const AssetTable *table, Str name);
 Str assets_folder_key(Arena *arena, Str asset_name);
 // Adds all on the disk that can change it.
 void assets_folder_paths(Arena *arena, const NameFolder *folder, StrVec *paths);
+
+// Reports the package that may have this asset, if that cannot be read. Returns whether it did.
+bool assets_report_package(const AssetTable *table, Str name, Diags *diags);
 
 // By name. It lists every folder.
 const Assets *assets_all(const AssetTable *table);

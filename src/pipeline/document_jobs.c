@@ -131,6 +131,9 @@ void job_data_type(Run *run) {
 void job_request(Run *run) {
     JobReader *reader = job_reader(run);
     Found found = job_reader_name(reader, run->subject)->found;
+    if (found.outcome == OUTCOME_MISSING &&
+        assets_report_package(&pipeline_of(run)->project->assets, run->subject, run->diags))
+        return;
     if (found.outcome == OUTCOME_MISSING && found.is_part) {
         diag_report(run->diags, DIAG_ASSET_MISSING, (Place){0}, "\"%.*s\" has no such part", STR_ARG(run->subject));
         if (found.name.size)

@@ -1,7 +1,9 @@
 #include "pipeline/identities.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "pipeline/job_reader.h"
+#include "pipeline/packages.h"
 
 #define PRODUCT_RECORD STR("record") // The old file's digest, and the new text. Only if they differ.
 
@@ -11,7 +13,8 @@ static bool read_record(Run *run, const Asset *scene, Diags *diags, SceneIdentit
     run_depend_on_fact(run, FACT_IDENTITY, scene->name);
     if (str_equal(project->trial.scene, scene->name))
         return identities_read(run->arena, scene->file, project->trial.record, diags, recorded);
-    identity->is_recorded = settings_records_identity(&project->settings, scene->name);
+    identity->is_recorded = settings_records_identity(&project->settings, scene->name) &&
+                            !package_of_path(path_join(run->arena, project->root, scene->file)).size;
     if (!identity->is_recorded)
         return true;
     Found found = reader->read_file(reader, identity->file);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "os/program.h"
 #include "pipeline/identities.h"
+#include "pipeline/packages.h"
 #include "prefab/edit/transaction.h"
 
 static const char *const SIDE_SUFFIXES[] = {IDENTITY_SUFFIX, MANIFEST_SUFFIX};
@@ -80,6 +81,10 @@ static bool is_link(const Plan *plan, Str file) {
     return !str_equal(os_real_path(plan->arena, full), path_join(plan->arena, folder, path_file_name(full)));
 }
 
+static bool is_in_package(const Plan *plan, Str file) {
+    return package_of_path(path_join(plan->arena, plan->project->root, file)).size > 0;
+}
+
 static void move_asset(Mover *mover, const Asset *asset, Str name) {
     Plan *plan = mover->plan;
     Str file = assets_file_for(plan->arena, &plan->project->assets, name, asset);
@@ -89,6 +94,8 @@ static void move_asset(Mover *mover, const Asset *asset, Str name) {
     SourceStep record;
     if (!file.size) {
         refuse(mover, name, "this is in no asset folder, or in a part of one that is not scanned");
+    } else if (is_in_package(plan, asset->file) || is_in_package(plan, file)) {
+        refuse(mover, is_in_package(plan, file) ? file : asset->file, IN_PACKAGE);
     } else if (!str_equal(path_folder(file), path_folder(asset->file)) && is_link(plan, asset->file)) {
         refuse(mover, asset->file, "this is a symbolic link, which might lead nowhere from another folder");
     } else if (asset_kind_of(&plan->project->settings, name) != asset->kind) {

@@ -5,6 +5,7 @@
 #include "pipeline/caches.h"
 #include "pipeline/cluster.h"
 #include "pipeline/identities.h"
+#include "pipeline/packages.h"
 #include "pipeline/schemas.h"
 #include "pipeline/shared_parts.h"
 
@@ -177,6 +178,8 @@ BuildCounts pipeline_finish(Pipeline *pipeline) {
     cluster_close(pipeline->cluster, pipeline->diags);
     if (!pipeline->is_worker)
         identities_save(pipeline);
+    if (!pipeline->dry)
+        packages_save(pipeline->project->fs);
     if (pipeline->review)
         pipeline->review->read(pipeline->review, pipeline->build);
     build_close(pipeline->build, pipeline->diags);

@@ -1,6 +1,7 @@
 #include "pipeline/project.h"
 
 #include "base/path.h"
+#include "pipeline/packages.h"
 #include "pipeline/plain_files.h"
 #include "pipeline/sources.h"
 #include "runtime/format.h"
@@ -121,7 +122,8 @@ Str project_output_folder(Arena *arena, const ProjectOptions *options) {
 }
 
 bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Project *project) {
-    *project = (Project){os_disk(), .root = options->root.size ? options->root : project_find_root(arena)};
+    Str root = options->root.size ? options->root : project_find_root(arena);
+    *project = (Project){packages_open(arena, root), .root = root};
     if (!sources_recover(arena, project, diags) || !read_settings(arena, project, diags))
         return false;
     const Platform *platform = find_platform(&project->settings, platform_name(options), diags);
@@ -135,7 +137,7 @@ bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Pro
     project->textures = platform->textures;
     choose_headers(arena, project, platform, options);
     project->looks = looks_open(arena, project->fs, project->root);
-    assets_open(arena, project->looks, project->root, &project->settings, &project->assets);
+    assets_open(arena, project->fs, project->looks, project->root, &project->settings, &project->assets);
     if (!project->settings.lists_types)
         find_type_files(arena, project);
     return true;
@@ -144,6 +146,8 @@ bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Pro
 static const Asset *asset_at_path(Arena *arena, const Project *project, Str path) {
     Str real = os_real_path(arena, path);
     const Asset *asset = assets_find(&project->assets, project_name_of_path(arena, project, path));
+    if (asset && package_of_path(path).size)
+        return asset;
     if (!real.size || (asset && str_equal(os_real_path(arena, path_join(arena, project->root, asset->file)), real)))
         return real.size ? asset : NULL;
     // It may be reached through a link.

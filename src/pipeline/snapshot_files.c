@@ -42,11 +42,10 @@ static void transfer_memory(Wire *wire, SnapshotFiles *files) {
 FileMemory file_memory_load(Arena *arena, Str path, Str context) {
     FileMemory memory = {0};
     Str bytes;
-    if (os_disk()->read(os_disk(), arena, path, &bytes) != 0 || bytes.size < sizeof(Digest))
+    if (os_disk()->read(os_disk(), arena, path, &bytes) != 0)
         return memory;
-    Wire wire = wire_loader(arena, str_skip(bytes, sizeof(Digest)));
-    Digest seal = digest_join(digest_of(context), digest_of(wire.input));
-    if (memcmp(bytes.data, &seal, sizeof seal) == 0)
+    Wire wire = wire_loader(arena, wire_unseal(bytes, context));
+    if (wire.input.size)
         transfer_memory(&wire, &memory.files);
     for (uint32_t i = 0; i < memory.files.count; i++)
         str_map_add(arena, &memory.by_path, memory.files.items[i].path, i);
@@ -57,11 +56,7 @@ FileMemory file_memory_load(Arena *arena, Str path, Str context) {
 void file_memory_save(Arena *arena, Str path, Str context, SnapshotFiles *files) {
     Wire wire = wire_saver(arena);
     transfer_memory(&wire, files);
-    Digest seal = digest_join(digest_of(context), digest_of(buffer_text(&wire.output)));
-    Buffer sealed = {.arena = arena};
-    buffer_add_bytes(&sealed, &seal, sizeof seal);
-    buffer_add(&sealed, buffer_text(&wire.output));
-    os_disk()->write(os_disk(), path, buffer_text(&sealed), WRITE_QUICKLY);
+    os_disk()->write(os_disk(), path, wire_seal(&wire, context), WRITE_QUICKLY);
 }
 
 const SnapshotFile *file_memory_find(const FileMemory *memory, Str path, FileStamp stamp) {

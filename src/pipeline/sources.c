@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "os/process.h"
+#include "pipeline/packages.h"
 
 #define JOURNAL_MARK "Precast journal 1"
 
@@ -21,6 +22,8 @@ static bool is_read_only(Arena *arena, const Project *project, Str path) {
 
 Str source_unlock(Arena *arena, const Project *project, Str path) {
     StrVec words = project->settings.checkout;
+    if (package_of_path(full_path(arena, project, path)).size)
+        return STR(IN_PACKAGE);
     if (!is_read_only(arena, project, path))
         return is_read_only(arena, project, path_folder(path)) ? STR("its folder is read-only") : (Str){0};
     if (words.count == 0)

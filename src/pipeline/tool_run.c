@@ -4,6 +4,7 @@
 #include "os/workshop.h"
 #include "pipeline/depfile.h"
 #include "pipeline/jobs.h"
+#include "pipeline/packages.h"
 #include "pipeline/tool_blender.h"
 #include "pipeline/tool_printed.h"
 #include "pipeline/tool_words.h"
@@ -49,10 +50,19 @@ void tool_add_command(ToolInputs *inputs, const Tool *tool, Str file, Str progra
                                      !words_have(&tool->words, SLOT_DEP));
 }
 
+static bool is_on_disk(const ToolInputs *inputs, Str file) {
+    if (!package_of_path(path_join(inputs->arena, inputs->root, file)).size)
+        return true;
+    diag_report(inputs->diags, DIAG_TOOL_FAILED, place_of_file(file),
+                "this file needs another program, which cannot read inside a package");
+    diag_note(inputs->diags, "fix: import the package into a Unity project, and build that");
+    return false;
+}
+
 Str tool_prepare(ToolInputs *inputs, const Tool *tool, Str file) {
     Arena *arena = inputs->arena;
     Found source = tool_inputs_add_source(inputs, file);
-    if (!found_file_or_report(&source, file, place_of_file(file), inputs->diags) ||
+    if (!found_file_or_report(&source, file, place_of_file(file), inputs->diags) || !is_on_disk(inputs, file) ||
         (tool->is_blender && !blender_can_open(file, source.bytes, inputs->diags)) ||
         !words_can_take(arena, &tool->words, file, inputs->diags))
         return (Str){0};
