@@ -33,6 +33,7 @@
     X(SCENE_DAMAGED, ERROR, "scene-damaged")           \
     X(EXTENSION, ERROR, "unsupported-extension")       \
     X(SCENE_SKIPPED, WARNING, "scene-part-skipped")    \
+    X(UNMAPPED, WARNING, "not-mapped")                 \
     X(MAP_SKIPPED, NOTE, "map-skipped")                \
     X(IMAGE_AMBIGUOUS, ERROR, "image-ambiguous")       \
     X(ODD_PROPERTY, WARNING, "property-misspelt")      \

@@ -41,8 +41,9 @@ typedef struct Found {
     Str usage;                    // A texture's, such as "normal". Empty for an image, which can serve as any.
     Diagnostics faults;           // Why a scene's texture cannot be made. Whoever needs it reports them.
     bool is_not_cooked;
-    bool generated; // The bytes were made from `file`, and have no lines in it.
-    bool is_part;   // The name asks for something in a file that exists. If that is missing, `name` is the nearest.
+    bool generated;     // The bytes were made from `file`, and have no lines in it.
+    bool is_translated; // `file` is another engine's.
+    bool is_part;       // The name asks for something in a file that exists. If that is missing, `name` is the nearest.
     const FoundRow *row; // If the document is a row of a table.
 } Found;
 

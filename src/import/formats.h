@@ -1,8 +1,7 @@
 // Scene files: bytes in, the neutral scene out.
 #pragma once
 
-#include "base/reader.h"
-#include "scene/scene.h"
+#include "import/engine/translation.h"
 
 // Whether to take out the scale and quarter turn that Blender's FBX exporter puts on top-level nodes.
 typedef enum Folding { FOLD_IF_PRESENT, FOLD_ALWAYS, FOLD_NEVER } Folding;
@@ -28,3 +27,11 @@ Str import_library(Str file);
 
 // The scene may point into the request's bytes. Returns false after reporting an error.
 bool import_scene(Arena *arena, const ImportRequest *request, Scene *scene);
+
+// These go by the file's name. An engine's file is translated, and what it stands for is a prefab unless it is data.
+bool import_translates(Str file);
+bool import_gives_data(Str file);
+
+// The file must have been imported. Both return nothing after an error; the second is for data, and names its type.
+Str import_translate(Translation *translation);
+Str import_translated_type(Translation *translation);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "import/shapes/shapes.h"
 #include "pipeline/packages.h"
 #include "texture/decode.h"
 
@@ -24,6 +25,11 @@ AssetKind asset_kind_of(const Settings *settings, Str name) {
     if (image_has_extension(name))
         return ASSET_IMAGE;
     return import_knows(name) ? ASSET_SCENE : ASSET_FILE;
+}
+
+bool asset_is_translated(const Settings *settings, const Asset *asset) {
+    return asset->kind == ASSET_SCENE && import_translates(asset->name) &&
+           tool_use_for(settings, asset->name) == TOOL_NONE;
 }
 
 void assets_open(Arena *arena, FileSystem *fs, Looks *looks, Str root, const Settings *settings, AssetTable *table) {
@@ -66,7 +72,11 @@ void assets_folder_paths(Arena *arena, const NameFolder *folder, StrVec *paths) 
 }
 
 const Asset *assets_find(const AssetTable *table, Str name) {
+    static const Asset shapes = {
+        {SHAPES_SCENE, sizeof SHAPES_SCENE - 1}, {SHAPES_SCENE, sizeof SHAPES_SCENE - 1}, .kind = ASSET_SCENE};
     char folded[LONGEST_NAME];
+    if (str_equal(name, shapes.name))
+        return &shapes;
     for (size_t i = table->added.count; i-- > 0;)
         if (str_equal_folded(table->added.items[i].name, name))
             return &table->added.items[i];

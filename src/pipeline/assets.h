@@ -82,3 +82,15 @@ Str assets_file_for(Arena *arena, const AssetTable *table, Str name, const Asset
 static inline bool asset_is_cooked(const Asset *asset) {
     return asset->kind != ASSET_FILE && !asset->is_ambiguous;
 }
+
+// Another engine's file.
+bool asset_is_translated(const Settings *settings, const Asset *asset);
+
+static inline bool asset_is_data(const Asset *asset) {
+    return asset->kind == ASSET_DATA || (asset->kind == ASSET_SCENE && import_gives_data(asset->name));
+}
+
+// Whether a build of everything makes it. Engines keep much in their data files that no game needs.
+static inline bool asset_is_made_unasked(const Asset *asset) {
+    return asset_is_cooked(asset) && !(asset->kind == ASSET_SCENE && asset_is_data(asset));
+}

@@ -122,7 +122,9 @@ void job_data(Run *run) {
 void job_data_type(Run *run) {
     const Asset *asset = job_subject(run);
     Str bytes;
-    if (asset && run_read_file(run, asset->file, &bytes) == 0)
+    if (asset && asset->kind == ASSET_SCENE)
+        run_put_product(run, STR("type"), job_translated_type(run));
+    else if (asset && run_read_file(run, asset->file, &bytes) == 0)
         run_put_product(
             run, STR("type"),
             json_string(json_get(json_parse(run->arena, asset->file, bytes, (JsonOptions){0}, NULL), "type")));

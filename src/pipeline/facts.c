@@ -101,6 +101,13 @@ static Digest asset_list(const Project *project, Str glob) {
     return digest;
 }
 
+static Digest translate_rules(const Settings *settings, Str name) {
+    Arena scratch = {0};
+    Digest digest = settings_translate_rules(&scratch, settings, name).digest;
+    arena_free(&scratch);
+    return digest;
+}
+
 static Digest digest_of_fact(void *user, uint32_t topic, Str key) {
     const Pipeline *pipeline = user;
     switch (topic) {
@@ -121,6 +128,7 @@ static Digest digest_of_fact(void *user, uint32_t topic, Str key) {
     case FACT_TEXTURE_OPTIONS:
         return texture_options_digest(&pipeline->project->settings, pipeline->project->textures, key);
     case FACT_TABLE_RULES: return table_rules_digest(&pipeline->project->settings, key);
+    case FACT_TRANSLATE_RULES: return translate_rules(&pipeline->project->settings, key);
     case FACT_MESH_OPTIONS: {
         MeshOptions options = settings_mesh_options(&pipeline->project->settings, key);
         return digest_of((Str){(const char *)&options, sizeof options});
@@ -162,6 +170,7 @@ static bool to_guard(void *user, Arena *arena, Fact *fact) {
     case FACT_TEXTURE_OPTIONS:
     case FACT_HAS_SCHEMAS:
     case FACT_SCHEMAS:
+    case FACT_TRANSLATE_RULES:
     case FACT_TABLE_RULES: return false;
     default: return true;
     }

@@ -36,8 +36,8 @@ void job_folder(Run *run) {
         warn_of_idle_types(run, asset);
         if (!asset->is_ambiguous && has_schemas(&project->settings, asset->name))
             run_follow_up(run, (JobName){JOB_VALIDATE, asset->name});
-        if (asset_is_cooked(asset) &&
-            (!pipeline->keeps_to_roots || patterns_match(&project->settings.roots, asset->name)))
+        if (pipeline->keeps_to_roots ? asset_is_cooked(asset) && patterns_match(&project->settings.roots, asset->name)
+                                     : asset_is_made_unasked(asset))
             follow_asset(run, asset);
     }
     for (size_t i = 0; i < folder->inner.count; i++)

@@ -84,14 +84,18 @@ static Named split_name(Run *run, Str name) {
                        .owner = asset->name,
                        .part = str_skip(name, end + 1),
                        .generated = asset->kind == ASSET_SCENE || (asset->kind == ASSET_TABLE && end < name.size),
+                       .is_translated =
+                           end == name.size && asset_is_translated(&pipeline_of(run)->project->settings, asset),
                        .is_part = end < name.size};
         return (Named){found, asset, .part = str_skip(name, end + 1)};
     }
     // The ending alone decides, since no fact says which rules would match a file that is not there.
     AssetKind kind = asset_kind_of(&(Settings){0}, name);
-    return (Named){.found = {OUTCOME_MISSING, .kind = kind == ASSET_SCENE || kind == ASSET_PREFAB ? STR("prefab")
-                                                      : kind == ASSET_IMAGE                       ? STR("texture")
-                                                                                                  : (Str){0}}};
+    return (Named){
+        .found = {OUTCOME_MISSING, .kind = (kind == ASSET_SCENE && !import_gives_data(name)) || kind == ASSET_PREFAB
+                                               ? STR("prefab")
+                                           : kind == ASSET_IMAGE ? STR("texture")
+                                                                 : (Str){0}}};
 }
 
 const SceneParts *job_reader_parts(JobReader *reader, Str scene_name) {
@@ -249,7 +253,7 @@ static void describe(JobReader *reader, Named *named) {
         job_describe_image(reader->run, named);
     else if (named->found.is_part)
         describe_part(reader, named);
-    else if (named->asset->kind == ASSET_DATA)
+    else if (asset_is_data(named->asset))
         named->found.kind = data_type_of(reader, named->asset);
     else if (named->asset->kind == ASSET_SCENE || named->asset->kind == ASSET_PREFAB)
         named->found.kind = STR("prefab");
@@ -341,7 +345,7 @@ static void fetch_row(JobReader *reader, Named *named) {
 static void fetch_document(JobReader *reader, Named *named) {
     Found *found = &named->found;
     if (named->asset->kind == ASSET_SCENE) {
-        JobName generate = {JOB_GENERATE, named->asset->name};
+        JobName generate = {found->is_translated ? JOB_TRANSLATE : JOB_GENERATE, named->asset->name};
         if (run_read_product(reader->run, generate, found->is_part ? named->part : PRODUCT_PREFAB, &found->bytes) ==
             PRODUCT_FAILED)
             found->outcome = OUTCOME_BROKEN;
@@ -406,7 +410,9 @@ static void expect_document(Reader *reader, Str name) {
     Run *run = from_reader(reader)->run;
     const Asset *asset = assets_find(&pipeline_of(run)->project->assets, name);
     if (asset && asset->kind == ASSET_SCENE && asset_is_cooked(asset))
-        run_expect(run, (JobName){JOB_GENERATE, asset->name});
+        run_expect(run, (JobName){asset_is_translated(&pipeline_of(run)->project->settings, asset) ? JOB_TRANSLATE
+                                                                                                   : JOB_GENERATE,
+                                  asset->name});
 }
 
 JobReader *job_reader(Run *run) {

@@ -2,6 +2,7 @@
 //
 //   scene:  import -> identify -> generate -> prefabs, meshes, materials      *.prefab.json:  prefab
 //                                                                             *.asset.json:   data type, data
+//   another engine's file:  the same as a scene, but translate gives its prefab or data
 //   table:  sheet -> table, and data for each row that is referred to
 #pragma once
 
@@ -22,6 +23,7 @@ typedef enum JobKindId {
     JOB_IDENTIFY,
     JOB_GENERATE,
     JOB_SHEET,
+    JOB_TRANSLATE,
     JOB_MESHES,
     JOB_OUTLINES,
     JOB_SHAPE,
@@ -58,6 +60,7 @@ typedef enum FactTopic {
     FACT_TEXTURE_USAGE,   // By an image's name.
     FACT_TEXTURE_OPTIONS, // By a texture's.
     FACT_TABLE_RULES,     // By an asset's name, like the next.
+    FACT_TRANSLATE_RULES,
     FACT_MESH_OPTIONS,
     FACT_HULL_POINTS,
     FACT_HAS_SCHEMAS,
@@ -110,7 +113,7 @@ static inline JobKindId job_for_asset(const Asset *asset) {
     static const JobKindId kinds[] = {
         [ASSET_SCENE] = JOB_PREFAB, [ASSET_PREFAB] = JOB_PREFAB, [ASSET_DATA] = JOB_DATA,    [ASSET_TABLE] = JOB_TABLE,
         [ASSET_COPIED] = JOB_COPY,  [ASSET_MADE] = JOB_TOOL,     [ASSET_IMAGE] = JOB_TEXTURE};
-    return kinds[asset->kind];
+    return asset_is_data(asset) ? JOB_DATA : kinds[asset->kind];
 }
 
 // pipeline.c
@@ -139,6 +142,10 @@ void job_import(Run *run);
 // What that job does, without its products. False after an error.
 bool job_read_scene(Run *run, const Asset *asset, Diags *diags, Scene *scene);
 void job_generate(Run *run);
+
+// translate_jobs.c
+void job_translate(Run *run);
+Str job_translated_type(Run *run);
 
 // mesh_jobs.c
 void job_meshes(Run *run);

@@ -151,7 +151,7 @@ Mentions plan_mentions(Plan *plan, Str asset_name) {
         const Asset *asset = &assets_all(&plan->project->assets)->items[i];
         if (asset->kind == ASSET_PREFAB || asset->kind == ASSET_DATA)
             listen_to(plan, &collector, asset, asset->file);
-        else if (asset->kind == ASSET_SCENE)
+        else if (asset->kind == ASSET_SCENE && !asset_is_translated(&plan->project->settings, asset))
             listen_to_manifests(plan, &collector, asset);
     }
     listen_to_rules(plan, &collector);

@@ -73,7 +73,7 @@ void mover_warn_of_scenes(Mover *mover) {
     Run *run = ((JobReader *)mover->plan->reader)->run;
     const Assets *assets = assets_all(&mover->plan->project->assets);
     for (const Asset *asset = assets->items; asset && asset < assets->items + assets->count; asset++) {
-        if (asset->kind != ASSET_SCENE || str_ends_with_folded(asset->name, ".blend"))
+        if (asset->kind != ASSET_SCENE || import_translates(asset->name) || str_ends_with_folded(asset->name, ".blend"))
             continue;
         if (!str_ends_with_folded(asset->name, ".gltf"))
             warn_of_images(mover, run, asset);

@@ -36,7 +36,8 @@ static void ship_settings_roots(Pack *pack) {
     const Assets *assets = assets_all(&pack->project->assets);
     for (size_t i = 0; i < assets->count; i++) {
         const Asset *asset = &assets->items[i];
-        if (asset_is_cooked(asset) && (!settings->lists_roots || patterns_match(&settings->roots, asset->name)))
+        if (settings->lists_roots ? asset_is_cooked(asset) && patterns_match(&settings->roots, asset->name)
+                                  : asset_is_made_unasked(asset))
             ship(pack, asset->name, settings->lists_roots ? SHIP_ROOT : SHIP_EVERYTHING, (Str){0});
     }
 }

@@ -1,9 +1,12 @@
 // The jobs that start from a scene file.
+#include "import/shapes/shapes.h"
 #include "pipeline/convert.h"
 #include "pipeline/identities.h"
 #include "pipeline/material_jobs.h"
 
 static bool read_scene_bytes(Run *run, const Asset *asset, ImportRequest *request) {
+    if (str_is(asset->name, SHAPES_SCENE))
+        return true;
     request->converted_to = job_converted_format(run, asset);
     if (request->converted_to.size)
         return job_read_converted(run, asset, &request->bytes);

@@ -1,6 +1,7 @@
 #include "pipeline/settings.h"
 
 #include "base/path.h"
+#include "import/shapes/shapes.h"
 #include "pipeline/notify.h"
 #include "json/expect.h"
 
@@ -97,9 +98,9 @@ static void read_rule_schemas(const Reading *reading, Json item, Rule *rule) {
 }
 
 static void read_rule(const Reading *reading, Json item) {
-    static const char *const keys[] = {"match",      "import",   "identity", "manifest", "script",
-                                       "time_limit", "platform", "table",    "copy",     "run",
-                                       "convert",    "texture",  "mesh",     "schema",   NULL};
+    static const char *const keys[] = {"match",    "import", "identity",  "manifest", "script",  "time_limit",
+                                       "platform", "table",  "copy",      "run",      "convert", "texture",
+                                       "mesh",     "schema", "translate", NULL};
     if (!json_expect_keys(item, keys, reading->diags))
         return;
     if (!json_exists(json_get(item, "match")))
@@ -116,6 +117,7 @@ static void read_rule(const Reading *reading, Json item) {
     rule.table = table_rule_read(reading->arena, item, reading->diags);
     rule.mesh = mesh_rule_read(reading->arena, json_get(item, "mesh"), reading->diags);
     rule.texture = texture_rule_read(reading->arena, item, reading->diags);
+    rule.translate = translate_rules_read(reading->arena, item, reading->diags);
     rule.tool = tool_rule_read(reading->arena, item, reading->diags);
     VEC_PUSH(reading->arena, &reading->settings->rules, rule);
 }
@@ -234,8 +236,9 @@ bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings) {
     return diags->error_count == errors;
 }
 
+// The built-in shapes are no asset of the project's, so "**" does not mean them.
 bool patterns_match(const Patterns *patterns, Str name) {
-    for (size_t i = 0; i < patterns->count; i++)
+    for (size_t i = 0; i < patterns->count && !str_is(name, SHAPES_SCENE); i++)
         if (glob_matches(patterns->items[i].glob, name))
             return true;
     return false;
@@ -253,12 +256,22 @@ ImportOptions settings_import_options(const Settings *settings, Str scene_name) 
 
 bool settings_records_identity(const Settings *settings, Str scene_name) {
     bool has_identity = true;
+    if (import_translates(scene_name) || str_is(scene_name, SHAPES_SCENE))
+        return false;
     for (size_t i = 0; i < settings->rules.count; i++) {
         const Rule *rule = &settings->rules.items[i];
         if (rule->sets_identity && patterns_match(&rule->match, scene_name))
             has_identity = rule->has_identity;
     }
     return has_identity;
+}
+
+TranslateRules settings_translate_rules(Arena *arena, const Settings *settings, Str name) {
+    TranslateRules rules = {0};
+    for (size_t i = 0; i < settings->rules.count; i++)
+        if (settings->rules.items[i].translate && patterns_match(&settings->rules.items[i].match, name))
+            translate_rules_add(arena, &rules, settings->rules.items[i].translate);
+    return rules;
 }
 
 ScriptRequest settings_scripts(const Settings *settings, Str scene_name) {

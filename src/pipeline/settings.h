@@ -47,6 +47,7 @@ typedef struct Rule {
     const ToolRule *tool;
     const TextureRule *texture;
     const MeshRule *mesh;
+    const TranslateRules *translate;
 } Rule;
 
 typedef struct Platform {
@@ -86,6 +87,7 @@ bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings);
 bool patterns_match(const Patterns *patterns, Str name);
 ImportOptions settings_import_options(const Settings *settings, Str scene_name);
 bool settings_records_identity(const Settings *settings, Str scene_name);
+TranslateRules settings_translate_rules(Arena *arena, const Settings *settings, Str name);
 ScriptRequest settings_scripts(const Settings *settings, Str scene_name);
 MeshOptions settings_mesh_options(const Settings *settings, Str scene_name);
 // Zero for the default.

@@ -58,7 +58,7 @@ static void add_rules(JobViews *job, SceneView *view) {
         for (size_t k = 0; k < i; k++)
             written = json_next(written);
         // The rule itself serves as a layer for the sake of its "import", which has been checked.
-        VEC_PUSH(run->arena, &view->manifest, (ManifestLayer){written, LAYER_IN_RULE, run->diags});
+        VEC_PUSH(run->arena, &view->manifest, (ManifestLayer){written, LAYER_IN_RULE, view->views->diags});
         if (rule->manifest_file.size)
             add_file(view, rule->manifest_file, json_place(json_get(written, "manifest")), LAYER_SHARED);
         else

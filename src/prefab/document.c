@@ -193,6 +193,7 @@ static Document *load_new(Library *library, const Found *found) {
                            found->generated ? found->owner : (Str){0},
                            .reader = library->reader,
                            .generated = found->generated,
+                           .is_translated = found->is_translated,
                            .is_open = true};
     VEC_PUSH(library->arena, &library->documents, document);
     VEC_PUSH(library->arena, &library->open, document);

@@ -27,7 +27,7 @@ Str values_text(Arena *arena, Json json) {
     return buffer_text(&values);
 }
 
-void report_orphan(Library *library, Place place, Str address, Json kept, const char *format, ...) {
+Diagnostic *report_orphan(Library *library, Place place, Str address, Json kept, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     Str message = str_vformat(library->arena, format, arguments);
@@ -39,6 +39,7 @@ void report_orphan(Library *library, Place place, Str address, Json kept, const 
     Str values = values_text(library->arena, kept);
     if (values.size)
         diag_note(library->diags, "kept, but not applied: %.*s", STR_ARG(values));
+    return diagnostic;
 }
 
 // A slip in the spelling comes first, and then a node of the same name somewhere else.

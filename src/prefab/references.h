@@ -9,7 +9,8 @@
 Str values_text(Arena *arena, Json json);
 
 // Reports the address as written at `place`, and what is not applied because of it. `kept` may be missing.
-void report_orphan(Library *library, Place place, Str address, Json kept, const char *format, ...) PRINTF_LIKE(5);
+Diagnostic *report_orphan(Library *library, Place place, Str address, Json kept, const char *format, ...)
+    PRINTF_LIKE(5);
 
 // Looks up what a file wrote, and reports it if it is lost or misleading. `past` may be null.
 Lookup follow_address(Library *library, const Document *document, Json written, MentionRole role, Str address,

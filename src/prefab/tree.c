@@ -16,26 +16,55 @@ void prefab_report_removed(Prefab *prefab, Place place, Str address, Json kept, 
     Place removal = json_key_place(layer_value(remover, remover->remove));
     uint32_t line = diag_wants_suggestions(prefab->library.diags) ? place_line(removal) : 0;
     Str where = line ? str_format(prefab->library.arena, "%.*s:%u", STR_ARG(removal.file), line) : removal.file;
-    report_orphan(&prefab->library, place, address, kept, "\"%.*s\" is removed by %.*s", STR_ARG(address),
-                  STR_ARG(where));
+    Diagnostic *orphan = report_orphan(&prefab->library, place, address, kept, "\"%.*s\" is removed by %.*s",
+                                       STR_ARG(address), STR_ARG(where));
+    // Between another engine's file and a scene, no author could settle it.
+    if (remover->document->is_translated && !place.text.data)
+        diag_lower_to_warning(prefab->library.diags, orphan);
     const Applied *removing = &prefab->applied.items[prefab->entities[entity].removed_by];
     diag_note(prefab->library.diags, "fix: restore \"%.*s\" with \"remove\": false, or change or delete this",
               STR_ARG(prefab_entity_address(prefab->library.arena, prefab, removing->offset + remover->target)));
 }
 
+// The entity that a layer places, if it has the last word on that. Otherwise NO_INDEX.
+static uint32_t placed_by(const Prefab *prefab, size_t applied) {
+    uint32_t index = prefab->applied.items[applied].offset + prefab->applied.items[applied].layer->target;
+    return prefab->entities[index].placed_by == applied ? index : NO_INDEX;
+}
+
+// The sibling that it precedes, if that was placed earlier and is still its sibling. Otherwise NO_INDEX.
+static uint32_t follower_of(const Prefab *prefab, const Entity *entity) {
+    const Applied *placing = &prefab->applied.items[entity->placed_by];
+    if (placing->layer->before == 0 || placing->layer->before == NO_INDEX)
+        return NO_INDEX;
+    const Entity *follower = &prefab->entities[placing->offset + placing->layer->before];
+    return follower->parent == entity->parent && follower->placed_by < entity->placed_by
+               ? placing->offset + placing->layer->before
+               : NO_INDEX;
+}
+
 // Layers were applied innermost first and in the order of each file, which is the order that siblings keep.
 static void link_children(Prefab *prefab) {
-    for (size_t i = 0; i < prefab->document->entity_count; i++)
-        prefab->entities[i].first_child = NO_INDEX;
-    for (size_t i = prefab->applied.count; i-- > 0;) {
-        const Applied *applied = &prefab->applied.items[i];
-        uint32_t index = applied->offset + applied->layer->target;
-        Entity *entity = &prefab->entities[index];
-        if (entity->placed_by == i) {
-            entity->next_sibling = prefab->entities[entity->parent].first_child;
-            prefab->entities[entity->parent].first_child = index;
-        }
+    Arena scratch = {0};
+    Entity *entities = prefab->entities;
+    uint32_t **ends = ARENA_RAW(&scratch, uint32_t *, prefab->document->entity_count);  // Of each list of children.
+    uint32_t **links = ARENA_RAW(&scratch, uint32_t *, prefab->document->entity_count); // What leads to each entity.
+    for (size_t i = 0; i < prefab->document->entity_count; i++) {
+        entities[i].first_child = NO_INDEX;
+        ends[i] = &entities[i].first_child;
     }
+    for (size_t i = 0; i < prefab->applied.count; i++) {
+        uint32_t index = placed_by(prefab, i);
+        if (index == NO_INDEX)
+            continue;
+        uint32_t follower = follower_of(prefab, &entities[index]);
+        uint32_t **link = follower == NO_INDEX ? &ends[entities[index].parent] : &links[follower];
+        entities[index].next_sibling = follower;
+        **link = index;
+        links[index] = *link;
+        *link = &entities[index].next_sibling;
+    }
+    arena_free(&scratch);
 }
 
 static uint32_t next_depth_first(const Prefab *prefab, uint32_t index) {

@@ -84,6 +84,9 @@ Value value_merge(Arena *arena, const Type *type, const Value *base, const Value
 // Two patches as one that does what they do in turn.
 Value value_combine(Arena *arena, const Type *type, const Value *first, const Value *second);
 
+// The patch that makes one whole value of another. It is not set if they are equal.
+Value value_difference(Arena *arena, const Type *type, const Value *from, const Value *to);
+
 // Zero, or each field's default.
 Value value_initial(Arena *arena, const Type *type);
 

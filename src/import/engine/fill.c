@@ -1,0 +1,224 @@
+#include "import/engine/fill.h"
+
+#include "prefab/components.h"
+
+#include <float.h>
+#include <math.h>
+
+typedef struct Filling {
+    Filler *filler;
+    Arena *arena;
+    JsonWriter writer;
+} Filling;
+
+// "m_MaxSpeed", "max_speed" and "<MaxSpeed>k__BackingField" are all "maxspeed".
+static bool is_same_name(Str a, Str b) {
+    Str *both[] = {&a, &b};
+    for (size_t i = 0; i < 2; i++) {
+        *both[i] = str_skip(*both[i], str_starts_with(*both[i], "m_") ? 2 : str_starts_with(*both[i], "<"));
+        *both[i] = str_prefix(*both[i], str_find(*both[i], '>'));
+    }
+    for (;; a = str_skip(a, 1), b = str_skip(b, 1)) {
+        for (size_t i = 0; i < 2; i++)
+            while (both[i]->size && (both[i]->data[0] == '_' || both[i]->data[0] == ' '))
+                *both[i] = str_skip(*both[i], 1);
+        if (!a.size || !b.size || char_lower(a.data[0]) != char_lower(b.data[0]))
+            return !a.size && !b.size;
+    }
+}
+
+static bool bears_name(Str present, const StrVec *former, Str name) {
+    bool fits = is_same_name(present, name);
+    for (size_t i = 0; i < former->count; i++)
+        fits |= is_same_name(former->items[i], name);
+    return fits;
+}
+
+static bool has_role(const Type *type, TypeRole role) {
+    return type && (role == ROLE_ASSET ? type_is_of_assets(type) : type->role == role);
+}
+
+static void report_unknown_target(Level *level, const ComponentRule *rule) {
+    Suggestions nearest = components_suggest(level->translation->reader, rule->type, (Str){0});
+    diag_report(level->diags, DIAG_UNKNOWN_COMPONENT, place_of_file(level->file),
+                "a rule maps %.*s to \"%.*s\", which is no type of the game's%.*s", STR_ARG(rule->name),
+                STR_ARG(rule->type), STR_ARG(suggest_text(level->diags->arena, &nearest)));
+}
+
+const Type *fill_find_type(Level *level, Str name, TypeRole role) {
+    Reader *reader = level->translation->reader;
+    const ComponentRule *rule = translate_rule_for(level->rules, name);
+    // A pattern that passes things over is for those that have no type.
+    if (rule && (rule->type.size || str_equal(rule->name, name))) {
+        const Type *type = rule->type.size ? reader->find_type(reader, rule->type) : NULL;
+        if (rule->type.size && !type)
+            report_unknown_target(level, rule);
+        return has_role(type, role) ? type : NULL;
+    }
+    const Type *type = reader->find_type(reader, name);
+    if (has_role(type, role) && type->origin == ORIGIN_GAME)
+        return type;
+    for (size_t i = 0; (type = reader->list_type(reader, i)); i++)
+        if (has_role(type, role) && type->origin == ORIGIN_GAME && bears_name(type->name, &type->former_names, name))
+            return reader->find_type(reader, type->name);
+    return NULL;
+}
+
+static const Field *find_field(const Type *type, Str name) {
+    const Field *field = type_find_field(type, name);
+    for (size_t i = 0; !field && i < type->fields.count; i++)
+        if (bears_name(type->fields.items[i].name, &type->fields.items[i].former_names, name))
+            field = &type->fields.items[i];
+    return field;
+}
+
+static void write_value(Filling *filling, Str label, const Type *type, const Field *field, Json value);
+
+// The rule may be null. False if it passes the field over.
+static bool rename_field(const ComponentRule *rule, Str *name) {
+    for (size_t i = 0; rule && i < rule->fields.count; i++) {
+        if (str_equal(rule->fields.items[i].name, *name)) {
+            *name = rule->fields.items[i].field;
+            return name->size > 0;
+        }
+    }
+    return true;
+}
+
+static void write_struct(Filling *filling, Str label, const Type *type, Json fields, const ComponentRule *rule) {
+    bool *is_set = ARENA_ARRAY(filling->arena, bool, type->fields.count);
+    json_begin_object(&filling->writer);
+    JSON_EACH (member, fields) {
+        Str name = json_key(member);
+        if (!rename_field(rule, &name))
+            continue;
+        const Field *field = find_field(type, name);
+        Str inner = str_format(filling->arena, "%.*s.%.*s", STR_ARG(label), STR_ARG(json_key(member)));
+        if (!field || is_set[field - type->fields.items]) {
+            level_count_unmapped(filling->filler->level, inner);
+            continue;
+        }
+        is_set[field - type->fields.items] = true;
+        json_write_key(&filling->writer, field->name);
+        write_value(filling, inner, field->type, field, member);
+    }
+    json_end_object(&filling->writer);
+}
+
+static bool number_in(Json value, double *real) {
+    Number number = json_number(value);
+    bool is_number = json_kind(value) == JSON_NUMBER || number_parse(json_string(value), &number);
+    *real = number.real;
+    return is_number;
+}
+
+// From a list, or from x, y, z and w, or r, g, b and a. Returns how many there are, or zero if it is no vector.
+static size_t read_vector(Json value, double numbers[4]) {
+    size_t count = 0;
+    JSON_EACH (item, value) {
+        Str key = json_key(item);
+        size_t letter = key.size == 1 ? str_find(STR("xyzwrgba"), char_lower(key.data[0])) : NOT_FOUND;
+        size_t axis = json_kind(value) == JSON_ARRAY ? count : letter == NOT_FOUND ? NOT_FOUND : letter % 4;
+        if (axis >= 4 || !number_in(item, &numbers[axis]))
+            return 0;
+        count = MAX(count, axis + 1);
+    }
+    return count;
+}
+
+static void convert_space(const Matrix *axes, SpaceKind space, double numbers[4]) {
+    if (space == SPACE_NONE || space == SPACE_LENGTH)
+        return;
+    Matrix matrix = *axes;
+    for (int i = 0; (space == SPACE_EXTENT || space == SPACE_SCALE) && i < 9; i++)
+        matrix.m[i / 3][i % 3] = fabs(matrix.m[i / 3][i % 3]);
+    Vec3 converted = matrix_direction(&matrix, VEC3(numbers[0], numbers[1], numbers[2]));
+    // In a mirror, a turn goes the other way.
+    double sign = space == SPACE_ROTATION && matrix_determinant(axes) < 0 ? -1 : 1;
+    for (size_t axis = 0; axis < 3; axis++)
+        numbers[axis] = sign * converted.v[axis] + 0.0;
+}
+
+static bool write_vector(Filling *filling, const Type *type, const Field *field, Json value) {
+    double numbers[4] = {0, 0, 0, 1};
+    size_t given =
+        type_is_vector(type) || (type_has_axes(type) && field && field->space) ? read_vector(value, numbers) : 0;
+    size_t count = type->kind == TYPE_ARRAY ? type->count : type->fields.count;
+    if (given == 0 || (type->is_rotation && given != 4))
+        return false;
+    // Unity starts a script's rotation as four zeros.
+    if (type->is_rotation && numbers[0] == 0 && numbers[1] == 0 && numbers[2] == 0)
+        numbers[3] = 1;
+    if (given >= 3)
+        convert_space(&filling->filler->axes,
+                      type->is_rotation ? SPACE_ROTATION
+                      : field           ? field->space
+                                        : SPACE_NONE,
+                      numbers);
+    if (type->kind == TYPE_STRUCT)
+        json_begin_object(&filling->writer);
+    else
+        json_begin_array(&filling->writer);
+    for (size_t i = 0; i < count; i++) {
+        if (type->kind == TYPE_STRUCT)
+            json_write_key(&filling->writer, type->fields.items[i].name);
+        json_write_double(&filling->writer, numbers[i]);
+    }
+    (type->kind == TYPE_STRUCT ? json_end_object : json_end_array)(&filling->writer);
+    return true;
+}
+
+// An array that is longer than the list keeps its defaults for the rest.
+static void write_items(Filling *filling, Str label, const Type *type, const Field *field, Json list) {
+    bool is_partial = type->kind == TYPE_ARRAY && json_count(list) < type->count;
+    size_t index = 0;
+    (is_partial ? json_begin_object : json_begin_array)(&filling->writer);
+    JSON_EACH (item, list) {
+        if (is_partial)
+            json_write_key(&filling->writer, str_format(filling->arena, "%zu", index++));
+        write_value(filling, label, type->item, field, item);
+    }
+    (is_partial ? json_end_object : json_end_array)(&filling->writer);
+}
+
+static void write_reference(Filling *filling, const Type *type, const Field *field, Json value) {
+    Filler *filler = filling->filler;
+    Str text = type->kind == TYPE_ASSET && filler->asset_of ? filler->asset_of(filler, value, field) : (Str){0};
+    uint32_t entity = type->kind == TYPE_ENTITY && filler->entity_of ? filler->entity_of(filler, value) : NO_INDEX;
+    if (entity != NO_INDEX)
+        text = str_format(filling->arena, "%u", entity);
+    json_write_string(&filling->writer, text);
+}
+
+static void write_value(Filling *filling, Str label, const Type *type, const Field *field, Json value) {
+    Filler *filler = filling->filler;
+    value = filler->reshape ? filler->reshape(filler, value, type) : value;
+    if (type->kind == TYPE_ENTITY || type->kind == TYPE_ASSET)
+        write_reference(filling, type, field, value);
+    else if (write_vector(filling, type, field, value))
+        return;
+    else if (type->kind == TYPE_STRUCT && json_kind(value) == JSON_OBJECT)
+        write_struct(filling, label, type, value, NULL);
+    else if ((type->kind == TYPE_LIST || type->kind == TYPE_ARRAY) && json_kind(value) == JSON_ARRAY)
+        write_items(filling, label, type, field, value);
+    else if (type->kind == TYPE_FLOAT && str_ends_with(json_string(value), "Infinity"))
+        json_write_float(&filling->writer, str_starts_with(json_string(value), "-") ? -FLT_MAX : FLT_MAX);
+    else
+        json_write_copy(&filling->writer, value);
+}
+
+Str fill_fields(Filler *filler, Str name, const Type *type, Json fields) {
+    Buffer text = {.arena = filler->level->translation->arena};
+    Filling filling = {filler, text.arena, {.out = &text}};
+    write_struct(&filling, name, type, fields, translate_rule_for(filler->level->rules, name));
+    return buffer_text(&text);
+}
+
+bool fill_component(Filler *filler, uint32_t entity, Str name, Json fields) {
+    const Type *type = fill_find_type(filler->level, name, ROLE_COMPONENT);
+    if (type)
+        level_set(filler->level, entity, type, fill_fields(filler, name, type, fields), filler->place);
+    else
+        level_count_unmapped(filler->level, name);
+    return type != NULL;
+}
