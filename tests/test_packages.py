@@ -24,8 +24,8 @@ def level(health, car="pack.unitypackage/Cars/car.fbx"):
 
 
 def contents(health=7, **more):
-    return {"Assets/Cars": None, "Assets/Cars/car.fbx": CAR, "Assets/red.png": images.png(4, 4, lambda x, y: (255, 0, 0)),
-            "Assets/Scenes/A.prefab.json": level(health, **more)}
+    return {"Assets/Cars": None, "Assets/Cars/car.fbx": CAR, "Assets/Scenes/A.prefab.json": level(health, **more),
+            "Assets/red.png": images.png(4, 4, lambda x, y: (255, 0, 0))}
 
 
 def health_in(project, asset="pack.unitypackage/Scenes/A.prefab.json"):
@@ -44,7 +44,8 @@ def test_its_files_are_assets_below_its_name(project, form, start, ending):
 
 
 def test_it_can_be_an_asset_folder(project):
-    project.write("pack.unitypackage", package({**contents(car="Cars/car.fbx"), "ProjectSettings/TagManager.asset": "t"}))
+    assets = {**contents(car="Cars/car.fbx"), "ProjectSettings/TagManager.asset": "t"}
+    project.write("pack.unitypackage", package(assets))
     project.settings(assets=["pack.unitypackage"], rules=[{"match": ["**/*.asset", "red.png.meta"], "copy": True}])
     project.build()
     assert health_in(project, "Scenes/A.prefab.json") == 7
@@ -80,8 +81,8 @@ def test_a_build_with_nothing_to_do_does_not_unpack_it(project):
 
 
 def test_a_replaced_package_is_never_stale(project):
-    fewer = {"Assets/Scenes/A.prefab.json": level(9)}
-    for version in (package(contents(7)), package(contents(8)), package(fewer), package(fewer)[:-30], package(contents())):
+    fewer = package({"Assets/Scenes/A.prefab.json": level(9)})
+    for version in (package(contents(7)), package(contents(8)), fewer, fewer[:-30], package(contents())):
         project.write("assets/pack.unitypackage", version)
         time.sleep(0.06)
         assert_like_a_clean_build(project)

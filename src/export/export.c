@@ -1,9 +1,10 @@
 #include "export/export.h"
 
+#include "export/aerscene.h"
 #include "export/exporter.h"
 #include "texture/export.h"
 
-static const char *const ENDINGS[EXPORT_FORMAT_COUNT] = {".glb", ".ktx2", ".png"};
+static const char *const ENDINGS[EXPORT_FORMAT_COUNT] = {".glb", ".ktx2", ".png", AERSCENE_SUFFIX};
 
 ExportFormat export_format_of(Str file) {
     ExportFormat format = 0;
@@ -68,10 +69,23 @@ static Str export_glb(LoadedAsset *loaded, Diags *diags) {
     return bytes;
 }
 
-Str export_asset(LoadedAsset *loaded, ExportFormat format, Diags *diags) {
+static bool spawn_as_scene(LoadedAsset *loaded, Diags *diags) {
+    if (!pc_get_prefab(loaded->context, loaded->asset))
+        diag_report(diags, DIAG_ASSET_KIND, (Place){0},
+                    "only a prefab can be written as " AERSCENE_SUFFIX ", and \"%.*s\" is none", STR_ARG(loaded->name));
+    else if (loaded_spawn(loaded))
+        return true;
+    else
+        loaded_report_failure(loaded, diags);
+    return false;
+}
+
+Str export_asset(LoadedAsset *loaded, ExportFormat format, TransformSpace transforms, Diags *diags) {
     const pc_texture_view *texture = pc_get_texture(loaded->context, loaded->asset);
     if (format == EXPORT_GLB)
         return export_glb(loaded, diags);
+    if (format == EXPORT_AERSCENE)
+        return spawn_as_scene(loaded, diags) ? export_aerscene(loaded, transforms, diags) : (Str){0};
     if (texture)
         return format == EXPORT_PNG ? texture_as_png(loaded->arena, diags, loaded->name, texture)
                                     : str_copy(loaded->arena, texture_as_ktx2(texture));

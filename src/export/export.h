@@ -2,11 +2,13 @@
 #pragma once
 
 #include "export/loaded.h"
+#include "import/engine/rules.h"
 
-typedef enum ExportFormat { EXPORT_GLB, EXPORT_KTX2, EXPORT_PNG, EXPORT_FORMAT_COUNT } ExportFormat;
+typedef enum ExportFormat { EXPORT_GLB, EXPORT_KTX2, EXPORT_PNG, EXPORT_AERSCENE, EXPORT_FORMAT_COUNT } ExportFormat;
 
 // By the name's ending. EXPORT_FORMAT_COUNT if it is none of theirs.
 ExportFormat export_format_of(Str file);
 
-// The bytes live in the asset's arena. Empty after an error.
-Str export_asset(LoadedAsset *loaded, ExportFormat format, Diags *diags);
+// The bytes live in the asset's arena. Empty after an error. An .aerscene's usual transforms are those that it was read
+// with.
+Str export_asset(LoadedAsset *loaded, ExportFormat format, TransformSpace transforms, Diags *diags);

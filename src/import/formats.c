@@ -1,6 +1,7 @@
 #include "import/formats.h"
 
 #include "base/text.h"
+#include "import/aerscene/read.h"
 #include "import/assimp/read.h"
 #include "import/fbx/read.h"
 #include "import/gltf/read.h"
@@ -25,6 +26,7 @@ static const Format formats[] = {
     {".obj", "OBJ", obj_recognises, assimp_read, .library = "assimp"},
     {".ply", "PLY", ply_recognises, assimp_read, .library = "assimp"},
     {".stl", "STL", stl_recognises, assimp_read, .library = "assimp"},
+    {".aerscene", "aerscene", aerscene_recognises, .translate = aerscene_translate},
 };
 
 static const Format *format_of(Str file) {

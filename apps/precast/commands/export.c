@@ -1,9 +1,18 @@
 #include "export/export.h"
+#include "base/path.h"
 #include "precast/loading.h"
+
+// A file in an asset folder is written as it will be read there.
+static TransformSpace transforms_for(Arena *arena, const Project *project, Str path) {
+    Str name = project_name_of_path(arena, project, path);
+    TransformSpace transforms =
+        settings_translate_rules(arena, &project->settings, name.size ? name : path_file_name(path)).transforms;
+    return name.size && transforms == TRANSFORMS_USUAL ? TRANSFORMS_WORLD : transforms;
+}
 
 static void write_export(Call *call, const Project *project, LoadedAsset *loaded) {
     Str path = call_option(call, OPTION_OUTPUT);
-    Str bytes = export_asset(loaded, export_format_of(path), call->diags);
+    Str bytes = export_asset(loaded, export_format_of(path), transforms_for(call->arena, project, path), call->diags);
     if (!bytes.size)
         return;
     int error = project->fs->write(project->fs, path, bytes, WRITE_DURABLY);
@@ -25,9 +34,10 @@ static void run(Call *call) {
     if (!path.size)
         call_usage_error(call, "export needs -o with the file to write");
     else if (export_format_of(path) == EXPORT_FORMAT_COUNT)
-        call_usage_error(call,
-                         "export cannot write \"%.*s\"; the name must end with .glb, or for a texture .ktx2 or .png",
-                         STR_ARG(path));
+        call_usage_error(
+            call,
+            "export cannot write \"%.*s\"; the name must end with .glb or .aerscene, or for a texture .ktx2 or .png",
+            STR_ARG(path));
     else
         build_and_load(call, write_export);
 }
@@ -39,7 +49,8 @@ const Command export_command = {
     .most_operands = 1,
     .options = PROJECT_OPTIONS | OPTION_BIT(OPTION_OUTPUT),
     .summary = "Writes what was cooked as a file that any viewer opens.",
-    .details = "A prefab, mesh, collision shape or material becomes a .glb file, and a texture a .ktx2 or .png file.",
+    .details = "A prefab, mesh, collision shape or material becomes a .glb file, and a texture a .ktx2 or .png file. A "
+               "prefab can also become an .aerscene.",
     .example = "precast export levels/town.prefab.json -o town.glb",
     .run = run,
 };

@@ -85,6 +85,10 @@ static bool rename_field(const ComponentRule *rule, Str *name) {
     return true;
 }
 
+const Field *fill_find_field(const Type *type, const ComponentRule *rule, Str name) {
+    return rename_field(rule, &name) ? find_field(type, name) : NULL;
+}
+
 static void write_struct(Filling *filling, Str label, const Type *type, Json fields, const ComponentRule *rule) {
     bool *is_set = ARENA_ARRAY(filling->arena, bool, type->fields.count);
     json_begin_object(&filling->writer);

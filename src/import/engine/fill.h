@@ -21,6 +21,9 @@ struct Filler {
 // What a rule maps the name to, or else the game's type of that name. Null if there is none with that role.
 const Type *fill_find_type(Level *level, Str name, TypeRole role);
 
+// The field that the engine's one fills, or null. The rule is the component's, and may be null.
+const Field *fill_find_field(const Type *type, const ComponentRule *rule, Str name);
+
 // The fields as level_set takes them. `name` is the engine's.
 Str fill_fields(Filler *filler, Str name, const Type *type, Json fields);
 
