@@ -40,6 +40,19 @@ function(precast_add_module name source header library)
     set(precast_modules ${precast_modules} precast_${name} PARENT_SCOPE)
 endfunction()
 
+# The program read-FORMAT, from src/import/FORMAT/program. It gets the library that was found as `name`, if any.
+function(precast_add_reader name format)
+    file(GLOB sources CONFIGURE_DEPENDS src/import/${format}/program/*.c src/import/${format}/program/*.cpp)
+    add_executable(precast_${name} ${sources})
+    set_target_properties(precast_${name} PROPERTIES OUTPUT_NAME read-${format}
+                          RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/precast>")
+    target_include_directories(precast_${name} SYSTEM PRIVATE ${PRECAST_${name}_INCLUDE})
+    target_link_libraries(precast_${name} PRIVATE precast_core ${PRECAST_${name}_LIBRARY})
+    precast_set_flags(precast_${name})
+    add_dependencies(precast precast_${name})
+    set(precast_modules ${precast_modules} precast_${name} PARENT_SCOPE)
+endfunction()
+
 # For a module whose library shapes cooked bytes. A shared one can change after the build, so the command is told
 # where to look at it. A static one counts among the sources.
 function(precast_track_library name)
@@ -131,6 +144,7 @@ else()
 endif()
 include("${PROJECT_SOURCE_DIR}/cmake/Textures.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/Assimp.cmake")
+include("${PROJECT_SOURCE_DIR}/cmake/Cad.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/Builder.cmake")
 
 file(GLOB_RECURSE digested CONFIGURE_DEPENDS src/* include/* python/*.py)

@@ -15,10 +15,10 @@ packages_of() {
     full)
         echo assimp-testmodels gltfpack libglm-dev python3-debugpy python3-numpy blender libreoffice-calc-nogui
         echo glslc openssl nginx-light python3-distributed python3-aiosmtpd libode-dev python3-pil libsquish-dev
-        echo libegl1 libegl-mesa0 libgl1-mesa-dri
+        echo libegl1 libegl-mesa0 libgl1-mesa-dri libocct-data-exchange-dev
         ;;
     bench) echo gltfpack python3-numpy ninja-build assimp-testmodels libsquish-dev python3-pil ;;
-    check) echo clang-format clang-tidy flake8 mypy shellcheck ;;
+    check) echo clang-format clang-tidy flake8 mypy shellcheck libocct-data-exchange-dev ;;
     node) echo nodejs npm ;;
     *) echo "There is no group of packages called $1." >&2 && return 1 ;;
     esac

@@ -17,13 +17,20 @@ static bool is_point(Json list) {
 }
 
 void manifest_check_import(Json import, bool is_in_rule, Diags *diags) {
-    static const char *const keys[] = {"fold", "scale", "up", "front", "origin", NULL};
+    static const char *const keys[] = {"fold", "tolerance", "scale", "up", "front", "origin", NULL};
     json_expect_keys(import, keys, diags);
     Json fold = json_get(import, "fold");
+    Json tolerance = json_get(import, "tolerance");
     Json scale = json_get(import, "scale");
     Json origin = json_get(import, "origin");
     if (json_expect(fold, JSON_BOOL, diags) && !is_in_rule)
         diag_report(diags, DIAG_UNKNOWN_KEY, json_key_place(fold), "\"fold\" belongs in a rule's own \"import\"");
+    if (json_exists(tolerance) && !is_in_rule)
+        diag_report(diags, DIAG_UNKNOWN_KEY, json_key_place(tolerance),
+                    "\"tolerance\" belongs in a rule's own \"import\"");
+    else if (json_expect(tolerance, JSON_NUMBER, diags) &&
+             !(json_number(tolerance).real >= 1e-6 && json_number(tolerance).real <= 1e3))
+        diag_report(diags, DIAG_OUT_OF_RANGE, json_place(tolerance), "\"tolerance\" must be from 1e-6 to 1000 metres");
     if (json_expect(scale, JSON_NUMBER, diags) && !(json_number(scale).real >= 1e-9 && json_number(scale).real <= 1e9))
         diag_report(diags, DIAG_OUT_OF_RANGE, json_place(scale), "\"scale\" must be from 1e-9 to 1e9");
     json_expect_choice(json_get(import, "up"), AXES, 0, diags);

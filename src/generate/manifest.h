@@ -22,7 +22,7 @@ typedef VEC(ManifestLayer) Manifest;
 
 // Checks all that does not depend on the scene.
 bool manifest_check(const ManifestLayer *layer);
-// The "import" object alone. A rule's may have "fold" too.
+// The "import" object alone. A rule's may have "fold" and "tolerance" too.
 void manifest_check_import(Json import, bool is_in_rule, Diags *diags);
 
 // The last layer's word on a member of "import".

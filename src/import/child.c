@@ -41,6 +41,7 @@ void import_in_child(Import *import, const ChildReader *reader) {
     if (reason.size)
         import_fail(import, DIAG_PART_MISSING, (Place){0}, "this format needs %s, and Precast has none (%.*s); %s",
                     reader->library, STR_ARG(reason), reader->fix);
+    talk_send(&talk, MESSAGE_BYTES, (Str){(const char *)&import->request->options, sizeof(ImportOptions)});
     talk_send(&talk, MESSAGE_NAME, import->request->file);
     talk_send(&talk, MESSAGE_BYTES, import->request->bytes);
     MessageKind kind = MESSAGE_NAME;

@@ -1,7 +1,8 @@
 // Reading a scene in a program of its own, so that a library's crash fails one asset.
 //
-// Each message is a kind, a size and so many bytes. Precast sends the file's name and its bytes. The program asks for
-// any other file by its path from the scene's folder, so that each is recorded, and ends with the scene.
+// Each message is a kind, a size and so many bytes. Precast sends the options, the file's name and its bytes. The
+// program asks for any other file by its path from the scene's folder, so that each is recorded, and ends with the
+// scene.
 #pragma once
 
 #include "import/import.h"

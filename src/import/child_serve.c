@@ -32,8 +32,11 @@ void import_serve(void (*read)(Import *import)) {
     ImportRequest request = {.reader = &parent.reader, .diags = diags_create(&arena)};
     MessageKind kind;
     Scene scene = {0};
-    if (!talk_receive(&parent.talk, &kind, &request.file) || !talk_receive(&parent.talk, &kind, &request.bytes))
+    Str options;
+    if (!talk_receive(&parent.talk, &kind, &options) || options.size != sizeof request.options ||
+        !talk_receive(&parent.talk, &kind, &request.file) || !talk_receive(&parent.talk, &kind, &request.bytes))
         _Exit(0);
+    memcpy(&request.options, options.data, options.size);
     os_limit_memory(USUAL_MEMORY + (uint64_t)request.bytes.size * MEMORY_PER_BYTE);
     import_run(&arena, &request, &scene, read);
     Wire wire = wire_saver(&arena);

@@ -3,9 +3,12 @@
 #include "base/text.h"
 #include "import/aerscene/read.h"
 #include "import/assimp/read.h"
+#include "import/exchange.h"
 #include "import/fbx/read.h"
 #include "import/gltf/read.h"
+#include "import/ifc/read.h"
 #include "import/shapes/shapes.h"
+#include "import/step/read.h"
 
 typedef struct Format {
     const char *extension;
@@ -26,6 +29,10 @@ static const Format formats[] = {
     {".obj", "OBJ", obj_recognises, assimp_read, .library = "assimp"},
     {".ply", "PLY", ply_recognises, assimp_read, .library = "assimp"},
     {".stl", "STL", stl_recognises, assimp_read, .library = "assimp"},
+    {".ifc", "IFC", ifc_recognises, ifc_read, .library = NULL},
+    {".ifczip", "zipped IFC", ifc_recognises, ifc_read, .library = NULL},
+    {".step", "STEP", exchange_recognises, step_read, .library = "occt"},
+    {".stp", "STEP", exchange_recognises, step_read, .library = "occt"},
     {".aerscene", "aerscene", aerscene_recognises, .translate = aerscene_translate},
 };
 

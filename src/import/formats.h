@@ -10,6 +10,7 @@ typedef struct ImportOptions {
     // For prefabs: lights and cameras point along -Z, and `folding` applies. Otherwise nodes keep the file's frames.
     bool for_prefabs;
     Folding folding;
+    double tolerance; // How many metres a facet may lie from a curved surface.
 } ImportOptions;
 
 typedef struct ImportRequest {

@@ -73,6 +73,10 @@ Node *import_add_node(Import *import, Str name, uint32_t parent, uint32_t depth)
     return VEC_LAST(&import->scene->nodes);
 }
 
+double import_tolerance(const Import *import) {
+    return import->request->options.tolerance > 0 ? import->request->options.tolerance : 1e-3;
+}
+
 float clamp_to_float(double value, double low, double high) {
     return (float)(value >= low ? MIN(value, high) : low);
 }

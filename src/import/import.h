@@ -41,5 +41,9 @@ void *import_alloc(Import *import, uint64_t count, size_t item_size);
 // Enforces the limits on nodes. The pointer is valid until the next call.
 Node *import_add_node(Import *import, Str name, uint32_t parent, uint32_t depth);
 
+// However wide the tolerance, neighbouring facets of a curved surface differ by no more than this angle.
+#define IMPORT_WIDEST_FACET (PI / 8)
+double import_tolerance(const Import *import);
+
 // NaN becomes `low`.
 float clamp_to_float(double value, double low, double high);

@@ -117,7 +117,11 @@ static Digest digest_of_fact(void *user, uint32_t topic, Str key) {
     }
     case FACT_ASSET: return asset_fact(pipeline->project, key);
     case FACT_LIBRARY: return library_version(&pipeline->libraries, key);
-    case FACT_IMPORT_OPTIONS: return (Digest){settings_import_options(&pipeline->project->settings, key).folding, 0};
+    case FACT_IMPORT_OPTIONS: {
+        ImportOptions options = settings_import_options(&pipeline->project->settings, key);
+        return digest_join((Digest){options.folding, 0},
+                           digest_of((Str){(const char *)&options.tolerance, sizeof(double)}));
+    }
     case FACT_IDENTITY:
         return str_equal(pipeline->project->trial.scene, key)
                    ? digest_of(pipeline->project->trial.record)

@@ -19,6 +19,9 @@ static const ModuleLibrary libraries[LIBRARY_COUNT] = {
 #ifdef ASSIMP_LIBRARY
     [3] = {"assimp", ASSIMP_LIBRARY},
 #endif
+#ifdef OCCT_LIBRARY
+    [4] = {"occt", OCCT_LIBRARY},
+#endif
 #ifdef MESHOPT_LIBRARY
     [2] = {"meshopt", MESHOPT_LIBRARY},
 #else

@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 
-enum { LIBRARY_COUNT = 4 };
+enum { LIBRARY_COUNT = 5 };
 
 typedef struct LibraryVersions {
     Digest digests[LIBRARY_COUNT];

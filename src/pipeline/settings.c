@@ -110,6 +110,7 @@ static void read_rule(const Reading *reading, Json item) {
     Rule rule = {read_patterns(reading, json_get(item, "match")), json_kind(fold) == JSON_BOOL,
                  json_bool(fold) ? FOLD_ALWAYS : FOLD_NEVER, json_expect(identity, JSON_BOOL, reading->diags),
                  .has_identity = json_bool(identity)};
+    rule.tolerance = json_number(json_get(json_get(item, "import"), "tolerance")).real;
     read_rule_manifest(reading, item, &rule);
     read_rule_scripts(reading, item, &rule);
     read_rule_schemas(reading, item, &rule);
@@ -250,6 +251,8 @@ ImportOptions settings_import_options(const Settings *settings, Str scene_name) 
         const Rule *rule = &settings->rules.items[i];
         if (rule->sets_folding && patterns_match(&rule->match, scene_name))
             options.folding = rule->folding;
+        if (rule->tolerance > 0 && patterns_match(&rule->match, scene_name))
+            options.tolerance = rule->tolerance;
     }
     return options;
 }

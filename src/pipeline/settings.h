@@ -35,6 +35,7 @@ typedef struct Rule {
     Folding folding;
     bool sets_identity;
     bool has_identity;
+    double tolerance;       // Zero if it sets none.
     Digest manifest_digest; // Of its "import" and "manifest". Zero if it has neither.
     Str manifest_file;
     bool sets_scripts;

@@ -53,6 +53,8 @@ typedef struct Material {
 } Material;
 
 Material scene_material(Str name);
+// For one that has no other: its base colour in hex, such as "ff8000", with alpha unless that is 1.
+Str material_name_by_colour(Arena *arena, const float *colour);
 TextureUse scene_texture_use(Str input, TextureRole role, uint32_t texture);
 // Null if it has none.
 const TextureUse *material_map(const Material *material, TextureRole role);

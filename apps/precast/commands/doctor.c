@@ -2,6 +2,7 @@
 #include "import/assimp/read.h"
 #include "import/gltf/modules.h"
 #include "import/sheet/workbook.h"
+#include "import/step/read.h"
 #include "pipeline/cluster_link.h"
 #include "pipeline/tool_blender.h"
 #include "precast/output.h"
@@ -38,6 +39,7 @@ static const OptionalPart parts[] = {
      "install libzip and Expat (Debian: libzip-dev, libexpat1-dev), and build Precast again", workbook_modules_work},
     {"draco", "Draco-compressed glTF", "install Draco (Debian: libdraco-dev), and build Precast again", has_draco},
     {"assimp", ".dae, .obj, .ply and .stl files", ASSIMP_FIX, assimp_works},
+    {"step", ".step and .stp files", STEP_FIX, step_works},
     {"meshopt", "meshes", "install meshoptimizer (Debian: libmeshoptimizer-dev), and build Precast again", has_meshopt},
     {"qhull", "convex hulls", "install Qhull (Debian: libqhull-dev), and build Precast again", has_qhull},
     {"images", "textures", DECODER_FIX, image_decoder_works},

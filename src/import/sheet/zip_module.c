@@ -1,6 +1,8 @@
 #include "import/sheet/modules.h"
 
 #include <stdio.h>
+#include <string.h>
+#include <strings.h>
 #include <zip.h>
 
 static void explain(ZipError *error, const char *reason) {
@@ -33,6 +35,21 @@ static bool find(void *archive, const char *name, ZipEntry *entry) {
     return true;
 }
 
+// macOS keeps a file's attributes under its name, in a folder of their own.
+static size_t find_by_ending(void *archive, const char *ending, ZipEntry *entry) {
+    size_t count = 0;
+    zip_stat_t facts;
+    for (zip_uint64_t i = 0; zip_stat_index(archive, i, 0, &facts) == 0; i++) {
+        size_t size = strlen(facts.name);
+        if (size < strlen(ending) || strcasecmp(facts.name + size - strlen(ending), ending) != 0 ||
+            strstr(facts.name, "__MACOSX/"))
+            continue;
+        *entry = (ZipEntry){facts.index, facts.size};
+        count++;
+    }
+    return count;
+}
+
 static void *open_entry(void *archive, const ZipEntry *entry, ZipError *error) {
     zip_file_t *file = zip_fopen_index(archive, entry->index, 0);
     if (!file)
@@ -52,6 +69,7 @@ static void close_entry(void *file) {
 }
 
 const ZipLibrary *precast_zip(void) {
-    static const ZipLibrary library = {open_archive, close_archive, find, open_entry, read_entry, close_entry};
+    static const ZipLibrary library = {open_archive, close_archive, find,       find_by_ending,
+                                       open_entry,   read_entry,    close_entry};
     return &library;
 }
