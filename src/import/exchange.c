@@ -227,7 +227,7 @@ static void resolve_references(Parser *parser) {
 
 static Parser parse_until(Import *import, Str bytes, const char *keyword) {
     Arena *arena = &import->working;
-    Str text = str_copy(arena, text_decode(arena, bytes));
+    Str text = str_copy(import->arena, text_decode(arena, bytes));
     Parser parser = {{import, text, .schema = term_unset()}, arena, (char *)text.data, .end = text.data + text.size};
     while (!str_is(take_statement(&parser), keyword)) {
     }

@@ -21,7 +21,7 @@ typedef struct Term {
 
 typedef struct Exchange {
     Import *import;
-    Str text;
+    Str text;           // It lasts as long as the scene.
     const Term *schema; // A string.
     VEC(Term) entities; // In the file's order.
 } Exchange;
