@@ -190,9 +190,13 @@ static bool read_as_type(Object *object, Json component) {
 // Field by field, so that each can be overridden, if there is an "exist" to tell an export that it is all there.
 static void keep_unmapped(Object *object, Json member) {
     level_count_unmapped(object->reading->level, json_key(member));
-    if (!json_exists(json_get(member, "exist")))
+    bool is_in_fields = json_exists(json_get(member, "exist"));
+    // A null would take its property away.
+    JSON_EACH (field, member)
+        is_in_fields &= json_kind(field) != JSON_NULL;
+    if (!is_in_fields)
         kept_add(object->kept, (Str){0}, member);
-    JSON_EACH (field, json_exists(json_get(member, "exist")) ? member : (Json){0})
+    JSON_EACH (field, is_in_fields ? member : (Json){0})
         if (!is_inner_component(member, field))
             kept_add(object->kept, json_key(member), field);
 }
