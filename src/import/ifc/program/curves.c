@@ -174,6 +174,8 @@ void add_curve(Ifc *ifc, Points *points, const Term *curve) {
         add_indexed(ifc, points, curve);
     else if (str_ends_with(curve->text, "COMPOSITECURVE"))
         add_segments(ifc, points, curve);
+    else if (term_is(curve, "IFCTRIMMEDCURVE") && term_is(term_at(curve, 0), "IFCPOLYLINE"))
+        leave_out(ifc, curve, "are not read if they trim a polyline");
     else if (term_is(curve, "IFCTRIMMEDCURVE"))
         add_trimmed(ifc, points, term_at(curve, 0), term_at(curve, 1), term_at(curve, 2),
                     !term_is(term_at(curve, 3), "F"));

@@ -14,7 +14,6 @@ typedef struct Tree {
     Ifc *ifc;
     VEC(Product) products;
     IdMap by_entity;
-    Matrix model;       // Where the model's space is in the world.
     VEC(Matrix) worlds; // By node.
 } Tree;
 
@@ -93,7 +92,7 @@ static void add_node(Tree *tree, Product *product, uint32_t parent, uint32_t dep
     Matrix world = parent == NO_INDEX ? MATRIX_IDENTITY : tree->worlds.items[parent];
     Body body = is_space(entity) ? (Body){.mesh = NO_INDEX} : read_body(ifc, entity, node->name);
     if (placement->kind == TERM_RECORD || body.mesh != NO_INDEX)
-        world = matrix_multiply(tree->model, read_placement(ifc, placement->count ? placement : term_unset()));
+        world = read_placement(ifc, placement);
     node->properties = read_properties(ifc, entity);
     node->kind = body.mesh == NO_INDEX ? NODE_EMPTY : NODE_MESH;
     node->mesh = body.mesh;
@@ -145,16 +144,6 @@ static void read_map_conversion(Ifc *ifc, const Term *conversion) {
                                 .numbers = {term_at(conversion, 2 + i)->number}});
 }
 
-static Matrix read_model_space(Ifc *ifc, const Term *project) {
-    for (size_t i = 0; i < ifc->file.entities.count; i++)
-        if (str_starts_with(ifc->file.entities.items[i].text, "IFCMAPCONVERSION"))
-            read_map_conversion(ifc, &ifc->file.entities.items[i]);
-    TERM_EACH (context, term_at(project, 7))
-        if (term_number(term_at(context, 2), 0) == 3)
-            return read_frame(ifc, term_at(context, 4));
-    return MATRIX_IDENTITY;
-}
-
 static void read_model(Import *import) {
     Str bytes = import->request->bytes;
     bytes = ifc_is_zipped(bytes) ? unzip_model(import, bytes) : bytes;
@@ -166,7 +155,9 @@ static void read_model(Import *import) {
     Product *project = &tree.products.items[top];
     add_text_property(&ifc, &import->scene->properties, STR("IfcSchema"), term_string(import->arena, ifc.file.schema));
     read_units(&ifc, project->entity);
-    tree.model = read_model_space(&ifc, project->entity);
+    for (size_t i = 0; i < ifc.file.entities.count; i++)
+        if (str_starts_with(ifc.file.entities.items[i].text, "IFCMAPCONVERSION"))
+            read_map_conversion(&ifc, &ifc.file.entities.items[i]);
     add_node(&tree, project, NO_INDEX, 0);
     for (size_t i = 0; i < tree.products.count; i++)
         if (!tree.products.items[i].is_added)

@@ -56,7 +56,7 @@ Matrix read_frame(const Ifc *ifc, const Term *frame) {
 }
 
 Matrix read_placement(Ifc *ifc, const Term *placement) {
-    if (placement->kind == TERM_UNSET)
+    if (placement->kind != TERM_RECORD)
         return MATRIX_IDENTITY;
     // One along an alignment may state the same place in coordinates.
     const Term *frame = term_at(placement, term_is(placement, "IFCLOCALPLACEMENT") ? 1 : placement->count - 1);

@@ -22,16 +22,9 @@ static double turn(Vec3 normal, Vec3 a, Vec3 b, Vec3 c) {
     return vec3_dot(normal, vec3_cross(vec3_subtract(b, a), vec3_subtract(c, a)));
 }
 
-static bool are_close(Vec3 a, Vec3 b) {
-    return vec3_length(vec3_subtract(a, b)) < SOLID_SLACK;
-}
-
 static Points without_repeats(Arena *arena, Points loop) {
-    Points kept = {0};
-    for (size_t i = 0; i < loop.count; i++)
-        if (i == 0 || !are_close(loop.items[i], *VEC_LAST(&kept)))
-            VEC_PUSH(arena, &kept, loop.items[i]);
-    kept.count -= kept.count > 1 && are_close(kept.items[0], *VEC_LAST(&kept));
+    Points kept = points_without_repeats(arena, loop);
+    kept.count -= kept.count > 1 && points_are_close(kept.items[0], *VEC_LAST(&kept));
     return kept;
 }
 
@@ -52,12 +45,13 @@ static bool can_bridge(const Bridging *bridging, size_t corner, Vec3 from) {
     Vec3 after = points[(corner + 1) % count];
     int inner_sides = (turn(normal, before, to, from) > 0) + (turn(normal, to, after, from) > 0);
     if (inner_sides < (turn(normal, before, to, after) > 0 ? 2 : 1))
-        return are_close(from, to);
+        return points_are_close(from, to);
     for (size_t i = 0; i < count; i++) {
         Vec3 a = points[i];
         Vec3 b = points[(i + 1) % count];
         if (turn(normal, from, to, a) * turn(normal, from, to, b) <= 0 &&
-            turn(normal, a, b, from) * turn(normal, a, b, to) < 0 && !are_close(a, to) && !are_close(b, to))
+            turn(normal, a, b, from) * turn(normal, a, b, to) < 0 && !points_are_close(a, to) &&
+            !points_are_close(b, to))
             return false;
     }
     return true;

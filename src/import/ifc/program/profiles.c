@@ -94,7 +94,7 @@ static Points rolled_shape(Ifc *ifc, const Term *profile, const double *sizes) {
 
 static Points outline_by_sizes(Ifc *ifc, const Term *profile, const double *sizes) {
     Flange bottom = {sizes[0], sizes[3], sizes[4]};
-    double left = -sizes[0] / 2;
+    double left = -(fmin(sizes[3], 0) + fmax(sizes[0], sizes[3] + sizes[1])) / 2;
     if (term_is(profile, "IFCRECTANGLEPROFILEDEF") || term_is(profile, "IFCROUNDEDRECTANGLEPROFILEDEF"))
         return rounded_rectangle(ifc, sizes[0], sizes[1], sizes[2]);
     if (term_is(profile, "IFCRECTANGLEHOLLOWPROFILEDEF"))
@@ -104,7 +104,7 @@ static Points outline_by_sizes(Ifc *ifc, const Term *profile, const double *size
     if (term_is(profile, "IFCELLIPSEPROFILEDEF"))
         return ellipse(ifc, sizes[0], sizes[1]);
     if (term_is(profile, "IFCTRAPEZIUMPROFILEDEF"))
-        return ROUNDED(ifc, {left, -sizes[2] / 2, 0}, {-left, -sizes[2] / 2, 0},
+        return ROUNDED(ifc, {left, -sizes[2] / 2, 0}, {left + sizes[0], -sizes[2] / 2, 0},
                        {left + sizes[3] + sizes[1], sizes[2] / 2, 0}, {left + sizes[3], sizes[2] / 2, 0});
     if (term_is(profile, "IFCISHAPEPROFILEDEF"))
         return i_shape(ifc, sizes[1], sizes[2], bottom, bottom);

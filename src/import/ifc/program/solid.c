@@ -27,6 +27,18 @@ void points_reverse(Vec3 *points, size_t count) {
     }
 }
 
+bool points_are_close(Vec3 a, Vec3 b) {
+    return vec3_length(vec3_subtract(a, b)) < SOLID_SLACK;
+}
+
+Points points_without_repeats(Arena *arena, Points points) {
+    Points kept = {0};
+    for (size_t i = 0; i < points.count; i++)
+        if (i == 0 || !points_are_close(points.items[i], *VEC_LAST(&kept)))
+            VEC_PUSH(arena, &kept, points.items[i]);
+    return kept;
+}
+
 Bounds bounds_of(const Vec3 *points, size_t count) {
     Bounds bounds = {VEC3(INFINITY, INFINITY, INFINITY), VEC3(-INFINITY, -INFINITY, -INFINITY)};
     for (size_t i = 0; i < count; i++) {

@@ -33,6 +33,8 @@ void spend_effort(Import *import, uint64_t effort);
 // Twice the area, along the normal.
 Vec3 loop_area(const Vec3 *points, size_t count);
 void points_reverse(Vec3 *points, size_t count);
+bool points_are_close(Vec3 a, Vec3 b);
+Points points_without_repeats(Arena *arena, Points points);
 Bounds bounds_of(const Vec3 *points, size_t count);
 Face *face_copy(Arena *arena, const Face *face, Face *next);
 void face_flip(Arena *arena, Face *face);

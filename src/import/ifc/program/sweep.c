@@ -80,19 +80,24 @@ static Matrix mitred(Matrix frame, Vec3 onward) {
     return matrix_multiply(frame, slide);
 }
 
+static Vec3 heading(Points path, size_t from) {
+    return vec3_normalize(vec3_subtract(path.items[from + 1], path.items[from]));
+}
+
 Solid solid_along_path(Import *import, Loops loops, Points path, Vec3 side) {
     Sections sections = {0};
-    Matrix frame = MATRIX_IDENTITY;
-    for (size_t at = 0, next = 1; at < path.count; at = next++) {
-        while (next < path.count && vec3_length(vec3_subtract(path.items[next], path.items[at])) < 10 * SOLID_SLACK)
-            next++;
-        Vec3 onward = next < path.count ? vec3_normalize(vec3_subtract(path.items[next], path.items[at]))
-                                        : matrix_column(&frame, 2);
-        frame =
-            frame_from(path.items[at], at ? matrix_column(&frame, 2) : onward, at ? matrix_column(&frame, 0) : side);
-        Matrix place = mitred(frame, onward);
+    path = points_without_repeats(&import->step, path);
+    if (path.count < 2)
+        return (Solid){0};
+    size_t last = path.count - 1;
+    bool is_ring = points_are_close(path.items[0], path.items[last]);
+    Vec3 across = side;
+    for (size_t at = 0; at <= last; at++) {
+        Vec3 arriving = heading(path, at > 0 ? at - 1 : is_ring ? last - 1 : 0);
+        Vec3 onward = at < last ? heading(path, at) : is_ring ? heading(path, 0) : arriving;
+        Matrix place = mitred(frame_from(path.items[at], arriving, across), onward);
         VEC_PUSH(&import->step, &sections, loops_transformed(import, loops, &place));
-        frame = frame_from(path.items[at], onward, vec3_length(side) > 0 ? side : matrix_column(&place, 0));
+        across = vec3_length(side) > 0 ? side : matrix_column(&place, 0);
     }
-    return solid_from_sections(import, sections, false);
+    return solid_from_sections(import, sections, is_ring);
 }
