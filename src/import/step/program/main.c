@@ -25,6 +25,11 @@ static Str text_of(const Assembly *assembly, const char *text) {
     return str_trim(text_repair(assembly->import->arena, str_from(text)));
 }
 
+static Str name_of(const Assembly *assembly, const OcctPart *part) {
+    Str name = text_of(assembly, part->name);
+    return name.size ? name : text_of(assembly, part->number);
+}
+
 static Str key_of(const OcctColour *colour) {
     return (Str){(const char *)colour->linear, colour->is_set ? sizeof colour->linear : 0};
 }
@@ -93,7 +98,7 @@ static Slots add_mesh(Assembly *assembly, const OcctPart *part) {
     if (triangles == 0)
         return slots;
     import_spend(import, vertices + triangles, 1);
-    Mesh mesh = {text_of(assembly, part->name), (uint32_t)vertices, (uint32_t)vertices,
+    Mesh mesh = {name_of(assembly, part), (uint32_t)vertices, (uint32_t)vertices,
                  .triangle_count = (uint32_t)triangles};
     join_vertices(import, part, &mesh);
     join_triangles(import, part, &mesh, &slots);
@@ -137,10 +142,12 @@ static void add_node(Assembly *assembly, const OcctUse *use, const OcctColour *i
                      uint32_t depth) {
     const OcctPart *part = use->part;
     const OcctColour *colour = use->colour.is_set ? &use->colour : part->colour.is_set ? &part->colour : inherited;
+    // Such as an assembly's sketches and axes.
+    if (!part->name && !part->face_count && !part->use_count)
+        return;
     Str name = text_of(assembly, use->name);
     uint32_t index = (uint32_t)assembly->import->scene->nodes.count;
-    Node *node =
-        import_add_node(assembly->import, is_made_up(name) ? text_of(assembly, part->name) : name, parent, depth);
+    Node *node = import_add_node(assembly->import, is_made_up(name) ? name_of(assembly, part) : name, parent, depth);
     Matrix place;
     memcpy(place.m, use->place, sizeof place.m);
     node->local = trs_from_matrix(&place);

@@ -4,19 +4,17 @@
 #include <BRepMesh_IncrementalMesh.hxx>
 #include <BRep_Tool.hxx>
 #include <Interface_CheckIterator.hxx>
+#include <Interface_InterfaceModel.hxx>
 #include <Message.hxx>
 #include <Poly.hxx>
 #include <Quantity_ColorRGBA.hxx>
 #include <STEPCAFControl_Reader.hxx>
 #include <STEPConstruct_ExternRefs.hxx>
 #include <StepBasic_Product.hxx>
-#include <StepBasic_ProductDefinition.hxx>
-#include <StepBasic_ProductDefinitionFormation.hxx>
 #include <TDataStd_Name.hxx>
 #include <TDocStd_Document.hxx>
 #include <TopExp_Explorer.hxx>
 #include <TopoDS.hxx>
-#include <TransferBRep.hxx>
 #include <Transfer_TransientProcess.hxx>
 #include <XCAFDoc_ColorTool.hxx>
 #include <XCAFDoc_DocumentTool.hxx>
@@ -28,20 +26,21 @@
 #include <map>
 #include <memory>
 #include <sstream>
+#include <string>
 #include <vector>
 
 namespace {
 
 using Shapes = XCAFDoc_ShapeTool;
-using ShapeKey = const TopoDS_TShape *;
+using FaceColours = std::map<const TopoDS_TShape *, OcctColour>;
 
 struct Reading {
     double tolerance;
     double widest_facet;
     OcctModel model{};
     Handle(XCAFDoc_ColorTool) colours{};
-    std::map<ShapeKey, Handle(StepBasic_Product)> products{};
-    std::map<int, OcctPart> parts{}; // By label.
+    std::map<std::string, OcctPart> products{}; // By the names that tag_products gives.
+    std::map<int, OcctPart> parts{};            // By label.
     std::vector<std::shared_ptr<void>> kept{};
 
     template <class T> const T *keep(std::vector<T> items) {
@@ -75,21 +74,35 @@ OcctColour colour_of(const Reading &reading, const TDF_Label &label) {
     return {true, {linear[0], linear[1], linear[2], linear[3]}};
 }
 
-// A face's colour goes over its shell's, and that over its solid's.
-std::map<ShapeKey, OcctColour> face_colours(const Reading &reading, const TDF_Label &part) {
-    std::map<ShapeKey, OcctColour> colours;
+void paint(const Reading &reading, const TDF_Label &label, FaceColours &colours) {
+    OcctColour colour = colour_of(reading, label);
+    for (TopExp_Explorer face(Shapes::GetShape(label), TopAbs_FACE); colour.is_set && face.More(); face.Next())
+        colours[face.Current().TShape().get()] = colour;
+}
+
+TDF_Label part_of(const TDF_Label &use) {
+    TDF_Label part = use;
+    Shapes::GetReferredShape(use, part);
+    return part;
+}
+
+// A face's colour goes over its shell's, and that over its body's.
+void paint_pieces(const Reading &reading, const TDF_Label &part, FaceColours &colours) {
+    TDF_LabelSequence bodies;
     TDF_LabelSequence found;
+    Shapes::GetComponents(part, bodies);
+    for (const TDF_Label &body : bodies) {
+        paint(reading, part_of(body), colours);
+        paint(reading, body, colours);
+        paint_pieces(reading, part_of(body), colours);
+    }
     Shapes::GetSubShapes(part, found);
-    std::vector<TDF_Label> labels(found.begin(), found.end());
-    std::stable_sort(labels.begin(), labels.end(), [](const TDF_Label &a, const TDF_Label &b) {
+    std::vector<TDF_Label> pieces(found.begin(), found.end());
+    std::stable_sort(pieces.begin(), pieces.end(), [](const TDF_Label &a, const TDF_Label &b) {
         return Shapes::GetShape(a).ShapeType() < Shapes::GetShape(b).ShapeType();
     });
-    for (const TDF_Label &label : labels) {
-        OcctColour colour = colour_of(reading, label);
-        for (TopExp_Explorer face(Shapes::GetShape(label), TopAbs_FACE); colour.is_set && face.More(); face.Next())
-            colours[face.Current().TShape().get()] = colour;
-    }
-    return colours;
+    for (const TDF_Label &piece : pieces)
+        paint(reading, piece, colours);
 }
 
 OcctFace read_face(Reading &reading, const TopoDS_Face &face, OcctColour colour) {
@@ -135,8 +148,9 @@ OcctFace read_face(Reading &reading, const TopoDS_Face &face, OcctColour colour)
 
 void read_faces(Reading &reading, const TDF_Label &label, OcctPart &part) {
     TopoDS_Shape shape = Shapes::GetShape(label);
-    std::map<ShapeKey, OcctColour> colours = face_colours(reading, label);
+    FaceColours colours;
     std::vector<OcctFace> faces;
+    paint_pieces(reading, label, colours);
     BRepMesh_IncrementalMesh mesher(shape, reading.tolerance, false, 2 * reading.widest_facet, false);
     for (TopExp_Explorer face(shape, TopAbs_FACE); face.More(); face.Next())
         faces.push_back(read_face(reading, TopoDS::Face(face.Current()), colours[face.Current().TShape().get()]));
@@ -146,18 +160,27 @@ void read_faces(Reading &reading, const TDF_Label &label, OcctPart &part) {
 
 const OcctUse *read_uses(Reading &reading, const TDF_LabelSequence &labels);
 
+// The document takes a part of several bodies for an assembly too.
+bool holds_products(Reading &reading, const TDF_Label &label) {
+    TDF_LabelSequence uses;
+    Shapes::GetComponents(label, uses);
+    return std::any_of(uses.begin(), uses.end(), [&](const TDF_Label &use) {
+        return reading.products.count(name_of(reading, part_of(use))) || holds_products(reading, part_of(use));
+    });
+}
+
 const OcctPart *read_part(Reading &reading, const TDF_Label &label) {
     auto [entry, is_new] = reading.parts.try_emplace(label.Tag());
     OcctPart &part = entry->second;
     if (!is_new)
         return &part;
-    Handle(StepBasic_Product) product = reading.products[Shapes::GetShape(label).TShape().get()];
+    auto product = reading.products.find(name_of(reading, label));
     TDF_LabelSequence uses;
-    part.name = name_of(reading, label);
-    part.number = product.IsNull() ? "" : text_of(reading, product->Id());
-    part.description = product.IsNull() ? "" : text_of(reading, product->Description());
+    part = product == reading.products.end() ? OcctPart{} : product->second;
     part.colour = colour_of(reading, label);
-    if (!Shapes::GetComponents(label, uses))
+    if (holds_products(reading, label))
+        Shapes::GetComponents(label, uses);
+    else
         read_faces(reading, label, part);
     part.uses = read_uses(reading, uses);
     part.use_count = static_cast<size_t>(uses.Length());
@@ -167,10 +190,9 @@ const OcctPart *read_part(Reading &reading, const TDF_Label &label) {
 const OcctUse *read_uses(Reading &reading, const TDF_LabelSequence &labels) {
     std::vector<OcctUse> uses;
     for (const TDF_Label &label : labels) {
-        TDF_Label part = label;
-        bool is_instance = Shapes::GetReferredShape(label, part);
+        bool is_instance = Shapes::IsReference(label);
         gp_Trsf place = is_instance ? Shapes::GetLocation(label).Transformation() : gp_Trsf();
-        OcctUse use = {read_part(reading, part),
+        OcctUse use = {read_part(reading, part_of(label)),
                        is_instance ? name_of(reading, label) : "",
                        is_instance ? colour_of(reading, label) : OcctColour{},
                        {}};
@@ -181,13 +203,18 @@ const OcctUse *read_uses(Reading &reading, const TDF_LabelSequence &labels) {
     return reading.keep(uses);
 }
 
-// The document keeps a product's name, but not its number.
-void index_products(Reading &reading, const Handle(Transfer_TransientProcess) & process) {
-    for (int i = 1; i <= process->NbMapped(); i++) {
-        auto definition = Handle(StepBasic_ProductDefinition)::DownCast(process->Mapped(i));
-        if (!definition.IsNull() && !definition->Formation().IsNull())
-            reading.products[TransferBRep::ShapeResult(process->MapItem(i)).TShape().get()] =
-                definition->Formation()->OfProduct();
+// The document keeps nothing of a product but its name, so each gets one by which the rest is found again.
+void tag_products(Reading &reading, const Handle(Interface_InterfaceModel) & entities) {
+    for (int i = 1; i <= entities->NbEntities(); i++) {
+        auto product = Handle(StepBasic_Product)::DownCast(entities->Value(i));
+        if (product.IsNull())
+            continue;
+        std::string tag = "precast:" + std::to_string(i);
+        OcctPart &part = reading.products[tag];
+        part.name = text_of(reading, product->Name());
+        part.number = text_of(reading, product->Id());
+        part.description = text_of(reading, product->Description());
+        product->SetName(new TCollection_HAsciiString(tag.c_str()));
     }
 }
 
@@ -222,12 +249,12 @@ void read_model(Reading &reading, const std::string &text) {
         throw Standard_Failure("its text is not understood");
     const Handle(XSControl_WorkSession) &session = reader.Reader().WS();
     model.other_file = other_file(reading, session);
+    tag_products(reading, session->Model());
     if (model.other_file || !reader.Transfer(document))
         return;
     TDF_LabelSequence roots;
     reading.colours = XCAFDoc_DocumentTool::ColorTool(document->Main());
     XCAFDoc_DocumentTool::ShapeTool(document->Main())->GetFreeShapes(roots);
-    index_products(reading, session->TransferReader()->TransientProcess());
     model.faults = count_failures(session->TransferReader()->TransientProcess()->CheckList(true));
     model.roots = read_uses(reading, roots);
     model.root_count = static_cast<size_t>(roots.Length());

@@ -32,7 +32,7 @@ typedef struct OcctUse {
     double place[3][4];
 } OcctUse;
 
-// An assembly has uses, and any other part has faces.
+// An assembly has uses, and any other part has faces. One that is no product has null for its texts.
 typedef struct OcctPart {
     const char *name;
     const char *number;
