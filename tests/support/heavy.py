@@ -19,6 +19,8 @@ needs_assimp_models = pytest.mark.skipif(not ASSIMP_MODELS.is_dir(), reason="nee
 needs_glm = pytest.mark.skipif(not os.path.isdir("/usr/include/glm"), reason="needs libglm-dev")
 needs_entt = pytest.mark.skipif(not (CONDA / "include/entt").is_dir(), reason="needs EnTT (tools/conda.sh)")
 needs_ode = pytest.mark.skipif(not os.path.isdir("/usr/include/ode"), reason="needs libode-dev")
+needs_open_cascade = pytest.mark.skipif(not os.path.isfile("/usr/include/opencascade/STEPCAFControl_Reader.hxx"),
+                                        reason="needs libocct-data-exchange-dev")
 needs_npm = pytest.mark.skipif(not (NPM / "node_modules").is_dir(), reason="needs npm packages (tools/npm.sh)")
 needs_squish = pytest.mark.skipif(not os.path.isfile("/usr/include/squish.h"), reason="needs libsquish-dev")
 needs_mesa = pytest.mark.skipif(not glob.glob("/usr/lib/*/libEGL_mesa.so.0"), reason="needs libegl-mesa0")
