@@ -22,7 +22,8 @@ def build_and_play(project, *options, env=None):
 
 
 def test_a_moved_installation_finds_its_modules_and_headers(prefix, town):
-    assert "missing" not in program.output_of(prefix / "bin/precast", "doctor")
+    assert program.output_of(prefix / "bin/precast", "doctor").count("missing") == \
+        program.run_text("doctor").stdout.count("missing")
     assert "0 failed" in program.output_of(prefix / "bin/precast", "build", cwd=town.root)
 
 

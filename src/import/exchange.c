@@ -225,21 +225,21 @@ static void resolve_references(Parser *parser) {
                     STR_ARG(first_lost->text), lost);
 }
 
-static Parser parse_until(Import *import, Str bytes, const char *keyword) {
+static Parser parse_until(Import *import, const char *keyword) {
     Arena *arena = &import->working;
-    Str text = str_copy(import->arena, text_decode(arena, bytes));
+    Str text = str_copy(import->arena, text_decode(arena, import->request->bytes));
     Parser parser = {{import, text, .schema = term_unset()}, arena, (char *)text.data, .end = text.data + text.size};
     while (!str_is(take_statement(&parser), keyword)) {
     }
     return parser;
 }
 
-Exchange exchange_read_header(Import *import, Str bytes) {
-    return parse_until(import, bytes, "ENDSEC").exchange;
+Exchange exchange_read_header(Import *import) {
+    return parse_until(import, "ENDSEC").exchange;
 }
 
-Exchange exchange_read(Import *import, Str bytes) {
-    Parser parser = parse_until(import, bytes, "END-ISO-10303-21");
+Exchange exchange_read(Import *import) {
+    Parser parser = parse_until(import, "END-ISO-10303-21");
     resolve_references(&parser);
     return parser.exchange;
 }

@@ -28,9 +28,9 @@ typedef struct Exchange {
 
 bool exchange_recognises(Str bytes);
 // It stops the import if the file is damaged or cut off.
-Exchange exchange_read(Import *import, Str bytes);
+Exchange exchange_read(Import *import);
 // The same, but no further than the header.
-Exchange exchange_read_header(Import *import, Str bytes);
+Exchange exchange_read_header(Import *import);
 Place exchange_place(const Exchange *exchange, const Term *term);
 // The item of a list that an index names, from one. It stops the import if there is none.
 const Term *exchange_item(const Exchange *exchange, const Term *list, const Term *index);

@@ -55,9 +55,6 @@ typedef struct Ifc {
     size_t depth;
 } Ifc;
 
-// archive.c. The model inside an .ifczip file.
-Str unzip_model(Import *import, Str bytes);
-
 // graph.c
 void index_links(Ifc *ifc);
 Terms links_of(const Ifc *ifc, Link link, const Term *entity);

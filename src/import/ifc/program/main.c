@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "import/child.h"
 #include "import/ifc/program/ifc.h"
-#include "import/ifc/read.h"
 
 typedef struct Product {
     const Term *entity;
@@ -17,9 +16,9 @@ typedef struct Tree {
     VEC(Matrix) worlds; // By node.
 } Tree;
 
-static void check_schema(Import *import, Str bytes) {
+static void check_schema(Import *import) {
     static const char *const known[] = {"ifc2x3", "ifc4", "ifc4x1", "ifc4x2", "ifc4x3", NULL};
-    Exchange header = exchange_read_header(import, bytes);
+    Exchange header = exchange_read_header(import);
     Str schema = term_string(&import->working, header.schema);
     Str addendum = folded_copy(&import->working, str_trim(schema));
     if (str_choice(str_cut(&addendum, '_'), known) != NOT_FOUND)
@@ -145,10 +144,8 @@ static void read_map_conversion(Ifc *ifc, const Term *conversion) {
 }
 
 static void read_model(Import *import) {
-    Str bytes = import->request->bytes;
-    bytes = ifc_is_zipped(bytes) ? unzip_model(import, bytes) : bytes;
-    check_schema(import, bytes);
-    Ifc ifc = {import, .file = exchange_read(import, bytes)};
+    check_schema(import);
+    Ifc ifc = {import, .file = exchange_read(import)};
     Tree tree = {.ifc = &ifc};
     index_links(&ifc);
     uint32_t top = find_products(&tree);

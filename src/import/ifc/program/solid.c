@@ -6,9 +6,10 @@ enum { EFFORT_OF_A_FACE = 10, FAR_METRES = 1000 };
 
 void spend_effort(Import *import, uint64_t effort) {
     if (effort > import->effort_left)
-        import_fail(import, DIAG_LIMIT, (Place){0},
-                    "this takes far more work than a file of its size should; it is damaged, or needs splitting or a "
-                    "larger \"tolerance\"");
+        import_fail(
+            import, DIAG_LIMIT, (Place){0},
+            "this takes more work than the limit for a file of its size; it is damaged, or needs splitting or a "
+            "larger \"tolerance\"");
     import->effort_left -= effort;
 }
 

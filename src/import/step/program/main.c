@@ -161,7 +161,7 @@ static void add_node(Assembly *assembly, const OcctUse *use, const OcctColour *i
 
 // OpenCASCADE passes over damage, and names no line.
 static Str checked_text(Import *import) {
-    Exchange file = exchange_read(import, import->request->bytes);
+    Exchange file = exchange_read(import);
     if (str_equal_folded(str_prefix(file.schema->text, 3), STR("ifc")))
         import_fail(import, DIAG_WRONG_FORMAT, exchange_place(&file, file.schema),
                     "this is a building in %.*s; end its name in .ifc", STR_ARG(file.schema->text));

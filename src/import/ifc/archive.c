@@ -1,4 +1,5 @@
-#include "import/ifc/program/ifc.h"
+#include "import/ifc/archive.h"
+
 #include "import/sheet/modules.h"
 #include "os/program.h"
 
@@ -16,6 +17,8 @@ Str unzip_model(Import *import, Str bytes) {
     ZipError error = {"it is shorter than the archive says"};
     ZipEntry entry = {0};
     void *archive = zip->open(bytes.data, bytes.size, &error);
+    import->resource = archive;
+    import->clean_up = archive ? zip->close : NULL;
     if (archive && zip->find_by_ending(archive, ".ifc", &entry) != 1)
         import_fail(import, DIAG_WRONG_FORMAT, (Place){0}, "the archive should hold exactly one .ifc file");
     if (entry.size > MIN(MAX(HARMLESS_SIZE, (uint64_t)bytes.size * MAX_RATIO), MAX_SIZE))
@@ -30,10 +33,9 @@ Str unzip_model(Import *import, Str bytes) {
     while (count > 0 && size <= entry.size)
         if ((count = zip->read(file, text + size, entry.size + 1 - size, &error)) > 0)
             size += (size_t)count;
+    if (file)
+        zip->close_entry(file);
     if (count < 0 || size != entry.size)
         import_fail(import, DIAG_SCENE_DAMAGED, (Place){0}, "the model cannot be unpacked (%s)", error.text);
-    zip->close_entry(file);
-    zip->close(archive);
-    import_allow_for(import, (Str){text, size});
     return (Str){text, size};
 }

@@ -1,0 +1,25 @@
+"""Makes a prefab for each value of a property, and one that nests them all. Each element gets its part number."""
+import precast
+
+SPLIT_BY = "IfcClass"
+PART_NUMBERS = ("Pset_ManufacturerTypeInformation.ArticleNumber", "Tag")
+
+
+def part_number(node: precast.Node) -> str:
+    return next((str(node.properties[name]) for name in PART_NUMBERS if name in node.properties), "")
+
+
+def process(scene: precast.Scene, manifest: precast.Manifest) -> None:
+    groups: dict[str, list[precast.Node]] = {}
+    for node in scene.walk():
+        if node.mesh:
+            value = str(node.properties.get(SPLIT_BY, "other"))
+            groups.setdefault(value.lower().replace("/", "-"), []).append(node)
+
+    building = manifest.prefab()
+    for name, nodes in groups.items():
+        group = manifest.prefab(name)
+        for node in nodes:
+            part = group.add(node).component("Part")
+            part.patch({"number": part_number(node), "global_id": node.properties["GlobalId"]})
+        building.nest(group, name)
