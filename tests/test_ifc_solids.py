@@ -77,7 +77,7 @@ def slope(m):
 
 def quarter_spline(m):
     points = [m.point(2, 0), m.point(2, 2), m.point(0, 2)]
-    arc = m.RATIONALBSPLINECURVEWITHKNOTS(2, points, None, False, False, [3, 3], [0.0, 1.0], None, [1.0, 0.5**0.5, 1.0])
+    arc = m.RATIONALBSPLINECURVEWITHKNOTS(2, points, None, False, False, [3, 3], [0.0, 1.0], None, [2.0, 2**0.5, 2.0])
     return closed(m, composite(m, (True, arc), (True, m.polyline((0, 2), (0, 0), (2, 0)))))
 
 

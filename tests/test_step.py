@@ -21,7 +21,8 @@ def cart(unit="mm"):
     model.paint(top, 0, 0, 0.5)
     ends = [model.frame(), model.frame((0, 0, 100), z=(0, 0, -1))]
     places = [model.frame((300, 0, 0)), model.frame((0, 200, 0), z=(0, 1, 0))]
-    wheel, axle, whole = model.part("W-20", "wheel", solid), model.part("A-1", "axle", *ends), model.part("C", "", *places)
+    wheel, axle = model.part("W-20", "wheel", solid), model.part("A-1", "axle", *ends)
+    whole = model.part("C", "", *places)
     for name, place in zip(("NAUO1", "NAUO2"), ends):
         model.use(axle, wheel, name, place)
     for name, place in zip(("front", r"r\X2\00FC\X0\ck"), places):
@@ -56,6 +57,21 @@ def test_instances_share_one_coloured_mesh_and_take_overrides(project):
     assert measure(file)["wheel"][0] == pytest.approx(math.pi * 0.02**2 * 0.005, rel=0.03)
     assert faces_along_its_normals(read_mesh(project, "s.step#mesh/wheel"))
     assert_like_a_clean_build(project)
+
+
+@needs_open_cascade
+def test_a_use_can_have_its_own_colour(bare):
+    model = Assembly()
+    solid, _ = model.cylinder(20, 5)
+    places = [model.frame(), model.frame((50, 0, 0))]
+    wheel, whole = model.part("W", "wheel", solid), model.part("C", "C", *places)
+    uses = [model.use(whole, wheel, name, place) for name, place in zip("ab", places)]
+    model.paint(solid, 1, 0, 0)
+    model.paint(solid, 0, 1, 0, use=uses[1])
+    bare.write("assets/s.step", model.text())
+    assert [bare.component("s.step", f"C/{name}", "Mesh") for name in "ab"] == [
+        {"asset": "s.step#mesh/wheel", "materials": {"ff0000": f"s.step#material/{colour}"}}
+        for colour in ("ff0000", "00ff00")]
 
 
 @needs_open_cascade

@@ -154,7 +154,8 @@ class Assembly(Exchange):
         rims = []
         for z in (0, height):
             vertex = self.VERTEX_POINT("", self.CARTESIAN_POINT("", reals((radius, 0, z))))
-            rims.append(self.EDGE_CURVE("", vertex, vertex, self.CIRCLE("", self.frame((0, 0, z)), float(radius)), True))
+            circle = self.CIRCLE("", self.frame((0, 0, z)), float(radius))
+            rims.append(self.EDGE_CURVE("", vertex, vertex, circle, True))
 
         def bound(rim, is_forward):
             edge = self.ORIENTED_EDGE("", Raw("*"), Raw("*"), rims[rim], is_forward)
@@ -180,12 +181,20 @@ class Assembly(Exchange):
         move = self.ITEM_DEFINED_TRANSFORMATION("", "", self.origin, place)
         relation = self.add(f"(REPRESENTATION_RELATIONSHIP('','',{part[1]},{whole[1]})REPRESENTATION_RELATIONSHIP_WITH_"
                             f"TRANSFORMATION({move})SHAPE_REPRESENTATION_RELATIONSHIP())")
-        self.CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(relation, self.PRODUCT_DEFINITION_SHAPE("", "", usage))
+        shape = self.PRODUCT_DEFINITION_SHAPE("", "", usage)
+        self.CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(relation, shape)
+        return shape
 
-    def paint(self, item, *colour):
+    def paint(self, item, *colour, use=None):
         fill = self.FILL_AREA_STYLE("", [self.FILL_AREA_STYLE_COLOUR("", self.COLOUR_RGB("", *reals(colour)))])
-        usage = self.SURFACE_STYLE_USAGE(enum("BOTH"), self.SURFACE_SIDE_STYLE("", [self.SURFACE_STYLE_FILL_AREA(fill)]))
-        styled = self.STYLED_ITEM("", [self.PRESENTATION_STYLE_ASSIGNMENT([usage])], item)
+        side = self.SURFACE_SIDE_STYLE("", [self.SURFACE_STYLE_FILL_AREA(fill)])
+        usage = self.SURFACE_STYLE_USAGE(enum("BOTH"), side)
+        if use:
+            context = self.SHAPE_REPRESENTATION("", [self.origin], self.context)
+            self.SHAPE_DEFINITION_REPRESENTATION(use, context)
+        style = self.PRESENTATION_STYLE_BY_CONTEXT([usage], context) if use else \
+            self.PRESENTATION_STYLE_ASSIGNMENT([usage])
+        styled = self.STYLED_ITEM("", [style], item)
         self.MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION("", [styled], self.context)
 
 

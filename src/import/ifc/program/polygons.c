@@ -91,7 +91,8 @@ static void join_hole(Bridging *bridging, const Hole *hole) {
         VEC_PUSH(&bridging->import->step, outline, (Vec3){0});
     Vec3 *at = outline->items + corner;
     memmove(at + hole->points.count + 2, at, (old_count - corner) * sizeof(Vec3));
-    for (size_t i = 0; i <= hole->points.count; i++)
+    at[1 + hole->points.count] = hole->points.items[hole->rightmost];
+    for (size_t i = 0; i < hole->points.count; i++)
         at[1 + i] = hole->points.items[(hole->rightmost + i) % hole->points.count];
 }
 

@@ -124,7 +124,7 @@ static void sort_by_tree(Cutting *cutting, Operand *operand, const Face *face, P
         Plane *plane = *task.plane;
         Face *sides[2] = {NULL, NULL};
         if (!sort_face(cutting, plane, task.faces, sides))
-            push(&sides[vec3_dot(plane->normal, face->normal) * probe > 0 ? FRONT : BACK], task.faces);
+            push(&sides[vec3_dot(plane->normal, face->normal) * (double)probe > 0 ? FRONT : BACK], task.faces);
         for (size_t side = 0; side < 2; side++) {
             if (sides[side] && plane->sides[side])
                 VEC_PUSH(cutting->arena, &cutting->tasks, (Task){sides[side], &plane->sides[side]});
