@@ -103,6 +103,22 @@ def test_an_obj_has_a_slot_for_each_material_and_its_library(bare, spelling):
     assert bare.build().diagnostics == []
 
 
+def test_a_roughness_of_zero_is_kept(bare):
+    with_obj(bare)
+    bare.edit("assets/art/s.mtl", "Pr 0.125", "Pr 0.000")
+    assert material(bare, "glass")["roughness"] == 0
+
+
+@pytest.mark.parametrize("name, content", [
+    ("s.ply", TRIANGLES["text.ply"].decode().encode("utf-16-le")),
+    ("s.stl", TRIANGLES["text.stl"].decode().encode("utf-16-be")),
+    ("s.ply", TRIANGLES["text.ply"].replace(b"\n", b"\r")),
+    ("s.ply", TRIANGLES["little.ply"].replace(b"\n", b"\r\n"))], ids=range(4))
+def test_other_line_ends_and_utf_16_without_a_bom(bare, name, content):
+    node, = program.inspect(bare.write(name, content)).values()
+    assert node["mesh"]["bbox"] == {"min": [0, 0, 0], "max": [1, 2, 0]}
+
+
 def test_a_concave_polygon_keeps_its_area_and_uvs_start_at_the_top(bare):
     mesh, = program.probe(bare.write("s.obj", OBJ.split("\n", 1)[1].split("usemtl glass")[0]))["meshes"]
     points = [mesh["positions"][3 * corner:3 * corner + 2] for corner in mesh["corners"]]

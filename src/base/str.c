@@ -71,6 +71,27 @@ Str str_cut(Str *rest, char separator) {
     return head;
 }
 
+Str str_next_word(Str *line) {
+    size_t size = 0;
+    *line = str_skip_spaces(*line);
+    while (size < line->size && !char_is_space(line->data[size]))
+        size++;
+    Str word = str_prefix(*line, size);
+    *line = str_skip(*line, size);
+    return word;
+}
+
+Str str_next_line(Str *rest) {
+    size_t size = 0;
+    while (rest->size && char_is_space(rest->data[0]))
+        *rest = str_skip(*rest, 1);
+    while (size < rest->size && rest->data[size] != '\n' && rest->data[size] != '\r')
+        size++;
+    Str line = str_prefix(*rest, size);
+    *rest = str_skip(*rest, size);
+    return str_trim(line);
+}
+
 size_t str_index(const StrVec *list, Str text) {
     for (size_t i = 0; i < list->count; i++)
         if (str_equal(list->items[i], text))

@@ -93,6 +93,9 @@ Str str_trim(Str text);
 Str str_skip_spaces(Str text);
 // Returns what precedes the separator, and leaves what follows it in `rest`.
 Str str_cut(Str *rest, char separator);
+// These two take from the start of their argument. A line is trimmed, and empty only at the end of the text.
+Str str_next_word(Str *line);
+Str str_next_line(Str *rest);
 size_t str_index(const StrVec *list, Str text);
 // The index among names that end with a null, or NOT_FOUND.
 size_t str_choice(Str text, const char *const *names);

@@ -7,37 +7,40 @@ enum { HEAD_SIZE = 1 << 16, STL_HEADER = 80, STL_TRIANGLE = 50 };
 
 static const ChildReader ASSIMP = {"read-assimp", "Assimp", ASSIMP_FIX};
 
-// In lower case, since exporters differ.
-static Str head_of(Arena *arena, Str bytes) {
-    return folded_copy(arena, str_trim(text_decode(arena, str_prefix(bytes, HEAD_SIZE))));
-}
-
-static bool head_passes(Str bytes, bool (*test)(Str head, const char *word), const char *word) {
+// The test gets it in lower case, since exporters differ.
+static bool head_passes(Str bytes, bool (*test)(Str head)) {
     Arena scratch = {0};
-    bool passes = test(head_of(&scratch, bytes), word);
+    bool passes = test(folded_copy(&scratch, str_trim(text_decode(&scratch, str_prefix(bytes, HEAD_SIZE)))));
     arena_free(&scratch);
     return passes;
 }
 
-static bool has_word(Str head, const char *word) {
-    return str_find_text(head, str_from(word)) != NOT_FOUND;
+static bool is_collada(Str head) {
+    return str_find_text(head, STR("<collada")) != NOT_FOUND;
 }
 
-static bool is_text(Str head, const char *word) {
-    (void)word;
+static bool is_text(Str head) {
     return head.size && str_find(head, 0) == NOT_FOUND;
 }
 
+static bool is_ply(Str head) {
+    return str_starts_with(head, "ply");
+}
+
+static bool is_text_stl(Str head) {
+    return str_starts_with(head, "solid");
+}
+
 bool collada_recognises(Str bytes) {
-    return head_passes(bytes, has_word, "<collada");
+    return head_passes(bytes, is_collada);
 }
 
 bool obj_recognises(Str bytes) {
-    return head_passes(bytes, is_text, NULL);
+    return head_passes(bytes, is_text);
 }
 
 bool ply_recognises(Str bytes) {
-    return head_passes(bytes, str_starts_with, "ply");
+    return head_passes(bytes, is_ply);
 }
 
 // A binary file has no signature, but its length follows from its count of triangles.
@@ -49,7 +52,7 @@ bool stl_is_binary(Str bytes) {
 }
 
 bool stl_recognises(Str bytes) {
-    return stl_is_binary(bytes) || head_passes(bytes, str_starts_with, "solid");
+    return stl_is_binary(bytes) || head_passes(bytes, is_text_stl);
 }
 
 void assimp_read(Import *import) {

@@ -8,13 +8,13 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 
-typedef struct Files {
+struct Files {
     struct aiFileIO calls;
     Import *import;
     Str name; // Of the scene, for Assimp.
     Str bytes;
     Str library; // Of an OBJ file.
-} Files;
+};
 
 typedef struct OpenFile {
     struct aiFile calls;
@@ -49,14 +49,12 @@ static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin ori
 static Str as_assimp_reads(Files *files, Str bytes) {
     Import *import = files->import;
     Arena *arena = &import->working;
-    if (str_ends_with_folded(files->name, ".obj"))
-        return tidy_obj(import, text_decode(arena, bytes), &files->library);
     if (str_ends_with_folded(files->name, ".stl") && stl_is_binary(bytes))
         return bytes;
-    // Assimp stumbles over a BOM or UTF-16.
-    if (str_starts_with(bytes, "\xef\xbb\xbf") || str_starts_with(bytes, "\xff\xfe") ||
-        str_starts_with(bytes, "\xfe\xff"))
-        bytes = text_decode(arena, bytes);
+    // Assimp stumbles over a BOM or UTF-16. A binary PLY file starts in ASCII, so it stays as it is.
+    bytes = text_decode(arena, bytes);
+    if (str_ends_with_folded(files->name, ".obj"))
+        return tidy_obj(import, bytes, &files->library);
     if (str_ends_with_folded(files->name, ".ply"))
         return check_ply_is_whole(import, bytes) ? tidy_ply(arena, bytes) : bytes;
     if (!str_ends_with_folded(files->name, ".stl"))
@@ -82,15 +80,21 @@ static void close_file(struct aiFileIO *calls, struct aiFile *file) {
     (void)calls, (void)file;
 }
 
-const struct aiScene *assimp_load(Import *import, bool names_by_id) {
-    Files files = {{open_file, close_file, NULL},
-                   import,
-                   .name = str_copy(&import->working, path_file_name(import->request->file))};
-    files.bytes = as_assimp_reads(&files, import->request->bytes);
+Files *assimp_files(Import *import) {
+    Files *files = ARENA_NEW(&import->working, Files);
+    *files = (Files){{open_file, close_file, NULL},
+                     import,
+                     .name = str_copy(&import->working, path_file_name(import->request->file))};
+    files->bytes = as_assimp_reads(files, import->request->bytes);
+    return files;
+}
+
+const struct aiScene *assimp_load(Files *files, bool names_by_id) {
+    Import *import = files->import;
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, !names_by_id);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    const struct aiScene *scene = aiImportFileExWithProperties(files.name.data, 0, &files.calls, options);
+    const struct aiScene *scene = aiImportFileExWithProperties(files->name.data, 0, &files->calls, options);
     aiReleasePropertyStore(options);
     if (!scene || !scene->mRootNode)
         import_fail(import, DIAG_SCENE_DAMAGED, (Place){0}, "Assimp cannot read this: %.*s",

@@ -65,7 +65,7 @@ static Sources read_named_nodes(Reading *reading) {
         return sources;
     const Node *named = arena_copy(&import->working, reading->scene->nodes.items, sources.count, sizeof(Node));
     size_t count = sources.count;
-    reading->source = assimp_load(import, true);
+    reading->source = assimp_load(reading->files, true);
     sources = read_nodes(reading);
     index_nodes(reading, &sources);
     for (size_t i = 0; i < MIN(count, sources.count); i++)
@@ -137,7 +137,8 @@ static void bake_root(Reading *reading) {
 }
 
 static void read_scene(Import *import) {
-    Reading reading = {import, import->scene, .source = assimp_load(import, false)};
+    Files *files = assimp_files(import);
+    Reading reading = {import, import->scene, files, .source = assimp_load(files, false)};
     Sources sources = read_named_nodes(&reading);
     reading.materials = ARENA_ARRAY(&import->working, uint32_t, reading.source->mNumMaterials);
     for (size_t i = 0; i < sources.count; i++)

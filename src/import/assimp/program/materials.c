@@ -111,7 +111,7 @@ uint32_t read_material(Reading *reading, unsigned index) {
     read_color(source, AI_MATKEY_COLOR_EMISSIVE, values->emissive);
     values->base_color[3] = clamp_to_float(number_of(source, AI_MATKEY_OPACITY, 1), 0, 1);
     values->metallic = clamp_to_float(number_of(source, AI_MATKEY_METALLIC_FACTOR, 0), 0, 1);
-    values->roughness = clamp_to_float(roughness > 0 ? roughness : sqrt(sqrt(2 / (shininess + 2))), 0, 1);
+    values->roughness = clamp_to_float(roughness != 0 ? roughness : sqrt(sqrt(2 / (shininess + 2))), 0, 1);
     values->double_sided = number_of(source, AI_MATKEY_TWOSIDED, 0) != 0;
     read_maps(reading, source, &material);
     let_maps_rule(&material);

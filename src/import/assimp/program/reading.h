@@ -7,9 +7,12 @@
 #include "import/import.h"
 #include "scene/convert.h"
 
+typedef struct Files Files;
+
 typedef struct Reading {
     Import *import;
     Scene *scene;
+    Files *files;
     const struct aiScene *source;
     StrMap nodes;        // By the names that bones, clips, lights and cameras use.
     StrMap first_users;  // Our nodes, by the bytes of a node's list of Assimp's meshes.
@@ -18,8 +21,9 @@ typedef struct Reading {
     size_t loose_faces; // Points and lines.
 } Reading;
 
-// files.c. It stops the import if Assimp refuses the file.
-const struct aiScene *assimp_load(Import *import, bool names_by_id);
+// files.c. Both stop the import if the file is refused.
+Files *assimp_files(Import *import);
+const struct aiScene *assimp_load(Files *files, bool names_by_id);
 // whole.c. These stop the import if the file is cut off. The first returns whether it is text.
 bool check_ply_is_whole(Import *import, Str bytes);
 void check_stl_is_whole(Import *import, Str text);
@@ -27,8 +31,6 @@ void check_stl_is_whole(Import *import, Str text);
 // tidy_text.c. In a name that it writes, NAME_SPACE stands for a space, and a number after NAME_END makes it unique.
 enum { NAME_END = 0x1e, NAME_SPACE = 0x1f };
 #define JOINED_LIBRARY "joined.mtl"
-Str next_word(Str *line);
-Str next_line(Str *rest);
 Str tidy_ply(Arena *arena, Str text);
 Str tidy_stl(Arena *arena, Str text);
 // `library` gets all of its .mtl files as one, which the result calls JOINED_LIBRARY.

@@ -26,28 +26,6 @@ typedef struct Obj {
     StrVec used_materials;
 } Obj;
 
-Str next_word(Str *line) {
-    size_t size = 0;
-    *line = str_skip_spaces(*line);
-    while (size < line->size && !char_is_space(line->data[size]))
-        size++;
-    Str word = str_prefix(*line, size);
-    *line = str_skip(*line, size);
-    return word;
-}
-
-// Trimmed, and empty only at the end of the text.
-Str next_line(Str *rest) {
-    size_t size = 0;
-    while (rest->size && char_is_space(rest->data[0]))
-        *rest = str_skip(*rest, 1);
-    while (size < rest->size && rest->data[size] != '\n' && rest->data[size] != '\r')
-        size++;
-    Str line = str_prefix(*rest, size);
-    *rest = str_skip(*rest, size);
-    return str_trim(line);
-}
-
 static void add_line(Buffer *out, Str keyword, Str rest) {
     buffer_add(out, keyword);
     buffer_add(out, rest);
@@ -56,16 +34,16 @@ static void add_line(Buffer *out, Str keyword, Str rest) {
 
 Str tidy_ply(Arena *arena, Str text) {
     Buffer out = {.arena = arena};
-    for (Str line; (line = next_line(&text)).size;)
+    for (Str line; (line = str_next_line(&text)).size;)
         add_line(&out, line, (Str){0});
     return buffer_text(&out);
 }
 
 Str tidy_stl(Arena *arena, Str text) {
     Buffer out = {.arena = arena};
-    for (Str line; (line = next_line(&text)).size;) {
+    for (Str line; (line = str_next_line(&text)).size;) {
         Str words = line;
-        if (str_equal_folded(next_word(&words), STR("solid")) && words.size) {
+        if (str_equal_folded(str_next_word(&words), STR("solid")) && words.size) {
             add_line(&out, STR("solid "), str_replace(arena, str_trim(words), ' ', NAME_SPACE));
         } else {
             fold_case(line, buffer_extend(&out, line.size));
@@ -76,11 +54,11 @@ Str tidy_stl(Arena *arena, Str text) {
 }
 
 static Str next_statement(Arena *arena, Str *rest) {
-    Str line = next_line(rest);
+    Str line = str_next_line(rest);
     if (!str_ends_with(line, "\\") || str_starts_with(line, "#"))
         return line;
     Buffer joined = {.arena = arena};
-    for (; str_ends_with(line, "\\"); line = next_line(rest))
+    for (; str_ends_with(line, "\\"); line = str_next_line(rest))
         buffer_format(&joined, "%.*s ", STR_ARG(str_prefix(line, line.size - 1)));
     buffer_add(&joined, line);
     return buffer_text(&joined);
@@ -90,10 +68,10 @@ static Str next_statement(Arena *arena, Str *rest) {
 static Str tidy_positions(const Obj *obj) {
     Buffer out = {.arena = obj->arena};
     Str rest = {obj->positions.data, obj->positions.size};
-    for (Str line; (line = next_line(&rest)).size;) {
+    for (Str line; (line = str_next_line(&rest)).size;) {
         Str words = line;
         size_t count = 0;
-        while (count < 7 && next_word(&words).size)
+        while (count < 7 && str_next_word(&words).size)
             count++;
         line.size -= words.size;
         add_line(&out, line, obj->has_colors && count == 4 ? STR(" 1 1 1") : (Str){0});
@@ -104,8 +82,8 @@ static Str tidy_positions(const Obj *obj) {
 static void add_position(Obj *obj, Str words) {
     add_line(&obj->positions, STR("v"), words);
     for (size_t i = 0; i < 5; i++)
-        next_word(&words);
-    obj->has_colors |= next_word(&words).size > 0;
+        str_next_word(&words);
+    obj->has_colors |= str_next_word(&words).size > 0;
     obj->counts[0]++;
 }
 
@@ -139,7 +117,7 @@ static void add_face(Obj *obj, Str keyword, Str corners) {
         add_line(&group->faces, STR("usemtl "), obj->material);
     group->material = obj->material;
     buffer_add(&group->faces, keyword);
-    for (Str corner; (corner = next_word(&corners)).size;)
+    for (Str corner; (corner = str_next_word(&corners)).size;)
         add_corner(obj, &group->faces, corner);
     buffer_add_char(&group->faces, '\n');
 }
@@ -158,16 +136,21 @@ static void add_library(Obj *obj, Str name) {
         return;
     }
     Str rest = text_decode(obj->arena, found.bytes);
-    for (Str line; (line = next_line(&rest)).size;) {
-        add_line(&obj->library, line, (Str){0});
-        if (str_is(next_word(&line), "newmtl"))
-            str_map_add(obj->arena, &obj->materials, str_trim(line), 0);
+    for (Str line; (line = str_next_line(&rest)).size;) {
+        Str words = line;
+        Str keyword = str_next_word(&words);
+        Number number;
+        bool is_mirror = str_is(keyword, "Pr") && number_scan(str_trim(words), &number) && number.real == 0;
+        // Assimp takes a roughness of zero for none. One below zero is clamped later.
+        add_line(&obj->library, is_mirror ? STR("Pr -1") : line, (Str){0});
+        if (str_is(keyword, "newmtl"))
+            str_map_add(obj->arena, &obj->materials, str_trim(words), 0);
     }
 }
 
 // A name may have spaces, so only an extension ends one.
 static void add_libraries(Obj *obj, Str names) {
-    for (Str rest = names, word; (word = next_word(&rest)).size;)
+    for (Str rest = names, word; (word = str_next_word(&rest)).size;)
         if (!rest.size || str_ends_with_folded(word, ".mtl")) {
             add_library(obj, path_normalize(obj->arena, str_trim(str_prefix(names, names.size - rest.size))));
             names = rest;
@@ -175,7 +158,7 @@ static void add_libraries(Obj *obj, Str names) {
 }
 
 static void read_statement(Obj *obj, Str words) {
-    Str keyword = next_word(&words), name = str_trim(words);
+    Str keyword = str_next_word(&words), name = str_trim(words);
     Str numbers = str_cut(&words, '#');
     if (str_is(keyword, "v")) {
         add_position(obj, numbers);

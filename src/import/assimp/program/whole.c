@@ -18,7 +18,6 @@ typedef struct Ply {
     Import *import;
     Str all;
     Str rest;
-    char line_end;
     Str format;
     VEC(Element) elements;
 } Ply;
@@ -51,42 +50,46 @@ static uint8_t size_of_type(const Ply *ply, Str word) {
 }
 
 static void add_property(Ply *ply, Str words) {
-    Str type = next_word(&words);
+    Str type = str_next_word(&words);
     Column property = {0};
     if (str_is(type, "list")) {
-        property.count_size = size_of_type(ply, next_word(&words));
-        type = next_word(&words);
+        property.count_size = size_of_type(ply, str_next_word(&words));
+        type = str_next_word(&words);
     }
     property.size = size_of_type(ply, type);
-    property.name = next_word(&words);
+    property.name = str_next_word(&words);
     VEC_PUSH(&ply->import->working, &ply->elements.items[ply->elements.count - 1].properties, property);
 }
 
 static void read_header(Ply *ply) {
-    while (ply->rest.size) {
-        Str line = str_trim(str_cut(&ply->rest, ply->line_end)), words = line;
-        Str keyword = next_word(&words);
-        if (str_is(keyword, "end_header"))
+    for (Str line; (line = str_next_line(&ply->rest)).size;) {
+        Str words = line;
+        Str keyword = str_next_word(&words);
+        if (str_is(keyword, "end_header")) {
+            // Where lines end in a bare return, a line feed after this one is binary data.
+            bool ends_in_pair = str_starts_with(ply->rest, "\r\n") && line.data[-1] != '\r';
+            ply->rest = str_skip(ply->rest, ends_in_pair ? 2 : 1);
             return;
+        }
         if (str_is(keyword, "format"))
-            ply->format = next_word(&words);
+            ply->format = str_next_word(&words);
         if (str_is(keyword, "property") && ply->elements.count)
             add_property(ply, words);
         if (str_is(keyword, "element")) {
-            Str name = next_word(&words);
+            Str name = str_next_word(&words);
             VEC_PUSH(&ply->import->working, &ply->elements,
-                     (Element){name, .count = count_in(ply, next_word(&words), line)});
+                     (Element){name, .count = count_in(ply, str_next_word(&words), line)});
         }
     }
     import_fail(ply->import, DIAG_SCENE_DAMAGED, (Place){0}, "the file is cut off before end_header");
 }
 
 static bool skip_line(Ply *ply, const Element *element) {
-    Str line = next_line(&ply->rest);
+    Str line = str_next_line(&ply->rest);
     Str words = line;
     for (size_t i = 0; i < element->properties.count && line.size; i++) {
-        uint64_t left = element->properties.items[i].count_size ? count_in(ply, next_word(&words), line) : 1;
-        while (left && next_word(&words).size)
+        uint64_t left = element->properties.items[i].count_size ? count_in(ply, str_next_word(&words), line) : 1;
+        while (left && str_next_word(&words).size)
             left--;
         if (left)
             import_fail(ply->import, DIAG_SCENE_DAMAGED, place_of(ply, line),
@@ -130,8 +133,7 @@ static void check_properties(const Ply *ply, const Element *element) {
 }
 
 bool check_ply_is_whole(Import *import, Str bytes) {
-    bool has_bare_returns = str_starts_with(bytes, "ply\r") && !str_starts_with(bytes, "ply\r\n");
-    Ply ply = {import, bytes, .rest = bytes, .line_end = has_bare_returns ? '\r' : '\n'};
+    Ply ply = {import, bytes, .rest = bytes};
     read_header(&ply);
     bool is_text = str_is(ply.format, "ascii"), is_big_endian = str_is(ply.format, "binary_big_endian");
     if (!is_text && !is_big_endian && !str_is(ply.format, "binary_little_endian"))
