@@ -20,6 +20,7 @@ def test_each_command_is_listed_and_its_example_works(town, command):
     program.output_of("git", "init", cwd=town.root)
     town.write("exports/car_basic.fbx", (program.CARS / "v3/car_basic.fbx").read_bytes())
     town.write("scripts/process_car.py", (program.SCRIPTS / "process_car.py").read_bytes())
+    town.write("track.aerscene", {"objects": []})
     for side in ("base", "ours", "theirs"):
         town.write(f"{side}.prefab.json", "{}")
     if command == "relink":

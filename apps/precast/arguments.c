@@ -43,6 +43,7 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_HEADER] = {"--header", NULL, NULL, "Give the game's layout table and asset constants, in C."},
     [OPTION_SCHEMA] = {"--schema", NULL, NULL, "Give a JSON Schema of prefabs, for text editors."},
     [OPTION_OUTPUT] = {"-o", NULL, "FILE", "Write to this file, unless it would not change."},
+    [OPTION_WITH_DEPS] = {"--with-deps", NULL, NULL, "Bring all that it uses to the output's folder."},
 };
 
 void call_usage_error(Call *call, const char *format, ...) {

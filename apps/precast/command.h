@@ -37,6 +37,7 @@ typedef enum OptionId {
     OPTION_HEADER,
     OPTION_SCHEMA,
     OPTION_OUTPUT,
+    OPTION_WITH_DEPS,
     OPTION_COUNT
 } OptionId;
 

@@ -14,6 +14,7 @@ extern const Command mv_command;
 extern const Command diff_command;
 extern const Command merge_command;
 extern const Command git_setup_command;
+extern const Command convert_command;
 extern const Command export_command;
 extern const Command script_command;
 extern const Command deps_command;
@@ -40,6 +41,7 @@ const Command *const commands[] = {
     &diff_command,
     &merge_command,
     &git_setup_command,
+    &convert_command,
     &export_command,
     &script_command,
     &deps_command,

@@ -65,8 +65,11 @@ const JobHistory *build_history(const Job *job) {
 }
 
 const Job *build_visited(const Build *build, JobName name) {
+    monitor_enter(build->lock);
     uint32_t index = str_map_get(&build->by_subject[name.kind], name.subject);
-    return index != NO_INDEX && build->jobs.items[index]->history.record ? build->jobs.items[index] : NULL;
+    const Job *job = index == NO_INDEX ? NULL : build->jobs.items[index];
+    monitor_leave(build->lock);
+    return job && job->history.record ? job : NULL;
 }
 
 static void save(Build *build, Diags *diags) {

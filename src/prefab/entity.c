@@ -5,8 +5,7 @@
 #include "prefab/references.h"
 #include "prefab/resolve.h"
 
-// "levels/town.prefab.json" gives "town".
-static Str root_name(Str asset) {
+Str prefab_root_name(Str asset) {
     Str name = path_file_name(asset);
     return str_prefix(name, str_ends_with_folded(name, ".prefab.json") ? name.size - strlen(".prefab.json")
                                                                        : str_find_last(name, '.'));
@@ -20,7 +19,7 @@ EntityFacts prefab_entity_facts(const Prefab *prefab, uint32_t index) {
         if (layer->name)
             facts.name = json_string(layer_value(layer, layer->name));
         else if (!layer->is_override && !layer->is_refinement)
-            facts.name = layer->target == 0 ? root_name(layer->document->name) : entity->member->key;
+            facts.name = layer->target == 0 ? prefab_root_name(layer->document->name) : entity->member->key;
         facts.active = layer->active ? json_bool(layer_value(layer, layer->active)) : facts.active;
         facts.tags = layer->tags ? layer_value(layer, layer->tags) : facts.tags;
         facts.layer = layer->layer ? json_string(layer_value(layer, layer->layer)) : facts.layer;

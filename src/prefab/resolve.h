@@ -57,6 +57,9 @@ typedef struct EntityFacts {
 // False if there is no tree to look at. There may be errors even if there is one.
 bool prefab_resolve(Arena *arena, Reader *reader, PrefabRules rules, Diags *diags, Str name, Prefab *prefab);
 
+// "levels/town.prefab.json" gives "town".
+Str prefab_root_name(Str asset);
+
 uint64_t prefab_entity_id(const Prefab *prefab, uint32_t entity);
 Str prefab_entity_address(Arena *arena, const Prefab *prefab, uint32_t entity);
 EntityFacts prefab_entity_facts(const Prefab *prefab, uint32_t entity);

@@ -1,5 +1,6 @@
 #include "texture/export.h"
 
+#include "texture/channels.h"
 #include "texture/codec.h"
 #include "texture/light.h"
 
@@ -80,6 +81,24 @@ Str texture_as_png(Arena *arena, Diags *diags, Str name, const pc_texture_view *
     if (level_decode(&bench, texture, 0, &decoded)) {
         Image image = for_viewing(&scratch, texture, &decoded);
         png = write_png(arena, &bench, &image, texture->has_alpha);
+    }
+    arena_free(&scratch);
+    return png;
+}
+
+Str recipe_as_png(Arena *arena, Diags *diags, Str file, const TextureRecipe *recipe) {
+    Arena scratch = {0};
+    Bench bench = {&scratch, diags, .file = file, .name = file};
+    Image gathered;
+    Str png = {0};
+    if (channels_gather(&bench, recipe, &gathered)) {
+        Image image = image_create(&scratch, gathered.width, gathered.height, IMAGE_8);
+        float *row = ARENA_RAW(&scratch, float, (size_t)4 * image.width);
+        for (size_t y = 0; y < image.height; y++) {
+            image_read_row(&gathered, y, row);
+            image_write_row(&image, y, row);
+        }
+        png = write_png(arena, &bench, &image, !image_channel_is(&image, 3, true));
     }
     arena_free(&scratch);
     return png;

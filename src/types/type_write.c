@@ -88,3 +88,11 @@ void type_write(JsonWriter *writer, const Type *type, bool with_docs) {
     (type->kind == TYPE_ENUM || type->kind == TYPE_FLAGS ? write_enumerators : write_parts)(writer, type, with_docs);
     json_end_object(writer);
 }
+
+void types_write_file(JsonWriter *writer, TypeList types) {
+    json_write_int(json_member(writer, "precast"), 1);
+    json_begin_array(json_member(writer, "types"));
+    for (size_t i = 0; i < types.count; i++)
+        type_write(writer, types.items[i], true);
+    json_end_array(writer);
+}

@@ -185,5 +185,7 @@ TypeList types_with_parts(Arena *arena, const Type *const *types, size_t count);
 
 // One entry of a types file. Without docs and C names, it is what the type's digest is of.
 void type_write(JsonWriter *writer, const Type *type, bool with_docs);
+// The members of a whole types file.
+void types_write_file(JsonWriter *writer, TypeList types);
 // Of a declared type: "component", "enum" and so on.
 const char *type_kind_text(const Type *type);

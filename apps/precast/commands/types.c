@@ -53,12 +53,7 @@ static void write_members(Call *call, JsonWriter *writer, const TypeSet *set) {
         types_write_schema(writer, set);
         return;
     }
-    TypeList types = chosen_types(call, set);
-    json_write_int(json_member(writer, "precast"), 1);
-    json_begin_array(json_member(writer, "types"));
-    for (size_t i = 0; i < types.count; i++)
-        type_write(writer, types.items[i], true);
-    json_end_array(writer);
+    types_write_file(writer, chosen_types(call, set));
 }
 
 static Str json_text(Call *call, const TypeSet *set) {
