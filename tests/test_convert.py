@@ -10,13 +10,14 @@ from support.converting import assert_same_asset, project_in
 from support.packages import package
 
 TRIANGLE = "mtllib rock.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl stone\nf 1/1 2/1 3/1\n"
+GREY = images.png(4, 4, lambda x, y: (9, 9, 9))
 TRACK = scene(thing(1, position=(4.0, 0.0, 0.0), modelRenderer={"exist": True, "meshName": "rock"},
                     health={"exist": True, "max": 5.0, "team": 0, "guard": 2, "wreck": "wrecks/heap.aerscene"}),
               thing(2, 1, waypoint={"exist": True, "index": 3}, modelRenderer={"exist": True, "meshName": "lost"}),
               thing(3, modelRenderer={"exist": True, "meshName": "car"}))
 FILES = {"levels/track.aerscene": json.dumps(TRACK), "wrecks/heap.aerscene": json.dumps(scene(thing(9))),
          "models/rock.obj": TRIANGLE, "models/rock.mtl": "newmtl stone\nmap_Kd ../art/stone.png\n",
-         "art/stone.png": images.png(4, 4, lambda x, y: (9, 9, 9)), "art/unused.png": images.png(4, 4, lambda x, y: (1,)),
+         "art/stone.png": GREY, "art/unused.png": GREY,
          "models/car.fbx": (program.CARS / "v1/car_basic.fbx").read_bytes()}
 
 
@@ -91,6 +92,14 @@ def test_a_file_that_differs_is_never_overwritten(source):
     assert source.run(*command).error("edit-refused", "in the way")["file"] == "out/wrecks/heap.prefab.json"
     assert "mine" in (source.root / "out/wrecks/heap.prefab.json").read_text()
     assert not (source.root / "out/a.prefab.json").exists()
+
+
+def test_a_prefab_that_a_person_wrote_is_brought_and_keeps_its_name(source):
+    source.write("assets/heap.prefab.json", '{"precast": 1} // mine')
+    source.edit("assets/levels/track.aerscene", "wrecks/heap.aerscene", "heap.prefab.json")
+    source.run("convert", "levels/track.aerscene", "-o", "out/heap.prefab.json", "--with-deps").error("edit-refused")
+    source.run("convert", "levels/track.aerscene", "-o", "out/a.prefab.json", "--with-deps").succeeds()
+    assert (source.root / "out/heap.prefab.json").read_text().endswith("// mine")
 
 
 def test_a_lone_file_takes_the_current_projects_types_if_there_is_one(project, tmp_path):

@@ -57,8 +57,8 @@ static Str bytes_of(Converter *converter, Arena *scratch, const Output *output) 
 static bool has_room(Converter *converter, Arena *scratch, Output *output) {
     Str present;
     int error = os_disk()->read(os_disk(), scratch, output->path, &present);
-    output->is_there = !error && (str_equal(output->path, output->original) ||
-                                  str_equal(present, bytes_of(converter, scratch, output)));
+    output->is_there = str_equal(output->path, output->original) ||
+                       (!error && str_equal(present, bytes_of(converter, scratch, output)));
     if (output->is_there || os_error_is_missing(error))
         return true;
     diag_report(converter->diags, DIAG_EDIT_REFUSED, place_of_file(shown(converter, output)),

@@ -51,7 +51,11 @@ static Str choose_place(Converter *converter, Treatment treatment, Str name) {
     Found found = reader->find_owner(reader, name);
     const Asset *asset = assets_find(&converter->project.assets, found.owner);
     if (!asset_is_translated(&converter->project.settings, asset)) {
-        claim_place(converter, converter_place(converter, name));
+        if (!claim_place(converter, converter_place(converter, name))) {
+            diag_report(converter->diags, DIAG_EDIT_REFUSED, place_of_file(asset->file),
+                        "this is needed, and another file of the result has its name");
+            diag_note(converter->diags, "fix: rename it, or give -o another name");
+        }
         return converter_place(converter, name);
     }
     bool is_data = found.is_part ? part_kind(found.part) != PART_PREFAB : asset_is_data(asset);
