@@ -69,6 +69,11 @@ typedef struct pc_collider {
     bool trigger;      ///< Reports overlaps and stops nothing.
 } pc_collider;
 
+/// The shapes after the first, where another engine's object has several. @component MoreColliders
+typedef struct pc_more_colliders {
+    PC_LIST(pc_collider) colliders;
+} pc_more_colliders;
+
 typedef enum pc_motion { PC_MOTION_DYNAMIC, PC_MOTION_KINEMATIC, PC_MOTION_STATIC } pc_motion;
 
 /// A body for the game's physics. @component RigidBody

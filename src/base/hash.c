@@ -33,6 +33,10 @@ uint64_t hash_quick(Str bytes) {
     return XXH3_64bits(str_chars(bytes), bytes.size);
 }
 
+uint64_t hash_xxh64(Str bytes) {
+    return XXH64(str_chars(bytes), bytes.size, 0);
+}
+
 uint64_t hash_fnv(Str text) {
     return pcf_fnv(PCF_FNV_START, text.data, text.size);
 }

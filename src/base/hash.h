@@ -22,4 +22,5 @@ static inline bool digest_equal(Digest a, Digest b) {
 // For hash tables only.
 uint64_t hash_quick(Str bytes);
 
+uint64_t hash_xxh64(Str bytes);
 uint64_t hash_fnv(Str text);

@@ -267,3 +267,16 @@ Trs trs_canonical(Trs trs) {
     }
     return trs;
 }
+
+// pow() differs between systems in its last bit. The power of 2.4 is a square times that square's fifth root.
+float linear_from_srgb(double value) {
+    enum { NEWTON_STEPS = 12 };
+    if (value <= 0.04045)
+        return (float)(value / 12.92);
+    double base = (value + 0.055) / 1.055;
+    double square = base * base;
+    double root = sqrt(base);
+    for (int i = 0; i < NEWTON_STEPS; i++)
+        root = (4 * root + square / (root * root * root * root)) / 5;
+    return (float)(square * root);
+}

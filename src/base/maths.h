@@ -112,3 +112,6 @@ Trs trs_from_matrix(const Matrix *a);
 bool trs_is_sheared(const Trs *trs);
 // One spelling for each transform: a mirror in X only, rounding noise removed, and the quaternion's sign fixed.
 Trs trs_canonical(Trs trs);
+
+// From 0 to 1, with the same bits on every system.
+float linear_from_srgb(double value);

@@ -88,6 +88,8 @@ struct Reader {
     const struct Space *(*find_space)(Reader *reader);
     // The name of the texture that an image gives for a usage. Any other asset keeps its name.
     Str (*name_texture)(Reader *reader, Str name, Str usage);
+    // The asset whose Unity .meta has the guid, or nothing. If several have it, the nearest to the file that asks.
+    Str (*find_guid)(Reader *reader, Str guid, Str asking_file);
 };
 
 Diagnostic *report_missing_asset(Diags *diags, Str name, Place place, const Suggestions *nearest);

@@ -146,9 +146,12 @@ SceneComponents generate_builtins(const Subject *subject, const Properties *plai
                      .local =
                          node ? trs_canonical(placement_local(subject->blueprint, subject->placement)) : TRS_IDENTITY};
     SceneComponents components = {0};
+    bool is_placed_root = !subject->placement && !subject->blueprint->name.size && source.scene->engine.has_root;
     choose_drawing(&source);
     repair_zero_scale(&source);
-    if (node)
+    if (is_placed_root)
+        source.local = trs_canonical(source.scene->engine.root);
+    if (node || is_placed_root)
         add_builtin(&source, &components, "Transform", write_transform);
     if (vec3_dot(source.local.shear, source.local.shear) > 0 || (node && node->is_sheared_by_clips))
         add_builtin(&source, &components, "Shear", write_shear);

@@ -30,8 +30,35 @@ Subject subject_of(Arena *scratch, Generation *generation, Blueprint *blueprint,
                      view ? &view->scene.nodes.items[placement->node] : NULL};
 }
 
+// Null unless the scene's first node is this prefab's root.
+static const Placement *root_placement(const Generation *generation, const Blueprint *blueprint) {
+    const Placement *first = blueprint->placements.items;
+    bool is_whole_scene = !blueprint->layer && !blueprint->name.size && blueprint->placements.count;
+    return generation->view->scene.engine.has_root && is_whole_scene && first->view && first->node == 0 ? first : NULL;
+}
+
+// The root keeps its own place, and no clip moves it.
+static void add_root_node(const Subject *root, SceneComponents *components) {
+    Subject subject =
+        subject_of(root->scratch, root->generation, root->blueprint, root_placement(root->generation, root->blueprint));
+    SceneComponents added = subject.placement ? generate_components(&subject) : (SceneComponents){0};
+    for (size_t i = 0; i < added.count; i++) {
+        const Type *type = added.items[i].type;
+        size_t place = 0;
+        while (place < components->count && components->items[place].type != type)
+            place++;
+        if (type->origin != ORIGIN_GAME && (str_is(type->name, "Transform") || str_is(type->name, "Bone")))
+            continue;
+        if (place == components->count)
+            VEC_PUSH(root->scratch, components, added.items[i]);
+        components->items[place] = added.items[i];
+    }
+}
+
 static void write_components(JsonWriter *writer, const Subject *subject) {
     SceneComponents components = generate_components(subject);
+    if (!subject->placement)
+        add_root_node(subject, &components);
     if (is_spare_bone(subject, &components))
         json_write_bool(json_member(writer, GENERATED_SPARE), true);
     json_begin_object(json_member(writer, "components"));
@@ -82,9 +109,12 @@ Str generate_prefab(Generation *generation, Blueprint *blueprint) {
     json_write_int(json_member(&writer, "precast"), 1);
     if (blueprint->name.size)
         json_write_string(json_member(&writer, "name"), blueprint->name);
+    const Placement *root = root_placement(generation, blueprint);
+    if (root)
+        json_write_string(json_member(&writer, GENERATED_ROOT), root->key);
     write_components(&writer, &subject);
     json_begin_object(json_member(&writer, "entities"));
-    for (size_t i = 0; i < blueprint->placements.count; i++) {
+    for (size_t i = root != NULL; i < blueprint->placements.count; i++) {
         subject = subject_of(&scratch, generation, blueprint, &blueprint->placements.items[i]);
         write_entity(&writer, &subject);
     }

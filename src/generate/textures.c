@@ -44,7 +44,8 @@ static Wish wish_whole(const TextureUse *use, pc_texture_usage usage) {
 }
 
 static void pack_channel(Wish *wish, size_t channel, const TextureUse *use, PickKind usual) {
-    static const PickKind kinds[] = {[CHANNEL_GREY] = PICK_LUMINANCE, [CHANNEL_ALPHA] = PICK_ALPHA};
+    static const PickKind kinds[] = {
+        [CHANNEL_GREY] = PICK_LUMINANCE, [CHANNEL_ALPHA] = PICK_ALPHA, [CHANNEL_RED] = PICK_RED};
     wish->is_packed = true;
     wish->recipe.channels[channel] =
         use ? (ChannelPick){use->plain.channel == CHANNEL_USUAL ? usual : kinds[use->plain.channel],

@@ -74,6 +74,8 @@ bool view_prepare(SceneView *view) {
     size_t errors = diags->error_count;
     if (!manifest_conversion(&view->manifest, diags, &view->conversion))
         return false;
+    if (view->scene.engine.scale > 0)
+        view->conversion.scale *= view->scene.engine.scale;
     choose_origin(view);
     scene_convert_outline(view->views->arena, &view->conversion, &view->scene);
     apply_names(view);

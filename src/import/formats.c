@@ -9,6 +9,7 @@
 #include "import/ifc/read.h"
 #include "import/shapes/shapes.h"
 #include "import/step/read.h"
+#include "import/unity/read.h"
 
 typedef struct Format {
     const char *extension;
@@ -34,6 +35,11 @@ static const Format formats[] = {
     {".step", "STEP", exchange_recognises, step_read, .library = "occt"},
     {".stp", "STEP", exchange_recognises, step_read, .library = "occt"},
     {".aerscene", "aerscene", aerscene_recognises, .translate = aerscene_translate},
+    {".prefab", "a Unity or O3DE prefab", unity_recognises, unity_read, .translate = unity_translate_prefab},
+    {".unity", "a Unity scene", unity_recognises, unity_read, .translate = unity_translate_prefab},
+    {".mat", "a Unity material", unity_recognises, unity_read, NULL, unity_translate_data, unity_data_type},
+    {".asset", "a Unity asset", unity_recognises, unity_read, NULL, unity_translate_data, unity_data_type},
+    {".mesh", "a Unity mesh", unity_recognises, unity_read, NULL, unity_translate_data, unity_data_type},
 };
 
 static const Format *format_of(Str file) {

@@ -10,6 +10,10 @@ typedef struct ImportOptions {
     // For prefabs: lights and cameras point along -Z, and `folding` applies. Otherwise nodes keep the file's frames.
     bool for_prefabs;
     Folding folding;
+    // As Unity reads an FBX file: meshes keep the file's axes, and a node's origin is its pivot.
+    bool as_unity;
+    bool ignores_unit;
+    bool sorts_by_name;
     double tolerance; // How many metres a facet may lie from a curved surface.
 } ImportOptions;
 

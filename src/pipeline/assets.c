@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "import/shapes/shapes.h"
+#include "import/unity/files.h"
 #include "pipeline/packages.h"
 #include "texture/decode.h"
 
@@ -32,15 +33,34 @@ bool asset_is_translated(const Settings *settings, const Asset *asset) {
            tool_use_for(settings, asset->name) == TOOL_NONE;
 }
 
+bool is_unity_folder(Looks *looks, Str path) {
+    FolderListing listing = {0};
+    if (str_is(path_file_name(path), UNITY_ASSETS) && looks_at(looks, path).info.is_folder)
+        looks_list(looks, path, &listing);
+    for (size_t i = 0; i < listing.count; i++)
+        if (str_ends_with(listing.items[i].name, META_SUFFIX))
+            return true;
+    return false;
+}
+
+static void add_usual_folders(Arena *arena, Looks *looks, AssetTable *table) {
+    bool is_unity = is_unity_folder(looks, STR(UNITY_ASSETS));
+    Str folder = is_unity                                        ? STR(UNITY_ASSETS)
+                 : looks_at(looks, STR("assets")).info.is_folder ? STR("assets")
+                                                                 : (Str){0};
+    VEC_PUSH(arena, &table->folders, (AssetFolder){folder, .place = place_of_file(folder)});
+    if (is_unity && looks_at(looks, STR(UNITY_PACKAGES)).info.is_folder)
+        VEC_PUSH(arena, &table->folders,
+                 (AssetFolder){STR(UNITY_PACKAGES), STR(UNITY_PACKAGES), place_of_file(STR(UNITY_PACKAGES))});
+}
+
 void assets_open(Arena *arena, FileSystem *fs, Looks *looks, Str root, const Settings *settings, AssetTable *table) {
     *table = (AssetTable){settings, .index = ARENA_NEW(arena, AssetIndex)};
     *table->index = (AssetIndex){fs, looks, root, monitor_create(arena), .arena = arena_child(arena)};
     for (size_t i = 0; i < settings->asset_folders.count; i++)
         VEC_PUSH(arena, &table->folders, settings->asset_folders.items[i]);
-    if (!settings->lists_assets) {
-        Str folder = looks_at(looks, STR("assets")).info.is_folder ? STR("assets") : (Str){0};
-        VEC_PUSH(arena, &table->folders, (AssetFolder){folder, .place = place_of_file(folder)});
-    }
+    if (!settings->lists_assets)
+        add_usual_folders(arena, looks, table);
 }
 
 static Str folder_part(Str name) {

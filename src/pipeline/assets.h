@@ -83,6 +83,9 @@ static inline bool asset_is_cooked(const Asset *asset) {
     return asset->kind != ASSET_FILE && !asset->is_ambiguous;
 }
 
+// Whether it is the "Assets" of a Unity project.
+bool is_unity_folder(Looks *looks, Str path);
+
 // Another engine's file.
 bool asset_is_translated(const Settings *settings, const Asset *asset);
 

@@ -204,6 +204,7 @@ static bool to_basis(Fact *guard) {
 // All that decides which asset is of which kind, and what the rules say of it.
 static Digest settings_digest(const Project *project) {
     Digest digest = with_text(digest_of(project->settings.text), project->state_folder);
+    digest = with_number(digest, project->settings.is_other_engines);
     for (size_t i = 0; i < project->assets.folders.count; i++)
         digest = with_text(digest, project->assets.folders.items[i].path);
     return digest;

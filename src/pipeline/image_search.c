@@ -168,19 +168,26 @@ static void try_image_folders(Search *search, Str name) {
     }
 }
 
+static void try_named(Search *search, Str asset) {
+    Found found = search->reader->reader.find_owner(&search->reader->reader, asset);
+    if (found.outcome == OUTCOME_FOUND && !found.is_part)
+        try_as_asset(search, found.file);
+}
+
 static bool is_relative(Str path) {
     return path.size && !path_is_absolute(path) && str_find(path, ':') == NOT_FOUND;
 }
 
-static void report_missing(Diags *diags, const SceneView *view, Str written) {
+static void report_missing(Diags *diags, const SceneView *view, Str written, bool is_asset) {
     Str folders[NEARBY_COUNT];
     nearby_folders(diags->arena, path_file_name(view->file), folders);
     diag_report(diags, DIAG_ASSET_MISSING, place_of_file(view->file),
                 "this scene uses the image \"%.*s\", which is not found", STR_ARG(written));
-    diag_note(diags,
-              "fix: put it beside the scene, or in \"%.*s\" or \"textures\" there, or list its folder under "
-              "\"image_folders\" in " SETTINGS_FILE,
-              STR_ARG(folders[1]));
+    if (!is_asset)
+        diag_note(diags,
+                  "fix: put it beside the scene, or in \"%.*s\" or \"textures\" there, or list its folder under "
+                  "\"image_folders\" in " SETTINGS_FILE,
+                  STR_ARG(folders[1]));
 }
 
 static void report_ambiguous(Diags *diags, const Search *search, const SceneView *view, Str written) {
@@ -204,14 +211,16 @@ static void find_file(Search *search, const SceneView *view, const Texture *imag
     Str path = path_normalize(search->arena, image->path);
     Str written = image->path.size ? image->path : image->absolute_path;
     Str name = texture_file_name(search->arena, image);
-    if (is_relative(path))
+    if (image->asset.size)
+        try_named(search, image->asset);
+    else if (is_relative(path))
         try_path(search, path_join(search->arena, path_folder(view->file), path));
-    if (search->candidates.count == 0 && name.size)
+    if (search->candidates.count == 0 && name.size && !image->asset.size)
         try_nearby(search, view->file, path_normalize(search->arena, written), name);
-    if (search->candidates.count == 0 && name.size)
+    if (search->candidates.count == 0 && name.size && !image->asset.size)
         try_image_folders(search, name);
     if (search->candidates.count == 0)
-        report_missing(faults, view, written);
+        report_missing(faults, view, written, image->asset.size > 0);
     else if (search->candidates.count > 1)
         report_ambiguous(faults, search, view, written);
     else if (str_find(name, '.') != NOT_FOUND && !image_has_extension(name))

@@ -1,6 +1,7 @@
 #include "pipeline/job_reader.h"
 
 #include "base/path.h"
+#include "pipeline/guids.h"
 #include "pipeline/identities.h"
 #include "pipeline/outside_paths.h"
 #include "pipeline/shared_parts.h"
@@ -406,6 +407,17 @@ static Str name_texture(Reader *reader, Str name, Str usage) {
                             (pc_texture_usage)str_choice(usage, TEXTURE_USAGES));
 }
 
+static Str find_guid(Reader *base, Str guid, Str asking_file) {
+    JobReader *reader = from_reader(base);
+    Arena *arena = reader->run->arena;
+    Digest key = digest_join(digest_of(guid), digest_of(path_folder(asking_file)));
+    uint32_t index = id_map_add(arena, &reader->guid_indices, key.low, (uint32_t)reader->guid_names.count);
+    if (index == reader->guid_names.count)
+        VEC_PUSH(arena, &reader->guid_names,
+                 job_find_guid(reader->run, guid, str_prefix(asking_file, path_folder(asking_file).size + 1)));
+    return reader->guid_names.items[index];
+}
+
 static void expect_document(Reader *reader, Str name) {
     Run *run = from_reader(reader)->run;
     const Asset *asset = assets_find(&pipeline_of(run)->project->assets, name);
@@ -420,7 +432,7 @@ JobReader *job_reader(Run *run) {
     JobReader *reader = ARENA_NEW(run->arena, JobReader);
     reader->reader = (Reader){read_file,        find_asset, read_document, offer_assets, expect_document, find_path,
                               find_type,        list_type,  find_owner,    list_assets,  note_path,       spell_path,
-                              offer_neighbours, is_strict,  find_space,    name_texture};
+                              offer_neighbours, is_strict,  find_space,    name_texture, find_guid};
     reader->run = run;
     reader->plain = plain_reader(run->arena, pipeline->project->fs, pipeline->project->root);
     reader->types_noted = ARENA_ARRAY(run->arena, bool, pipeline->types.table.count);

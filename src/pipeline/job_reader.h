@@ -44,6 +44,8 @@ typedef struct JobReader {
     StrMap table_indices;
     VEC(ScenePast) pasts;
     StrMap past_indices;
+    StrVec guid_names;
+    IdMap guid_indices;
     bool *types_noted;
     bool has_listed_types;
     bool has_noted_space;

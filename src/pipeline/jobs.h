@@ -15,6 +15,8 @@ typedef enum JobKindId {
     JOB_TYPES,
     JOB_PROJECT,
     JOB_IMAGE_INDEX,
+    JOB_GUIDS,
+    JOB_FOLDER_GUIDS,
     JOB_SCHEMA, // By its path.
     JOB_FOLDER, // The subjects of those that follow are assets.
     JOB_CONVERT,
@@ -129,6 +131,10 @@ void facts_note_types(Pipeline *pipeline);
 // folder_jobs.c
 void job_project(Run *run);
 void job_folder(Run *run);
+
+// guids.c
+void job_folder_guids(Run *run);
+void job_guids(Run *run);
 
 // type_jobs.c
 void job_types(Run *run);

@@ -1,5 +1,6 @@
 // The jobs that start from a scene file.
 #include "import/shapes/shapes.h"
+#include "import/unity/model.h"
 #include "pipeline/convert.h"
 #include "pipeline/identities.h"
 #include "pipeline/material_jobs.h"
@@ -21,7 +22,7 @@ bool job_read_scene(Run *run, const Asset *asset, Diags *diags, Scene *scene) {
     run_depend_on_fact(run, FACT_IMPORT_OPTIONS, asset->name);
     ImportOptions options = settings_import_options(&pipeline_of(run)->project->settings, asset->name);
     ImportRequest request = {asset->file, .options = options, .reader = &job_reader(run)->reader, .diags = diags};
-    return read_scene_bytes(run, asset, &request) && import_scene(run->arena, &request, scene);
+    return read_scene_bytes(run, asset, &request) && unity_import_model(run->arena, &request, asset->name, scene);
 }
 
 // A dry build would have to hold every scene's geometry in memory, so it keeps that only if scripts may ask for it.

@@ -258,7 +258,7 @@ ImportOptions settings_import_options(const Settings *settings, Str scene_name) 
 }
 
 bool settings_records_identity(const Settings *settings, Str scene_name) {
-    bool has_identity = true;
+    bool has_identity = !settings->is_other_engines;
     if (import_translates(scene_name) || str_is(scene_name, SHAPES_SCENE))
         return false;
     for (size_t i = 0; i < settings->rules.count; i++) {

@@ -69,6 +69,7 @@ typedef struct Settings {
     bool lists_types;
     bool lists_assets;
     bool lists_roots;
+    bool is_other_engines; // An asset folder is, so no identity files are put there unasked.
     StrVec type_files;     // Those that are not headers.
     HeaderRequest headers; // All that does not depend on the platform or the job.
     VEC(AssetFolder) asset_folders;

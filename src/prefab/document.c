@@ -16,7 +16,7 @@ static uint32_t find_member(const Document *document, Str key) {
 
 Lookup document_find(const Document *document, Str address) {
     Lookup lookup = {NO_INDEX, 0, document, address};
-    if (str_is(address, "."))
+    if (str_is(address, ".") || (document->root_key.size && str_equal(address, document->root_key)))
         return (Lookup){0, 0, document, address};
     // A generated prefab's keys are paths, and the longest that fits is taken.
     Str key = document->generated ? address : str_prefix(address, str_find(address, '/'));
@@ -177,6 +177,7 @@ static bool read_document(Library *library, Document *document, const Found *fou
     document->json = document->root.json =
         json_parse(library->arena, found->file, found->bytes, options, library->diags);
     document->entity_count = 1;
+    document->root_key = found->generated ? json_string(json_get(document->json, GENERATED_ROOT)) : (Str){0};
     if (!json_expect_version(document->json, true, library->diags) ||
         (found->generated && !take_refinement(library, document)) || !read_members(library, document))
         return false;

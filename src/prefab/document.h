@@ -19,6 +19,9 @@ enum { PREFAB_MAX_ENTITIES = 2000000, PREFAB_MAX_LAYERS = 16000000, PREFAB_MAX_N
 // The keys of its entities whose meshes are merged into another's.
 #define GENERATED_MERGED "$merged"
 
+// The key of the node that is its root, if one is.
+#define GENERATED_ROOT "$root"
+
 // A member of a generated entity that is cooked only if something else needs it.
 #define GENERATED_SPARE "$spare"
 
@@ -72,6 +75,7 @@ struct Document {
     Str file;
     Str scene; // That it is generated from.
     Json json;
+    Str root_key;
     Reader *reader; // For a generated prefab's former paths.
     bool generated;
     bool is_translated;

@@ -4,8 +4,9 @@
 #include "prefab/references.h"
 #include "json/expect.h"
 
-static const char *const ROOT_KEYS[] = {GENERATED_MERGED, "precast",    "$schema", "name",      "active",   "tags",
-                                        "layer",          "components", "prefab",  "overrides", "entities", NULL};
+static const char *const ROOT_KEYS[] = {GENERATED_MERGED, GENERATED_ROOT, "precast", "$schema",    "name",
+                                        "active",         "tags",         "layer",   "components", "prefab",
+                                        "overrides",      "entities",     NULL};
 static const char *const ENTITY_KEYS[] = {GENERATED_SPARE, GENERATED_BEFORE, "name",   "active",    "tags", "layer",
                                           "components",    "parent",         "prefab", "overrides", NULL};
 static const char *const REFINING_KEYS[] = {"name",   "active",    "tags", "layer", "components", "parent",
@@ -198,7 +199,7 @@ void document_read_layers(Library *library, Document *document) {
                            .note_former_name = library_note_former_name, .user = library},
                           library,
                           .document = document};
-    read_member(&reader, &document->root, document->generated ? ROOT_KEYS : ROOT_KEYS + 1);
+    read_member(&reader, &document->root, document->generated ? ROOT_KEYS : ROOT_KEYS + 2);
     JSON_EACH (merged, document->generated ? json_get(document->json, GENERATED_MERGED) : (Json){0})
         id_map_add(library->arena, &document->merged, document_find(document, json_key(merged)).number, 0);
     for (size_t i = 0; i < document->members.count; i++)

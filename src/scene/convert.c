@@ -89,6 +89,7 @@ void scene_convert_outline(Arena *arena, const Conversion *conversion, Scene *sc
         node->instances = instances;
         node->local = convert_local(conversion, &frames, &node->local);
     }
+    scene->engine.root.position = vec3_scale(scene->engine.root.position, conversion->scale);
     convert_lengths(arena, (float)conversion->scale, scene);
 }
 

@@ -75,3 +75,13 @@ Str scene_part_name(Arena *arena, Str scene_name, const char *kind, Str key) {
     buffer_add(&name, key);
     return buffer_text(&name);
 }
+
+Str key_step_name(Arena *arena, Str step) {
+    Buffer name = {.arena = arena};
+    for (size_t i = 0; i < step.size && !str_starts_with(str_skip(step, i), "~~"); i++) {
+        bool is_escape = step.data[i] == '~' && i + 1 < step.size;
+        buffer_add_char(&name, is_escape && step.data[i + 1] == '1' ? '/' : step.data[i]);
+        i += is_escape;
+    }
+    return buffer_text(&name);
+}

@@ -11,6 +11,9 @@ Str scene_node_name(const Scene *scene, const Node *node);
 // A name as one step of a path.
 Str key_step(Arena *arena, Str name);
 
+// The name that a step was made from.
+Str key_step_name(Arena *arena, Str step);
+
 // By node: its name path in this export alone, such as "carBody/spoiler".
 Str *scene_node_paths(Arena *arena, const Scene *scene);
 

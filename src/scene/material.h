@@ -10,6 +10,7 @@ typedef struct Texture {
     Str name;
     Str path;          // Relative to the scene, as the file gives it.
     Str absolute_path; // On the artist's computer.
+    Str asset;         // The image's name in the project, if the file says that and no path.
     Str bytes;         // If embedded. They are not stored with the scene.
     Digest digest;     // Of those, once it is stored. Zero if there are none.
     Str unread_format; // Theirs, if it is one that cannot be decoded.
@@ -30,7 +31,7 @@ typedef enum TextureRole {
 } TextureRole;
 
 // Where a map of one number has it. The usual place is grey, but for opacity it is alpha if the image has that.
-typedef enum TextureChannel { CHANNEL_USUAL, CHANNEL_GREY, CHANNEL_ALPHA } TextureChannel;
+typedef enum TextureChannel { CHANNEL_USUAL, CHANNEL_GREY, CHANNEL_ALPHA, CHANNEL_RED } TextureChannel;
 
 typedef struct TextureUse {
     Str input;       // The material's input, in the source's words.

@@ -154,6 +154,12 @@ typedef struct Scene {
     VEC(LodGroup) lod_groups;
     VEC(Clip) clips;
     Properties properties;
+    // What another engine's import settings ask for.
+    struct {
+        double scale;  // Zero for none.
+        bool has_root; // The first node is its prefab's root, and `root` is that one's place.
+        Trs root;
+    } engine;
 } Scene;
 
 static inline uint32_t stream_width(pc_stream_kind kind) {

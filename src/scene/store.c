@@ -49,6 +49,7 @@ static void transfer_texture(Wire *wire, Texture *texture) {
     wire_str(wire, &texture->name);
     wire_str(wire, &texture->path);
     wire_str(wire, &texture->absolute_path);
+    wire_str(wire, &texture->asset);
     WIRE_PLAIN(wire, texture->digest);
     wire_str(wire, &texture->unread_format);
     WIRE_PLAIN(wire, texture->is_copy);
@@ -102,6 +103,9 @@ static void transfer_outline(Wire *wire, Scene *scene) {
         WIRE_ARRAY(wire, group->thresholds, group->threshold_count);
     }
     transfer_properties(wire, &scene->properties);
+    WIRE_PLAIN(wire, scene->engine.scale);
+    WIRE_PLAIN(wire, scene->engine.root);
+    WIRE_PLAIN(wire, scene->engine.has_root);
 }
 
 static void transfer_extras(Wire *wire, const Mesh *mesh, MeshExtras *extras) {

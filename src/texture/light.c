@@ -1,23 +1,11 @@
 #include "texture/light.h"
 
+#include "base/maths.h"
+
 #include <math.h>
 
 // Is added to alpha, so that where all is transparent the colours still count.
 #define LEAST_WEIGHT 0x1p-16F
-
-enum { NEWTON_STEPS = 12 };
-
-// pow() differs between systems in its last bit. The power of 2.4 is a square times that square's fifth root.
-static float linear_from_srgb(double value) {
-    if (value <= 0.04045)
-        return (float)(value / 12.92);
-    double base = (value + 0.055) / 1.055;
-    double square = base * base;
-    double root = sqrt(base);
-    for (int i = 0; i < NEWTON_STEPS; i++)
-        root = (4 * root + square / (root * root * root * root)) / 5;
-    return (float)(square * root);
-}
 
 Light *light_create(Arena *arena, pc_texture_usage usage, ImageDepth source_depth) {
     Light *light = ARENA_NEW(arena, Light);

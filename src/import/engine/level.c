@@ -76,7 +76,7 @@ const LevelEntity *level_original(const Level *level, uint32_t entity) {
 void level_count_unmapped(Level *level, Str what) {
     Arena *arena = level->translation->arena;
     const ComponentRule *rule = translate_rule_for(level->rules, what);
-    if (rule && !rule->type.size)
+    if (level->is_quiet || (rule && !rule->type.size))
         return;
     uint32_t index = str_map_get(&level->unmapped_indices, what);
     if (index == NO_INDEX) {

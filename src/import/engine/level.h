@@ -50,6 +50,7 @@ struct Level {
     IndexVec rows; // Those that are present, depth first.
     VEC(Unmapped) unmapped;
     StrMap unmapped_indices;
+    bool is_quiet; // Nothing is counted while this is set.
 };
 
 // Without entities. A missing file's level needs only a root, and its instances become placeholders.

@@ -75,8 +75,8 @@ uint32_t fbx_read_skin(Fbx *fbx, FbxMesh *building, uint32_t node) {
         const double *numbers = fbx_doubles(fbx->file, building->temporary, record, &count);
         Matrix to_bone = count == 16 ? matrix_from_columns(numbers) : MATRIX_IDENTITY;
         skin.joints[i] = clusters.items[i].joint;
-        to_bone = matrix_multiply(fbx->inverse_frames[fbx->nodes.items[skin.joints[i]].frame], to_bone);
-        skin.inverse_binds[i] = matrix_multiply(to_bone, fbx->frames[fbx->nodes.items[node].frame]);
+        to_bone = matrix_multiply(fbx_inverse_frame(fbx, skin.joints[i]), to_bone);
+        skin.inverse_binds[i] = matrix_multiply(to_bone, fbx_frame(fbx, node));
     }
     VEC_PUSH(fbx->import->arena, &fbx->scene->skins, skin);
     return (uint32_t)fbx->scene->skins.count - 1;

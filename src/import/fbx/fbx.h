@@ -77,6 +77,9 @@ typedef struct FbxScales {
 // space.c
 void fbx_read_settings(Fbx *fbx);
 void fbx_choose_frames(Fbx *fbx);
+// From a node's space in the scene to its space in the file, and back. The second takes NO_INDEX for the root.
+Matrix fbx_frame(const Fbx *fbx, uint32_t index);
+Matrix fbx_inverse_frame(const Fbx *fbx, uint32_t index);
 
 // transform.c
 void fbx_read_transform(Fbx *fbx, FbxNode *node);

@@ -107,12 +107,12 @@ static void add_mesh(Fbx *fbx, uint32_t node, Matrix bake) {
 void fbx_read_mesh(Fbx *fbx, uint32_t index) {
     const FbxNode *source = &fbx->nodes.items[index];
     Node *node = &fbx->scene->nodes.items[index];
-    Matrix bake = fbx->inverse_frames[source->frame];
+    Matrix bake = fbx_inverse_frame(fbx, index);
     uint64_t key = source->attribute->record.start;
-    if (source->geometric) {
+    if (source->geometric)
         bake = matrix_multiply(bake, *source->geometric);
+    if (source->geometric || !matrix_equal(&bake, &fbx->inverse_frames[source->frame]))
         key += hash_quick((Str){(const char *)&bake, sizeof bake});
-    }
     node->mesh = id_map_add(&fbx->import->working, &fbx->meshes_by_source, key, (uint32_t)fbx->scene->meshes.count);
     if (node->mesh == fbx->scene->meshes.count)
         add_mesh(fbx, index, bake);

@@ -57,10 +57,39 @@ static FbxObject *attribute_of(const Fbx *fbx, FbxObject *model, const IdMap *ho
     return holder == NO_INDEX ? model : &fbx->graph.objects.items[holder];
 }
 
-static void add_children(Fbx *fbx, const FbxObject *parent, uint32_t depth, const IdMap *holders) {
+typedef struct Child {
+    Str name; // Empty unless they are sorted.
+    size_t place;
+    FbxObject *model;
+} Child;
+
+typedef VEC(Child) Children;
+
+static int compare_children(const void *a, const void *b) {
+    int order = str_compare_items(a, b);
+    return order ? order : COMPARE(((const Child *)a)->place, ((const Child *)b)->place);
+}
+
+static Children find_children(Fbx *fbx, const FbxObject *parent) {
+    bool sorts = fbx->import->request->options.sorts_by_name;
+    Children children = {0};
     FBX_EACH_LINK (link, &fbx->graph, parent) {
-        FbxObject *model = fbx_source(&fbx->graph, link);
-        if (model->class != FBX_MODEL || link->property.size || model->made != NO_INDEX)
+        Child child = {.place = children.count, fbx_source(&fbx->graph, link)};
+        if (child.model->class != FBX_MODEL || link->property.size)
+            continue;
+        child.name = sorts ? folded_copy(&fbx->import->working, fbx_object_name(&fbx->graph, child.model)) : (Str){0};
+        VEC_PUSH(&fbx->import->working, &children, child);
+    }
+    if (sorts)
+        VEC_SORT(&children, compare_children);
+    return children;
+}
+
+static void add_children(Fbx *fbx, const FbxObject *parent, uint32_t depth, const IdMap *holders) {
+    Children children = find_children(fbx, parent);
+    for (size_t i = 0; i < children.count; i++) {
+        FbxObject *model = children.items[i].model;
+        if (model->made != NO_INDEX)
             continue;
         model->made = (uint32_t)fbx->nodes.count;
         Node *node = import_add_node(fbx->import, fbx_object_name(&fbx->graph, model), parent->made, depth);

@@ -54,7 +54,7 @@ void fbx_read_settings(Fbx *fbx) {
     double centimetres = fbx_number(&fbx->properties, "UnitScaleFactor", 1);
     if (!(centimetres >= 1e-12 && centimetres <= 1e12))
         fbx_fail(file, record, "the file's unit is %g cm", centimetres);
-    fbx->unit = centimetres / 100;
+    fbx->unit = fbx->import->request->options.ignores_unit ? 1 : centimetres / 100;
     fbx->frames[FRAME_ROOT] = read_axes(&fbx->properties);
     fbx->frame_rate = read_frame_rate(&fbx->properties);
     fbx_user_properties(&fbx->properties, &fbx->scene->properties);
@@ -107,6 +107,8 @@ void fbx_choose_frames(Fbx *fbx) {
     bool mirrored = matrix_determinant(&axes) < 0;
     double metres = fold.scale ? 1 : fbx->unit;
     fbx->frames[FRAME_ROOT] = scaled_frame(axes, fbx->unit, mirrored);
+    if (fbx->import->request->options.as_unity)
+        axes = MATRIX_IDENTITY;
     fbx->frames[FRAME_PLAIN] = scaled_frame(fold.turn ? Y_TO_Z_UP : axes, metres, mirrored);
     // Blender's glTF exporter leaves bones in their own axes too.
     fbx->frames[FRAME_BONE] = scaled_frame(fold.turn ? MATRIX_IDENTITY : axes, metres, mirrored);
@@ -121,4 +123,25 @@ void fbx_choose_frames(Fbx *fbx) {
                                     : kind == NODE_CAMERA ? FRAME_CAMERA
                                                           : FRAME_PLAIN;
     }
+}
+
+// Zero unless the node's origin is to be its pivot.
+static Vec3 origin_of(const Fbx *fbx, uint32_t index) {
+    const FbxPivots *pivots = fbx->nodes.items[index].pivots;
+    return pivots && fbx->import->request->options.as_unity ? pivots->rotation_pivot : VEC3(0, 0, 0);
+}
+
+Matrix fbx_frame(const Fbx *fbx, uint32_t index) {
+    Matrix frame = fbx->frames[fbx->nodes.items[index].frame];
+    for (int axis = 0; axis < 3; axis++)
+        frame.m[axis][3] = origin_of(fbx, index).v[axis];
+    return frame;
+}
+
+Matrix fbx_inverse_frame(const Fbx *fbx, uint32_t index) {
+    Matrix inverse = fbx->inverse_frames[index == NO_INDEX ? FRAME_ROOT : fbx->nodes.items[index].frame];
+    Vec3 shift = index == NO_INDEX ? VEC3(0, 0, 0) : matrix_direction(&inverse, origin_of(fbx, index));
+    for (int axis = 0; axis < 3; axis++)
+        inverse.m[axis][3] -= shift.v[axis];
+    return inverse;
 }

@@ -93,8 +93,8 @@ static Matrix local_in_file(const FbxNode *node, const FbxPose *pose, const FbxS
 Trs fbx_local_transform(const Fbx *fbx, uint32_t index, const FbxPose *pose, const FbxScales *parent) {
     const FbxNode *node = &fbx->nodes.items[index];
     uint32_t above = fbx->scene->nodes.items[index].parent;
-    Matrix to_parent = fbx->inverse_frames[above == NO_INDEX ? FRAME_ROOT : fbx->nodes.items[above].frame];
+    Matrix to_parent = fbx_inverse_frame(fbx, above);
     Matrix local =
-        matrix_multiply(matrix_multiply(to_parent, local_in_file(node, pose, parent)), fbx->frames[node->frame]);
+        matrix_multiply(matrix_multiply(to_parent, local_in_file(node, pose, parent)), fbx_frame(fbx, index));
     return trs_from_matrix(&local);
 }

@@ -1,0 +1,7 @@
+// A model with a .meta beside it is imported as Unity does, since the scenes that use it count on that.
+#pragma once
+
+#include "import/formats.h"
+
+// The same as import_scene for any other file. `name` is the asset's.
+bool unity_import_model(Arena *arena, const ImportRequest *request, Str name, Scene *scene);
