@@ -146,3 +146,11 @@ def test_what_cannot_be_converted_is_named(source, arguments, code, words):
     before = files_in(source.root)
     source.run("convert", *arguments).error(code, words)
     assert files_in(source.root) == before
+
+
+def test_before_puts_an_entity_among_an_instances_own(project):
+    inner = project.prefab("inner", entities={"a": {}, "b": {}})
+    level = project.prefab("level", entities={"i": {"prefab": inner}, "x": {"parent": "i", "before": "i/b"}})
+    assert list(project.dump(level)) == [".", "i", "i/a", "x", "i/b"]
+    project.prefab("inner", entities={"a": {}})
+    assert project.run("build").error("override-orphaned")["address"] == "i/b"

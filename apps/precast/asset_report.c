@@ -15,14 +15,8 @@ typedef struct Report {
     Arena *scratch; // For one entity.
 } Report;
 
-static Str address_of_row(const Report *report, uint32_t row) {
-    size_t size = pc_prefab_address(report->loaded->prefab, row, NULL, 0);
-    char *address = ARENA_RAW(report->scratch, char, size + 1);
-    return (Str){address, pc_prefab_address(report->loaded->prefab, row, address, size + 1)};
-}
-
 static Str address_of_number(const ValueNames *names, uint32_t number) {
-    return address_of_row((const Report *)names, number - 1);
+    return loaded_address(((const Report *)names)->loaded, number - 1);
 }
 
 static void write_value(Report *report, JsonWriter *writer, const Type *type, const void *bytes) {
@@ -56,7 +50,7 @@ static void write_entity(Report *report, JsonWriter *writer, uint32_t row) {
     StrVec tags = tags_of(report, row);
     json_begin_object(writer);
     json_write_string(json_member(writer, "id"), str_format(report->scratch, "%016llx", (unsigned long long)info.id));
-    json_write_string(json_member(writer, "address"), address_of_row(report, row));
+    json_write_string(json_member(writer, "address"), loaded_address(report->loaded, row));
     json_write_text(json_member(writer, "name"), info.name);
     write_path(report, json_member(writer, "path"), row);
     if (row == 0)
@@ -84,7 +78,7 @@ static void print_entity(Report *report, uint32_t row) {
     StrVec tags = tags_of(report, row);
     Buffer line = {.arena = report->scratch};
     size_t indent = 2 * (size_t)report->loaded->rows[row].depth;
-    buffer_format(&line, "%s (%.*s)%s", info.name, STR_ARG(address_of_row(report, row)),
+    buffer_format(&line, "%s (%.*s)%s", info.name, STR_ARG(loaded_address(report->loaded, row)),
                   info.active ? "" : ", inactive");
     if (str_from(info.layer.name).size)
         buffer_format(&line, ", layer %s", info.layer.name);

@@ -16,12 +16,6 @@ typedef struct AerFile {
     Labels layers;
 } AerFile;
 
-static Str address_of(const AerWriting *writing, uint32_t row) {
-    size_t size = pc_prefab_address(writing->loaded->prefab, row, NULL, 0);
-    char *address = ARENA_RAW(writing->scratch, char, size + 1);
-    return (Str){address, pc_prefab_address(writing->loaded->prefab, row, address, size + 1)};
-}
-
 // For references in maps, which are written as a prefab has them.
 static Str id_as_text(const ValueNames *names, uint32_t number) {
     const AerWriting *writing = (const AerWriting *)names;
@@ -30,8 +24,8 @@ static Str id_as_text(const ValueNames *names, uint32_t number) {
 
 static RowRole role_of(const AerWriting *writing, uint32_t row) {
     uint32_t parent = writing->loaded->rows[row].parent;
-    Str address = address_of(writing, row);
-    Str above = address_of(writing, parent);
+    Str address = loaded_address(writing->loaded, row);
+    Str above = loaded_address(writing->loaded, parent);
     Str rest = str_equal(str_prefix(address, above.size), above) ? str_skip(address, above.size) : (Str){0};
     // What a prefab has added below those parts is an object of its own.
     if (writing->rows[parent].role >= ROW_MODEL && str_find_text(address, STR(MODEL_CHILD "/")) != NOT_FOUND)
@@ -51,7 +45,7 @@ static void number_rows(AerWriting *writing) {
         AerRow *own = &writing->rows[row];
         Number number;
         own->role = row ? role_of(writing, row) : ROW_OBJECT;
-        if (!number_parse(address_of(writing, row), &number) || !number_to_int64(number, &own->id) ||
+        if (!number_parse(loaded_address(writing->loaded, row), &number) || !number_to_int64(number, &own->id) ||
             !is_free(writing->arena, &taken, own->id, row))
             VEC_PUSH(writing->arena, &unnumbered, row);
     }

@@ -28,6 +28,12 @@ void loaded_close(LoadedAsset *loaded) {
     pc_world_destroy(loaded->world);
 }
 
+Str loaded_address(const LoadedAsset *loaded, uint32_t row) {
+    size_t size = pc_prefab_address(loaded->prefab, row, NULL, 0);
+    char *address = ARENA_RAW(loaded->unpacker.arena, char, size + 1);
+    return (Str){address, pc_prefab_address(loaded->prefab, row, address, size + 1)};
+}
+
 static Trs local_transform(LoadedAsset *loaded, uint32_t row) {
     Fields transform = loaded_component(loaded, row, "Transform");
     Fields shear = loaded_component(loaded, row, "Shear");

@@ -37,6 +37,9 @@ bool loaded_spawn(LoadedAsset *loaded);
 void loaded_report_failure(const LoadedAsset *loaded, Diags *diags);
 void loaded_close(LoadedAsset *loaded);
 
+// In the unpacker's arena.
+Str loaded_address(const LoadedAsset *loaded, uint32_t row);
+
 // A value that is read by its fields' names, since a game's stand-in for a built-in may lack some, or keep them in
 // other types. Every function accepts one that is missing.
 typedef struct Fields {

@@ -25,9 +25,6 @@ enum { PREFAB_MAX_ENTITIES = 2000000, PREFAB_MAX_LAYERS = 16000000, PREFAB_MAX_N
 // A member of a generated entity that is cooked only if something else needs it.
 #define GENERATED_SPARE "$spare"
 
-// A member of a translated entity: the sibling from an instance that it precedes.
-#define GENERATED_BEFORE "$before"
-
 typedef struct PrefabRules {
     bool orphans_warn;
     const StrVec *tags; // Null if any name will do.
@@ -53,7 +50,7 @@ typedef struct Layer {
     uint32_t target;
     uint32_t parent;         // NO_INDEX if it sets none.
     uint32_t parent_at_need; // The instance's root, for when the parent is an orphan.
-    uint32_t before;         // Zero if it names none.
+    uint32_t before;         // The sibling that it precedes. Zero if it names none.
     bool is_override;
     bool is_refinement; // By a manifest or a script, of what the scene gave.
     bool is_spare;

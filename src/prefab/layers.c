@@ -7,8 +7,8 @@
 static const char *const ROOT_KEYS[] = {GENERATED_MERGED, GENERATED_ROOT, "precast", "$schema",    "name",
                                         "active",         "tags",         "layer",   "components", "prefab",
                                         "overrides",      "entities",     NULL};
-static const char *const ENTITY_KEYS[] = {GENERATED_SPARE, GENERATED_BEFORE, "name",   "active",    "tags", "layer",
-                                          "components",    "parent",         "prefab", "overrides", NULL};
+static const char *const ENTITY_KEYS[] = {GENERATED_SPARE, "before", "name",   "active",    "tags", "layer",
+                                          "components",    "parent", "prefab", "overrides", NULL};
 static const char *const REFINING_KEYS[] = {"name",   "active",    "tags", "layer", "components", "parent",
                                             "prefab", "overrides", "node", "scene", NULL};
 static const char *const OVERRIDE_KEYS[] = {"name", "active", "tags", "layer", "components", "parent", "remove", NULL};
@@ -100,8 +100,10 @@ static void read_layer(LayerReader *reader, Json json, uint32_t target, bool is_
     take_field(diags, json, "layer", JSON_STRING, &layer->layer);
     labels_check(&reader->library->rules, json, diags);
     layer->is_spare = reader->document->generated && json_exists(json_get(json, GENERATED_SPARE));
-    if (reader->document->is_translated && json_exists(json_get(json, GENERATED_BEFORE)))
-        layer->before = document_find(reader->document, json_string(json_get(json, GENERATED_BEFORE))).number;
+    Json before = json_get(json, "before");
+    if (json_expect(before, JSON_STRING, diags))
+        layer->before =
+            follow_address(reader->library, reader->document, before, MENTION_PARENT, json_string(before), NULL).number;
     Json remove = take_field(diags, json, "remove", JSON_BOOL, &layer->remove);
     Json parent = take_field(diags, json, "parent", JSON_STRING, &layer->parent_address);
     if (target == 0 && is_override && (json_exists(parent) || json_bool(remove)))
@@ -204,5 +206,5 @@ void document_read_layers(Library *library, Document *document) {
         id_map_add(library->arena, &document->merged, document_find(document, json_key(merged)).number, 0);
     for (size_t i = 0; i < document->members.count; i++)
         read_member(&reader, &document->members.items[i],
-                    json_exists(document->root.base) ? REFINING_KEYS : ENTITY_KEYS + (document->generated ? 0 : 2));
+                    json_exists(document->root.base) ? REFINING_KEYS : ENTITY_KEYS + !document->generated);
 }

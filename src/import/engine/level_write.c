@@ -166,7 +166,7 @@ static void write_fields(Writing *writing, uint32_t index) {
     if (index > 0 && (is_own ? entity->parent > 0 : has_moved(level, index)))
         json_write_string(member(writing, STR("parent")), address_of(writing->scratch, level, entity->parent));
     if (is_own && writing->followers[index])
-        json_write_string(member(writing, STR(GENERATED_BEFORE)),
+        json_write_string(member(writing, STR("before")),
                           address_of(writing->scratch, level, writing->followers[index]));
     if (is_own && below != &plain)
         json_write_string(member(writing, STR("prefab")), entity->source->name);
