@@ -93,7 +93,8 @@ PROFILES = {
     ("LShape", 5, 4, 1, 1): 8 + CORNER, ("UShape", 8, 4, 1, 2): 20, ("TShape", 8, 6, 1, 2): 18,
     ("ZShape", 8, 4, 1, 2): 20, ("CShape", 8, 4, 1, 2): 16}
 SOLIDS = {
-    "holes": (lambda m: closed(m, circle(m, 9), *(circle(m, 1, x, y) for x in (-3, 0, 3) for y in (-3, 0, 3))), 72 * PI),
+    "holes": (lambda m: closed(m, circle(m, 9), *(circle(m, 1, x, y) for x in (-3, 0, 3) for y in (-3, 0, 3))),
+              72 * PI),
     "by angles": (lambda m: sector(m, degrees(0), degrees(90)), PI),
     "the long way": (lambda m: sector(m, m.point(2, 0), m.point(0, 2), False), 3 * PI),
     "indexed": (lambda m: closed(m, m.INDEXEDPOLYCURVE(point_list(m, [(2, 0), (0, -2), (-2, 0), (0, 1)]), [
