@@ -7,7 +7,7 @@
 #include "pipeline/packages.h"
 #include "texture/decode.h"
 
-enum { LONGEST_NAME = 4096 };
+enum { LONGEST_NAME = 4096, MOST_FOLDERS_TRIED = 32 };
 
 AssetKind asset_kind_of(const Settings *settings, Str name) {
     static const AssetKind by_use[] = {
@@ -33,14 +33,30 @@ bool asset_is_translated(const Settings *settings, const Asset *asset) {
            tool_use_for(settings, asset->name) == TOOL_NONE;
 }
 
-bool is_unity_folder(Looks *looks, Str path) {
+// Unity puts one beside everything, but a copy of a project may lack those of its folders.
+static bool has_meta_file(Looks *looks, Arena *scratch, Str folder, size_t *listings_left) {
     FolderListing listing = {0};
-    if (str_is(path_file_name(path), UNITY_ASSETS) && looks_at(looks, path).info.is_folder)
-        looks_list(looks, path, &listing);
+    if (*listings_left == 0)
+        return false;
+    --*listings_left;
+    looks_list(looks, folder, &listing);
     for (size_t i = 0; i < listing.count; i++)
         if (str_ends_with(listing.items[i].name, META_SUFFIX))
             return true;
+    for (size_t i = 0; i < listing.count; i++)
+        if (listing.items[i].is_folder && !str_starts_with(listing.items[i].name, ".") &&
+            has_meta_file(looks, scratch, path_join(scratch, folder, listing.items[i].name), listings_left))
+            return true;
     return false;
+}
+
+bool is_unity_folder(Looks *looks, Str path) {
+    Arena scratch = {0};
+    size_t listings_left = MOST_FOLDERS_TRIED;
+    bool is_unity = str_is(path_file_name(path), UNITY_ASSETS) && looks_at(looks, path).info.is_folder &&
+                    has_meta_file(looks, &scratch, path, &listings_left);
+    arena_free(&scratch);
+    return is_unity;
 }
 
 static void add_usual_folders(Arena *arena, Looks *looks, AssetTable *table) {

@@ -1,4 +1,5 @@
 #include "pipeline/project.h"
+#include "import/unity/files.h"
 
 #include "base/path.h"
 #include "pipeline/packages.h"
@@ -15,13 +16,17 @@ Str project_find_root(Arena *arena) {
     return project_root_above(arena, os_real_path(arena, STR(".")));
 }
 
+// Without settings, it is a Unity project that the folder is in, or else the folder itself.
 Str project_root_above(Arena *arena, Str start) {
     FileSystem *fs = os_disk();
     Str folder = start;
+    Str fallback = start;
     while (!exists(arena, fs, folder, STR(SETTINGS_FILE))) {
         Str parent = path_folder(folder);
         if (parent.size == 0 || parent.size == folder.size)
-            return start;
+            return fallback;
+        if (str_is(path_file_name(folder), UNITY_ASSETS) && exists(arena, fs, parent, STR(UNITY_SETTINGS)))
+            fallback = parent;
         folder = parent;
     }
     return folder;

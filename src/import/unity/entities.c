@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define TAG_MANAGER "ProjectSettings/TagManager.asset"
+#define TAG_MANAGER UNITY_SETTINGS "/TagManager.asset"
 
 enum { LAYER_COUNT = 32 };
 

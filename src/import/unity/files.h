@@ -8,6 +8,7 @@
 #define META_SUFFIX ".meta"
 #define UNITY_ASSETS "Assets"
 #define UNITY_PACKAGES "Packages"
+#define UNITY_SETTINGS "ProjectSettings"
 
 enum { GUID_SIZE = 32 };
 

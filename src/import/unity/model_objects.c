@@ -3,9 +3,18 @@
 // They are written as Unity's text, from the generated prefab, with a "key" on each GameObject and an "asset" in each
 // reference. Unity's ids for them come from a table in the .meta, or else from hashes of their names.
 #include "base/hash.h"
+#include "import/shapes/shapes.h"
 #include "import/unity/unity.h"
 
-typedef enum Slot { SLOT_GAME_OBJECT = 1, SLOT_TRANSFORM, SLOT_FILTER, SLOT_RENDERER, SLOT_COLLIDER, SLOT_ANIMATOR, SLOT_COUNT } Slot;
+typedef enum Slot {
+    SLOT_GAME_OBJECT = 1,
+    SLOT_TRANSFORM,
+    SLOT_FILTER,
+    SLOT_RENDERER,
+    SLOT_COLLIDER,
+    SLOT_ANIMATOR,
+    SLOT_COUNT
+} Slot;
 
 static void begin_object(Buffer *text, UnityClass class_id, const char *class_name, size_t entity, Slot slot) {
     buffer_format(text, "--- !u!%d &%zu\n%s:\n", class_id, entity * SLOT_COUNT + slot, class_name);
@@ -14,7 +23,8 @@ static void begin_object(Buffer *text, UnityClass class_id, const char *class_na
 }
 
 static void add_asset(Buffer *text, const char *lead, Str asset) {
-    buffer_format(text, "  %s {fileID: %d, asset: %.*s}\n", lead, asset.size > 0, STR_ARG(json_quoted(text->arena, asset)));
+    buffer_format(text, "  %s {fileID: %d, asset: %.*s}\n", lead, asset.size > 0,
+                  STR_ARG(json_quoted(text->arena, asset)));
 }
 
 static void add_vector(Buffer *text, const char *key, Json list, const char *signs) {
@@ -53,7 +63,8 @@ static void add_entity(Buffer *text, Reader *reader, size_t index, Json entity, 
     Json transform = json_get(components, "Transform");
     Str name = json_exists(json_get(entity, "name")) ? json_string(json_get(entity, "name")) : json_key(entity);
     begin_object(text, UNITY_GAME_OBJECT, "GameObject", index, SLOT_GAME_OBJECT);
-    buffer_format(text, "  key: %.*s\n  m_Name: %.*s\n  m_IsActive: %d\n", STR_ARG(json_quoted(text->arena, json_key(entity))), STR_ARG(json_quoted(text->arena, name)),
+    buffer_format(text, "  key: %.*s\n  m_Name: %.*s\n  m_IsActive: %d\n",
+                  STR_ARG(json_quoted(text->arena, json_key(entity))), STR_ARG(json_quoted(text->arena, name)),
                   !json_exists(json_get(entity, "active")) || json_bool(json_get(entity, "active")));
     begin_object(text, UNITY_TRANSFORM, "Transform", index, SLOT_TRANSFORM);
     buffer_format(text, "  m_Father: {fileID: %zu}\n", index ? parent * SLOT_COUNT + SLOT_TRANSFORM : 0);
@@ -88,7 +99,8 @@ static void read_table(Numbering *numbering, const Yaml *importer) {
         const Yaml *first = yaml_item(yaml_get(entry, "first"), 0);
         const Yaml *keyed = first ? first : entry;
         int64_t key = yaml_integer(&(Yaml){.text = keyed->key, .size = keyed->key_size});
-        Str text = table_key(numbering->arena, first ? key : key / IDS_PER_CLASS, yaml_text(first ? yaml_get(entry, "second") : entry));
+        Str text = table_key(numbering->arena, first ? key : key / IDS_PER_CLASS,
+                             yaml_text(first ? yaml_get(entry, "second") : entry));
         str_map_add(numbering->arena, &numbering->table, text, (uint32_t)numbering->table_ids.count);
         VEC_PUSH(numbering->arena, &numbering->table_ids, first ? yaml_integer(first) : key);
     }
@@ -126,9 +138,11 @@ static void add_parts(Numbering *numbering, Json entity, Str node_name) {
     if (json_exists(mesh))
         add_part(numbering, UNITY_MESH, "Mesh", node_name, json_string(json_get(mesh, "asset")));
     JSON_EACH (slot, json_get(mesh, "materials"))
-        add_part(numbering, UNITY_MATERIAL, "Material", key_step_name(numbering->arena, json_key(slot)), json_string(slot));
+        add_part(numbering, UNITY_MATERIAL, "Material", key_step_name(numbering->arena, json_key(slot)),
+                 json_string(slot));
     JSON_EACH (clip, json_get(json_get(components, "Animator"), "clips"))
-        add_part(numbering, UNITY_ANIMATION_CLIP, "AnimationClip", key_step_name(numbering->arena, json_key(clip)), json_string(clip));
+        add_part(numbering, UNITY_ANIMATION_CLIP, "AnimationClip", key_step_name(numbering->arena, json_key(clip)),
+                 json_string(clip));
 }
 
 // Files do not say reliably which of the two generations of hashes they use, and an object can have both.
@@ -138,7 +152,9 @@ static void number_objects(Numbering *numbering) {
     Str *paths = ARENA_ARRAY(numbering->arena, Str, level->entities.count);
     for (size_t row = 0; row < level->rows.count; row++) {
         const LevelEntity *entity = &level->entities.items[level->rows.items[row]];
-        paths[level->rows.items[row]] = row ? str_format(numbering->arena, "%.*s/%.*s", STR_ARG(paths[entity->parent]), STR_ARG(entity->name)) : STR("//RootNode/root");
+        paths[level->rows.items[row]] =
+            row ? str_format(numbering->arena, "%.*s/%.*s", STR_ARG(paths[entity->parent]), STR_ARG(entity->name))
+                : STR("//RootNode/root");
     }
     prefab->by_id = (IdMap){0};
     prefab->ids.count = 0;
@@ -146,7 +162,9 @@ static void number_objects(Numbering *numbering) {
         const UnityObject *object = &prefab->objects.items[i];
         Str class_name = yaml_key(&object->body);
         Str name = object->entity ? level->entities.items[object->entity].name : STR("//RootNode");
-        Str path = object->class_id == UNITY_GAME_OBJECT ? paths[object->entity] : str_format(numbering->arena, "%.*s/%.*s", STR_ARG(paths[object->entity]), STR_ARG(class_name));
+        Str path = object->class_id == UNITY_GAME_OBJECT
+                       ? paths[object->entity]
+                       : str_format(numbering->arena, "%.*s/%.*s", STR_ARG(paths[object->entity]), STR_ARG(class_name));
         if (id_in_table(numbering, object->class_id, name))
             unity_add_id(prefab, id_in_table(numbering, object->class_id, name), i);
         unity_add_id(prefab, id_by_hash(numbering, class_name, path), i);
@@ -172,7 +190,8 @@ bool unity_expand_model(UnityPrefab *prefab) {
     Found found = unity->reader->read_document(unity->reader, prefab->level->name);
     if (found.outcome != OUTCOME_FOUND || !found.generated)
         return false;
-    Json document = json_parse(unity->arena, found.file, found.bytes, (JsonOptions){.generated = true, .allow_duplicates = true}, NULL);
+    Json document = json_parse(unity->arena, found.file, found.bytes,
+                               (JsonOptions){.generated = true, .allow_duplicates = true}, NULL);
     // The model's prefab has had its own exclusions.
     prefab->level->rules = ARENA_NEW(unity->arena, TranslateRules);
     if (!write_objects(prefab, document) || !unity_expand(prefab, false))
@@ -184,6 +203,8 @@ bool unity_expand_model(UnityPrefab *prefab) {
     prefab->has_unknown_ids = !importer || !str_is(yaml_key(importer), "ModelImporter");
     read_table(&numbering, importer);
     number_objects(&numbering);
+    // Unity makes this one for meshes that have none.
+    add_part(&numbering, UNITY_MATERIAL, "Material", STR("No Name"), STR(SHAPES_MATERIAL));
     add_parts(&numbering, document, key_step_name(unity->arena, json_string(json_get(document, GENERATED_ROOT))));
     JSON_EACH (entity, json_get(document, "entities"))
         add_parts(&numbering, entity, json_string(json_get(entity, "name")));

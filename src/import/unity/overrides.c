@@ -12,7 +12,7 @@ typedef struct Override {
     const Yaml *entry;
 } Override;
 
-// The overrides of one object that is gone.
+// The overrides of one object that is gone, or all those of a prefab that is.
 typedef struct Stale {
     const Yaml *target;
     Buffer values;
@@ -77,8 +77,9 @@ static void note_stale(Applying *applying, const Yaml *entry) {
     Str path = path_of(entry);
     if (str_is(path, "m_RootOrder") || str_starts_with(path, "m_LocalEulerAnglesHint"))
         return;
-    uint32_t index = id_map_add(&applying->scratch, &applying->stale_by_id, (uint64_t)unity_reference(target).id,
-                                (uint32_t)applying->stale.count);
+    int64_t id = applying->instance->source->is_unknown ? 0 : unity_reference(target).id;
+    uint32_t index =
+        id_map_add(&applying->scratch, &applying->stale_by_id, (uint64_t)id, (uint32_t)applying->stale.count);
     if (index == applying->stale.count)
         VEC_PUSH(&applying->scratch, &applying->stale, (Stale){target, .values = {.arena = &applying->scratch}});
     Stale *stale = &applying->stale.items[index];
@@ -93,10 +94,12 @@ static void report_stale(const Applying *applying, Stale *stale) {
     Diags *diags = applying->prefab->level->diags;
     const UnityPrefab *source = applying->instance->source;
     Str id = unity_part_key(diags->arena, unity_reference(stale->target).id);
-    Diagnostic *orphan = diag_report(diags, DIAG_ORPHAN, yaml_place(&applying->prefab->file, stale->target),
-                                     source->is_unknown ? "the object %.*s is not known without %.*s"
-                                                        : "the object %.*s is no longer in %.*s",
-                                     STR_ARG(id), STR_ARG(source->level->name));
+    Place place = yaml_place(&applying->prefab->file, stale->target);
+    Diagnostic *orphan = source->is_unknown
+                             ? diag_report(diags, DIAG_ORPHAN, place, "overrides inside %.*s cannot apply without it",
+                                           STR_ARG(source->level->name))
+                             : diag_report(diags, DIAG_ORPHAN, place, "the object %.*s is no longer in %.*s",
+                                           STR_ARG(id), STR_ARG(source->level->name));
     orphan->address = id;
     diag_lower_to_warning(diags, orphan);
     diag_note(diags, "kept, but not applied: %.*s%s", STR_ARG(buffer_text(&stale->values)),
