@@ -65,7 +65,7 @@ def test_objects_become_entities_and_children_may_come_first(project):
     assert (wing["path"], wing["active"], wing["tags"], wing["layer"]) == (["o3", "Wing"], False, ["Ship"], "Ground")
     assert position(wing["world"]) == [-5, 1, 0]
     assert wing["components"] == {"Transform": {"position": [-1, 1, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}}
-    assert entities["3"]["tags"] == []
+    assert (entities["3"]["tags"], entities["3"]["layer"]) == ([], "")
     assert project.build().diagnostics == []
 
 
@@ -182,6 +182,7 @@ def test_any_prefab_is_exported_and_reads_back_the_same(project):
             "Light.range": 4, "Bag": {"items": items, "friends": ["car"], "senses": ["HEARS"], "serial": 2**63},
             "Collider": {"shape": "PC_SHAPE_CAPSULE", "axis": [1, 0, 0]}, "Properties.values": {"strength": 10},
             "Mesh": {"asset": ".builtin/shapes#mesh/cube", "materials": {"default": "red.asset.json"}}}}})
+    project.settings(layers=["Traffic"], tags=["a", "b"])
     exported(project, level, to="assets/level.aerscene")
     before, after = project.dump(level), project.dump("level.aerscene")
     addresses = {json.dumps(new): json.dumps(old) for old, new in zip(before, after)}

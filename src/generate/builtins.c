@@ -53,6 +53,18 @@ static void write_property_map(JsonWriter *writer, Str key, const Properties *pr
     json_end_object(writer);
 }
 
+// Without those that choose or change the material, which have done their work.
+static Properties slot_properties(const Source *source, uint32_t slot) {
+    uint32_t material = node_material(source->node, slot);
+    const Properties *all =
+        material == NO_INDEX ? &(Properties){0} : &source->scene->materials.items[material].properties;
+    Properties plain = {0};
+    for (size_t i = 0; i < all->count; i++)
+        if (!str_starts_with(all->items[i].name, "precast.material"))
+            VEC_PUSH(source->subject->scratch, &plain, all->items[i]);
+    return plain;
+}
+
 static void write_properties(const Source *source, JsonWriter *writer) {
     const Scene *scene = source->scene;
     const Node *node = source->node;
@@ -62,9 +74,10 @@ static void write_properties(const Source *source, JsonWriter *writer) {
     const StrVec *slots = &source->subject->view->keys.slots[node->mesh];
     write_property_map(writer, STR("mesh"), &scene->meshes.items[node->mesh].properties);
     json_begin_object(json_member(writer, "materials"));
-    for (uint32_t slot = 0; slot < slots->count; slot++)
-        if (node_material(node, slot) != NO_INDEX)
-            write_property_map(writer, slots->items[slot], &scene->materials.items[node->materials[slot]].properties);
+    for (uint32_t slot = 0; slot < slots->count; slot++) {
+        Properties properties = slot_properties(source, slot);
+        write_property_map(writer, slots->items[slot], &properties);
+    }
     json_end_object(writer);
 }
 
@@ -74,7 +87,7 @@ static bool has_properties(const Source *source) {
     size_t count =
         source->plain->count + (node_draws_mesh(node) ? scene->meshes.items[node->mesh].properties.count : 0);
     for (uint32_t slot = 0; node_draws_mesh(node) && slot < node->material_count; slot++)
-        count += node->materials[slot] == NO_INDEX ? 0 : scene->materials.items[node->materials[slot]].properties.count;
+        count += slot_properties(source, slot).count;
     return count > 0;
 }
 

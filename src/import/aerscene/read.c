@@ -64,7 +64,8 @@ static void read_labels(Arena *arena, Json object, LevelEntity *entity) {
     JSON_EACH (other, json_get(object, "tags"))
         if (!str_equal(json_string(other), tag))
             VEC_PUSH(arena, &entity->tags, json_string(other));
-    entity->layer = json_string(json_get(object, "layer"));
+    Str layer = json_string(json_get(object, "layer"));
+    entity->layer = str_is(layer, "Default") ? (Str){0} : layer;
     entity->is_active = !json_exists(json_get(object, "isActive")) || json_bool(json_get(object, "isActive"));
 }
 

@@ -29,7 +29,7 @@ static Str root_above(Arena *arena, Str start) {
             holds(arena, root, "project.json") || holds(arena, root, "gem.json"))
             return root;
         Str name = path_file_name(root);
-        if (str_is(name, "Assets") || str_is(name, "assets"))
+        if (str_is(name, "Assets") || (str_is(name, "assets") && !outermost.size))
             outermost = path_folder(root);
     }
     return outermost;
