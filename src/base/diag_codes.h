@@ -60,6 +60,7 @@
     X(ORPHAN, ERROR, "override-orphaned")              \
     X(NODE_RENAMED, NOTE, "node-renamed")              \
     X(PATH_REUSED, WARNING, "path-reused")             \
+    X(BY_NAME, WARNING, "address-by-name")             \
     X(REPARENTED, WARNING, "override-reparented")      \
     X(OVERRIDE_MERGED, WARNING, "override-merged")     \
     X(OVERRIDE_IDLE, WARNING, "override-ineffective")  \

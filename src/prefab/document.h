@@ -102,6 +102,8 @@ typedef struct Library {
     StrMap by_name;
     VEC(Document *) documents;
     VEC(Document *) open;
+    VEC(struct NamePaths *) name_paths;
+    IdMap name_path_indices; // By a document's address.
 } Library;
 
 // Null if it cannot be read at all. `place` is where it was asked for.

@@ -1,0 +1,41 @@
+#include "prefab/name_paths.h"
+
+#include "prefab/resolve.h"
+#include "scene/keys.h"
+
+typedef struct NamePaths {
+    Prefab prefab;
+    StrMap entities;
+    StrMap shared; // The paths that several have.
+} NamePaths;
+
+// Whatever is wrong with the document has been reported by the library that asks.
+static NamePaths *list_paths(Library *library, const Document *document) {
+    Arena *arena = library->arena;
+    NamePaths *all = ARENA_NEW(arena, NamePaths);
+    if (!prefab_resolve(arena, library->reader, (PrefabRules){0}, diags_create(arena), document->name, &all->prefab))
+        return all;
+    Str *paths = ARENA_ARRAY(arena, Str, all->prefab.document->entity_count);
+    for (size_t row = 1; row < all->prefab.rows.count; row++) {
+        uint32_t index = all->prefab.rows.items[row];
+        uint32_t parent = all->prefab.entities[index].parent;
+        Str step = key_step(arena, prefab_entity_facts(&all->prefab, index).name);
+        paths[index] = parent ? str_format(arena, "%.*s/%.*s", STR_ARG(paths[parent]), STR_ARG(step)) : step;
+        if (str_map_add(arena, &all->entities, paths[index], index) != index)
+            str_map_add(arena, &all->shared, paths[index], index);
+    }
+    return all;
+}
+
+Str address_by_names(Library *library, const Document *document, Str path) {
+    uint32_t place = id_map_add(library->arena, &library->name_path_indices, (uintptr_t)document,
+                                (uint32_t)library->name_paths.count);
+    if (place == library->name_paths.count) {
+        NamePaths *listed = list_paths(library, document);
+        VEC_PUSH(library->arena, &library->name_paths, listed);
+    }
+    const NamePaths *all = library->name_paths.items[place];
+    uint32_t index = str_map_get(&all->entities, path);
+    bool is_sole = index != NO_INDEX && str_map_get(&all->shared, path) == NO_INDEX;
+    return is_sole ? prefab_entity_address(library->arena, &all->prefab, index) : (Str){0};
+}
