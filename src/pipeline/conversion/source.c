@@ -2,6 +2,7 @@
 #include "pipeline/conversion/converter.h"
 
 #include "base/path.h"
+#include "import/unity/files.h"
 #include "pipeline/packages.h"
 
 // Links are followed as far as the path exists.
@@ -18,21 +19,11 @@ static bool holds(Arena *arena, Str folder, const char *name) {
     return os_disk()->stat(os_disk(), path_join(arena, folder, str_from(name)), &info) == 0;
 }
 
-// By Precast's settings, or else by what Unity or O3DE keeps there. Empty if there is none.
-static Str root_above(Arena *arena, Str start) {
-    Str root = project_root_above(arena, start);
-    if (holds(arena, root, SETTINGS_FILE))
-        return root;
-    Str outermost = {0};
-    for (root = start; root.size > 1; root = path_folder(root)) {
-        if ((holds(arena, root, "Assets") && holds(arena, root, "ProjectSettings")) ||
-            holds(arena, root, "project.json") || holds(arena, root, "gem.json"))
-            return root;
-        Str name = path_file_name(root);
-        if (str_is(name, "Assets") || (str_is(name, "assets") && !outermost.size))
-            outermost = path_folder(root);
-    }
-    return outermost;
+// The nearest of the folder and those above it that holds this. Empty if none does.
+static Str holder_above(Arena *arena, Str folder, Str path) {
+    while (folder.size > 1 && !holds(arena, folder, str_copy(arena, path).data))
+        folder = path_folder(folder);
+    return folder.size > 1 ? folder : (Str){0};
 }
 
 // `only_folder`, if it is given, takes the place of the asset folders.
@@ -58,24 +49,49 @@ static bool has_in_assets(Converter *converter, Str root, Str path) {
            project_name_of_path(converter->arena, &project, path).data;
 }
 
+// Empty if the folder is in none.
+static Str unity_root(Converter *converter, Str folder) {
+    Looks *looks = looks_open(converter->arena, os_disk(), folder);
+    Str outermost = {0};
+    for (; folder.size > 1; folder = path_folder(folder))
+        if (is_unity_folder(looks, folder) ||
+            (holds(converter->arena, folder, "../" UNITY_SETTINGS) && str_is(path_file_name(folder), UNITY_PACKAGES)))
+            outermost = path_folder(folder);
+    return outermost;
+}
+
+// Without its project's own files, it is where the prefabs that the file nests are found from.
+static Str o3de_root(Arena *arena, Str folder, Str file) {
+    Str root = holder_above(arena, folder, STR("project.json"));
+    Str bytes = {0};
+    root = root.size ? root : holder_above(arena, folder, STR("gem.json"));
+    if (!root.size && str_ends_with_folded(file, ".prefab"))
+        os_disk()->read(os_disk(), arena, file, &bytes);
+    JSON_EACH (instance,
+               json_get(json_parse(arena, file, bytes, (JsonOptions){.allow_duplicates = true}, NULL), "Instances")) {
+        Str holder = holder_above(arena, folder, json_string(json_get(instance, "Source")));
+        root = holder.size && (!root.size || holder.size < root.size) ? holder : root;
+    }
+    return root;
+}
+
 // The current project comes first, since it may list the file's folder, and has the game's types.
 static bool open_project_of(Converter *converter, Str path, bool is_folder) {
     Arena *arena = converter->arena;
     Str here = project_find_root(arena);
     Str package = package_of_path(path);
     Str folder = package.size ? path_folder(package) : is_folder ? path : path_folder(path);
-    Str own = root_above(arena, folder);
-    bool has_settings = holds(arena, here, SETTINGS_FILE);
-    Str root = has_settings && has_in_assets(converter, here, path)    ? here
-               : has_in_assets(converter, own, path)                   ? own
-               : !package.size && has_in_assets(converter, here, path) ? here
-                                                                       : (Str){0};
-    if (root.size)
-        return open_at(converter, root, (Str){0}, converter->diags, &converter->project);
-    root = has_settings ? here : own.size && holds(arena, own, SETTINGS_FILE) ? own : folder;
+    Str current = holds(arena, here, SETTINGS_FILE) ? here : (Str){0};
+    Str own = holder_above(arena, folder, STR(SETTINGS_FILE));
+    const Str roots[] = {current, own, unity_root(converter, folder), package.size ? (Str){0} : here,
+                         package.size ? (Str){0} : o3de_root(arena, folder, path)};
+    for (size_t i = 0; i < COUNT_OF(roots); i++)
+        if (has_in_assets(converter, roots[i], path))
+            return open_at(converter, roots[i], (Str){0}, converter->diags, &converter->project);
     // A lone file joins a project that has settings, and finds its assets there.
-    bool joins = !is_folder && !package.size && holds(arena, root, SETTINGS_FILE);
-    return open_at(converter, root,
+    Str root = current.size ? current : own;
+    bool joins = root.size && !is_folder && !package.size;
+    return open_at(converter, root.size ? root : folder,
                    joins          ? (Str){0}
                    : package.size ? package
                                   : folder,
@@ -193,7 +209,7 @@ void converter_find_destination(Converter *converter) {
     Project project;
     Str rest;
     Str root = project_root_above(arena, converter->folder);
-    converter->is_below_project = holds(arena, root, SETTINGS_FILE);
+    converter->is_below_project = holds(arena, root, SETTINGS_FILE) || root.size < converter->folder.size;
     if (!converter->is_below_project && !path_is_below(converter->folder, root = converter->project.root, &rest))
         return;
     if (!open_at(converter, root, (Str){0}, diags_create(arena), &project) ||
