@@ -126,7 +126,7 @@ foreach(header IN LISTS public_headers)
     configure_file("${header}" "${header}" COPYONLY)
 endforeach()
 
-file(GLOB python_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" python/precast/*.py python/precast/py.typed)
+file(GLOB_RECURSE python_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" python/*.py python/*.typed)
 foreach(file IN LISTS python_files)
     configure_file("${file}" "lib/precast/${file}" COPYONLY)
 endforeach()

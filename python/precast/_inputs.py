@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 
     from ._link import Link
 
+# It has azlmbr and scene_api too.
+OWN_FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "")
+
 _real_stat = os.stat
 _NOT_FILES = ("/dev/", "/proc/", "/sys/")
 
@@ -64,7 +67,7 @@ class Inputs:
         self.listed: set[str] = set()
         self.is_importing: Callable[[], bool] = bool
         self._library_folders = tuple(os.path.join(os.path.abspath(each), "") for each in sys.path)
-        self._standard = (os.path.join(os.path.dirname(os.__file__), ""), os.path.join(os.path.dirname(__file__), ""))
+        self._standard = (os.path.join(os.path.dirname(os.__file__), ""), OWN_FOLDER)
         self._root = os.getcwd()
         self._module_count = len(sys.modules)
         self._stamps: dict[str, tuple[int, ...] | None] = {}

@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from azlmbr.scene.graph import SceneGraph
+
     from ._link import Link
 
 _TOP, _EXCLUDED = -1, -2
@@ -165,6 +167,9 @@ class Scene(Reference):
     def _fetch(self, name: str) -> Any:
         if name == "keys":
             return {node._key: node for node in self._nodes if node}
+        if name == "graph":
+            from azlmbr.scene.graph import SceneGraph
+            return SceneGraph(self)
         if name == "bounds":
             return memoryview(self._link.ask("geometry", self._name, None)[1]).cast("d")
         items, payload = self._link.ask("column", self._name, name)
@@ -209,6 +214,12 @@ class Scene(Reference):
     def bounds(self) -> Bounds | None:
         """Around all its meshes. None without any."""
         return _around(node.bounds for node in self.walk())
+
+    @property
+    def graph(self) -> SceneGraph:
+        """The scene as O3DE's scripts walk it."""
+        graph: SceneGraph = self._column("graph")
+        return graph
 
     def walk(self) -> Iterator[Node]:
         """Every node, depth first."""

@@ -1,19 +1,20 @@
 """The process in which a build runs scripts, for one scene after another."""
 from __future__ import annotations
 
+import contextlib
 import contextvars
 import faulthandler
 import gc
 import os
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib.util import module_from_spec
-from types import CoroutineType, GeneratorType
+from types import CoroutineType, GeneratorType, ModuleType
 
 import precast
 from ._errors import Error
-from ._inputs import Inputs
+from ._inputs import OWN_FOLDER, Inputs
 from ._leftovers import Leftovers
 from ._link import Link, current, place_problems
 from ._manifest import Manifest
@@ -31,8 +32,7 @@ def _problems_of(error: BaseException, root: str) -> list[dict[str, Any]]:
     import traceback
 
     report = traceback.TracebackException.from_exception(error)
-    package = os.path.join(os.path.dirname(__file__), "")
-    report.stack[:] = [each for each in report.stack if not each.filename.startswith((package, "<frozen importlib"))]
+    report.stack[:] = [each for each in report.stack if not each.filename.startswith((OWN_FOLDER, "<frozen imp"))]
     own = [each for each in report.stack if each.filename.startswith(root)] or report.stack
     site: dict[str, Any] = {"file": own[-1].filename, "line": own[-1].lineno} if own else {}
     if isinstance(error, SyntaxError) and error.filename:
@@ -56,12 +56,14 @@ def _attach_debugpy(port: int) -> None:
     debugpy.wait_for_client()
 
 
-def _call_under_pdb(process: Callable[..., object], manifest: Manifest) -> object:
+def _call(function: Callable[..., Any], wants_pdb: bool, *arguments: object) -> Any:
+    if not wants_pdb:
+        return function(*arguments)
     import pdb
 
     debugger = pdb.Pdb()
     try:
-        return debugger.runcall(process, manifest.scene, manifest)
+        return debugger.runcall(function, *arguments)
     except Exception:
         debugger.reset()
         debugger.interaction(None, sys.exc_info()[2])
@@ -88,29 +90,58 @@ class Worker:
     def note_warning(self, message: object, category: type, file: str, line: int, *rest: object) -> None:
         self.problems.append({"code": "script-warning", "message": str(message), "file": file, "line": line})
 
-    def run_script(self, path: str, manifest: Manifest, wants_pdb: bool) -> None:
-        search_path = list(sys.path)
-        sys.path[:0] = [os.path.dirname(path), os.path.dirname(self.root)]
-        spec = self.modules.spec_for("__script__", path)
+    @contextlib.contextmanager
+    def loaded(self, path: str, name: str, folders: list[str]) -> Iterator[ModuleType]:
+        search_path, hidden = list(sys.path), sys.modules.get(name)
+        sys.path[:0] = [os.path.dirname(path), os.path.dirname(self.root), *folders]
+        spec = self.modules.spec_for(name, path)
         if not spec or not spec.loader:
             raise Error({"message": "this script cannot be read", "file": path})
-        module = sys.modules[spec.name] = module_from_spec(spec)
+        module = sys.modules[name] = module_from_spec(spec)
         spec.loader.exec_module(module)
-        process = getattr(module, "process", None)
-        if not callable(process):
-            raise Error({"message": "the script needs a function process(scene, manifest)", "file": path})
-        result = _call_under_pdb(process, manifest) if wants_pdb else process(manifest.scene, manifest)
-        if isinstance(result, (GeneratorType, CoroutineType)):
-            raise Error({"message": "process() cannot yield or be async, since nothing would run it", "file": path})
+        yield module
         self.modules.forget()
+        sys.modules.update({name: hidden} if hidden else {})
         sys.path[:] = search_path
+
+    def run_script(self, path: str, manifest: Manifest, wants_pdb: bool) -> None:
+        with self.loaded(path, "__script__", []) as module:
+            process = getattr(module, "process", None)
+            if not callable(process):
+                raise Error({"message": "the script needs a function process(scene, manifest)", "file": path})
+            if isinstance(_call(process, wants_pdb, manifest.scene, manifest), (GeneratorType, CoroutineType)):
+                raise Error({"message": "process() cannot yield or be async, since nothing would run it", "file": path})
+
+    def run_o3de_scripts(self, scripts: list[tuple[str, bool]], manifest: Manifest, wants_pdb: bool) -> None:
+        from azlmbr._events import run_scripts
+
+        # It comes first, since the engine's folder has a package of that name too.
+        import scene_api  # noqa: F401
+
+        folders, platform = self.link.ask("o3de setting")[0]
+
+        def run(path: str, call: Callable[[], list[Any]]) -> list[Any]:
+            with self.loaded(path, "__main__", [os.path.join(self.root, each) for each in folders]):
+                return list(_call(call, wants_pdb))
+
+        run_scripts(run, scripts, manifest, platform)
+
+    def is_for_o3de(self, path: str) -> bool:
+        source = self.link.ask("read", path, True)[1].replace(b"\0", b"")
+        return b"ScriptBuildingNotificationBusHandler" in source and b"def process(" not in source
 
     def run_scripts(self, request: dict[str, Any]) -> Manifest:
         if request["debugpy"]:
             _attach_debugpy(request["debugpy"])
         manifest = Manifest(open_scene(self.link, request["scene"]))
-        for script in request["scripts"]:
-            self.run_script(os.path.join(self.root, script), manifest, request["pdb"])
+        paths = [os.path.join(self.root, script) for script in request["scripts"]]
+        o3de = {path: request["continues"] and number == request["o3de"] for number, path in enumerate(paths, 1)
+                if number <= request["o3de"] or self.is_for_o3de(path)}
+        if o3de:
+            self.run_o3de_scripts(list(o3de.items()), manifest, request["pdb"])
+        for path in paths:
+            if path not in o3de:
+                self.run_script(path, manifest, request["pdb"])
         for path in self.inputs.changed_files():
             raise Error({"message": "this file changed while the script read it; build again", "file": path})
         return manifest

@@ -46,7 +46,7 @@ static void draw_groups(Blueprint *blueprint, const SceneView *view, const MeshP
     static const Drawing nothing;
     for (size_t i = 0; i < meshes->groups.count; i++) {
         const GroupMesh *group = &meshes->groups.items[i];
-        bool is_free = true;
+        bool is_free = !json_exists(group->space);
         for (size_t k = 0; k < group->nodes.count && is_free; k++) {
             const Placement *member = blueprint_find_node(blueprint, view, group->nodes.items[k]);
             is_free = member && !member->drawing;

@@ -1,8 +1,10 @@
+#include "generate/assetinfo.h"
 #include "generate/lod_sets.h"
 
 Generation *generation_make(SceneView *view, const ManifestLayer *script) {
     Arena *arena = view->views->arena;
     Generation generation = {view, .steerings = view->steerings};
+    assetinfo_complete(view);
     for (size_t i = 0; i < view->manifest.count; i++)
         VEC_PUSH(arena, &generation.manifest, view->manifest.items[i]);
     if (script && manifest_check(script)) {
@@ -82,7 +84,7 @@ static void write_entity(JsonWriter *writer, const Subject *subject) {
 }
 
 static void write_upper_layer(JsonWriter *writer, Generation *generation, Blueprint *blueprint) {
-    if (blueprint->layer->source == LAYER_SCRIPT) {
+    if (blueprint->layer->source == LAYER_SCRIPT || blueprint->layer->source == LAYER_TRANSLATED) {
         flatten_prefab(json_member(writer, GENERATED_SCRIPT), generation, blueprint, FLATTEN_PATCHES);
         return;
     }

@@ -9,11 +9,11 @@
 static const char *const AXES[] = {"x", "y", "z", "-x", "-y", "-z", NULL};
 enum { AXIS_Y = 1, AXIS_Z, AXIS_MINUS_Y = 4, AXIS_MINUS_Z };
 
-static bool is_point(Json list) {
+static bool is_numbers(Json list, size_t count) {
     JSON_EACH (item, list)
         if (json_kind(item) != JSON_NUMBER || !(fabs(json_number(item).real) < 1e15))
             return false;
-    return json_kind(list) == JSON_ARRAY && json_count(list) == 3;
+    return json_kind(list) == JSON_ARRAY && json_count(list) == count;
 }
 
 void manifest_check_import(Json import, bool is_in_rule, Diags *diags) {
@@ -35,7 +35,7 @@ void manifest_check_import(Json import, bool is_in_rule, Diags *diags) {
         diag_report(diags, DIAG_OUT_OF_RANGE, json_place(scale), "\"scale\" must be from 1e-9 to 1e9");
     json_expect_choice(json_get(import, "up"), AXES, 0, diags);
     json_expect_choice(json_get(import, "front"), AXES, 0, diags);
-    if (json_exists(origin) && json_kind(origin) != JSON_STRING && !is_point(origin))
+    if (json_exists(origin) && json_kind(origin) != JSON_STRING && !is_numbers(origin, 3))
         diag_report(diags, DIAG_WRONG_TYPE, json_place(origin), "\"origin\" must be three numbers, or a node");
 }
 
@@ -55,7 +55,7 @@ static void check_selectors(Json list, Diags *diags) {
 }
 
 static void check_mesh_group(Json group, Diags *diags) {
-    static const char *const keys[] = {"nodes", "merge", NULL};
+    static const char *const keys[] = {"nodes", "merge", "space", NULL};
     if (json_kind(group) == JSON_NULL || !manifest_check_name(group, diags) || !json_expect_keys(group, keys, diags))
         return;
     if (str_find(json_key(group), '/') != NOT_FOUND)
@@ -64,6 +64,10 @@ static void check_mesh_group(Json group, Diags *diags) {
         json_require(group, "nodes", JSON_ARRAY, diags);
     check_selectors(json_get(group, "nodes"), diags);
     json_expect(json_get(group, "merge"), JSON_BOOL, diags);
+    Json space = json_get(group, "space");
+    if (json_exists(space) && !str_is(json_string(space), "scene") && !is_numbers(space, 16))
+        diag_report(diags, DIAG_WRONG_TYPE, json_place(space),
+                    "\"space\" must be \"scene\", or a matrix of 16 numbers");
 }
 
 // The rest is checked when the prefab is resolved, as any other is.

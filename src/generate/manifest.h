@@ -7,7 +7,8 @@
 
 typedef enum LayerSource {
     LAYER_IN_RULE,
-    LAYER_SHARED, // A file that a rule names. Like a rule, it may speak of nodes that only some scenes have.
+    LAYER_SHARED,     // A file that a rule names. Like a rule, it may speak of nodes that only some scenes have.
+    LAYER_TRANSLATED, // From O3DE's manifest. It has only mesh groups and prefabs, and no lines.
     LAYER_BESIDE,
     LAYER_SCRIPT // Its components are lists of patches.
 } LayerSource;

@@ -50,6 +50,12 @@ static void add_piece(SceneView *view, GroupMesh *group, StrMap *slots, uint32_t
     if (index != group->pivot)
         piece.place = group->pivot == NO_INDEX ? worlds[index]
                                                : matrix_multiply(matrix_inverse(worlds[group->pivot]), worlds[index]);
+    size_t cell = 0;
+    JSON_EACH (number, group->space) {
+        if (cell < 12)
+            piece.place.m[cell / 4][cell % 4] = json_number(number).real;
+        cell++;
+    }
     for (uint32_t i = 0; i < own->count; i++) {
         uint32_t material = node_material(node, i);
         Str name = is_alone || material == NO_INDEX ? own->items[i] : view->keys.materials.items[material];
@@ -89,9 +95,12 @@ static void warn_if_frozen(SceneView *view, const Group *source, uint32_t pivot,
 // Nodes that are only for collision stay out, unless the group has no others.
 static void add_group_mesh(SceneView *view, MeshPlan *plan, const Group *source, Str key, IndexVec nodes,
                            bool has_pivot) {
+    Json space = json_get(source->json, "space");
+    has_pivot &= !json_exists(space);
     GroupMesh group = {{key, .whole_key = key, .node = nodes.count ? nodes.items[0] : NO_INDEX},
                        .nodes = nodes,
-                       .pivot = has_pivot && nodes.count ? nodes.items[0] : NO_INDEX};
+                       .pivot = has_pivot && nodes.count ? nodes.items[0] : NO_INDEX,
+                       .space = space};
     if (nodes.count > 1 && has_pivot && matrix_determinant(&view_worlds(view)[group.pivot]) == 0)
         diag_report(source->layer->diags, DIAG_MESH_GROUP, json_key_place(source->json),
                     "\"%.*s\" has a scale of zero, so nothing can be merged into its space; put another node first",
@@ -108,11 +117,11 @@ static void add_group_mesh(SceneView *view, MeshPlan *plan, const Group *source,
         const Node *node = &view->scene.nodes.items[nodes.items[i]];
         if (drawn ? !is_drawn(view, plan, nodes.items[i]) : !node_draws_mesh(node))
             continue;
-        if (node->skin != NO_INDEX && nodes.count > 1)
+        if (node->skin != NO_INDEX && nodes.count > 1 && !json_exists(space))
             diag_report(source->layer->diags, DIAG_MESH_GROUP, json_key_place(source->json),
                         "\"%.*s\" is skinned, so it cannot be merged; take it out, or set \"merge\" to false",
                         STR_ARG(view->keys.nodes.items[nodes.items[i]]));
-        else
+        else if (!json_exists(space))
             warn_if_frozen(view, source, group.pivot, nodes.items[i]);
         add_piece(view, &group, &slots, nodes.items[i], count == 1);
     }

@@ -21,6 +21,7 @@ typedef struct GroupMesh {
     Drawing drawing;
     IndexVec nodes;
     uint32_t pivot; // The node whose space it is in. NO_INDEX for the scene's.
+    Json space;     // If it has one, it is only an asset, and no prefab draws it unasked.
 } GroupMesh;
 
 // What the nodes that have one of the scene's meshes ask of it.

@@ -3,11 +3,18 @@
 
 #include "generate/manifest.h"
 #include "generate/steering.h"
+#include "import/engine/rules.h"
 #include "prefab/document.h"
 
 struct FoundImage;
 
 typedef struct SceneView SceneView;
+
+// What O3DE's scripts are told of the project.
+typedef struct ScriptSetting {
+    StrVec module_folders;
+    Str platform;
+} ScriptSetting;
 
 // The pipeline supplies this, and records what is read.
 typedef struct Views {
@@ -22,7 +29,17 @@ typedef struct Views {
     void (*find_image)(struct Views *views, const SceneView *view, const Texture *image, struct FoundImage *found);
     // Whether the rules give an image asset a cutoff of its own.
     bool (*is_cut_out)(struct Views *views, Str image_name);
+    const TranslateRules *(*translate_rules)(struct Views *views, Str name);
+    ScriptSetting (*script_setting)(struct Views *views);
 } Views;
+
+// O3DE's manifest of a scene. assetinfo.h makes layers of it.
+typedef struct Assetinfo {
+    Json json; // May be missing.
+    Str file;
+    bool has_defaults; // O3DE's usual groups.
+    bool is_pending;
+} Assetinfo;
 
 // Filled when a node is first looked for.
 typedef struct NodeIndex {
@@ -44,6 +61,7 @@ struct SceneView {
     Scene scene; // Its outline, with instances expanded.
     SceneKeys keys;
     Manifest manifest;
+    Assetinfo assetinfo;
     Conversion conversion;
     Steerings steerings;
     bool has_geometry;

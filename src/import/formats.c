@@ -7,6 +7,7 @@
 #include "import/fbx/read.h"
 #include "import/gltf/read.h"
 #include "import/ifc/read.h"
+#include "import/o3de/read.h"
 #include "import/shapes/shapes.h"
 #include "import/step/read.h"
 #include "import/unity/read.h"
@@ -36,6 +37,7 @@ static const Format formats[] = {
     {".stp", "STEP", exchange_recognises, step_read, .library = "occt"},
     {".aerscene", "aerscene", aerscene_recognises, .translate = aerscene_translate},
     {".prefab", "a Unity or O3DE prefab", unity_recognises, unity_read, .translate = unity_translate_prefab},
+    {".prefab", "O3DE prefab", o3de_prefab_recognises, .translate = o3de_prefab_translate},
     {".unity", "a Unity scene", unity_recognises, unity_read, .translate = unity_translate_prefab},
     {".mat", "a Unity material", unity_recognises, unity_read, NULL, unity_translate_data, unity_data_type},
     {".asset", "a Unity asset", unity_recognises, unity_read, NULL, unity_translate_data, unity_data_type},

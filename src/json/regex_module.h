@@ -22,3 +22,6 @@ typedef struct RegexFunctions {
 } RegexFunctions;
 
 typedef const RegexFunctions *RegexEntry(void);
+
+// schema_load.c. An `allocate` whose user is an arena.
+void *regex_allocate(size_t size, void *arena);

@@ -38,7 +38,7 @@ static bool is_first_warning(SchemaLoader *loader, Str about) {
     return str_map_add(loader->arena, &loader->warned, about, next) == next;
 }
 
-static void *allocate(size_t size, void *arena) {
+void *regex_allocate(size_t size, void *arena) {
     return arena_alloc(arena, size, 1);
 }
 
@@ -60,7 +60,7 @@ static bool start_regex_engine(SchemaLoader *loader, Place place) {
         return false;
     }
     loader->schema->regex = entry();
-    loader->schema->engine = loader->schema->regex->create(allocate, loader->arena);
+    loader->schema->engine = loader->schema->regex->create(regex_allocate, loader->arena);
     return true;
 }
 

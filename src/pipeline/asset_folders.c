@@ -10,6 +10,8 @@ typedef struct Scan {
     AssetIndex *index;
     Arena *arena;
     IndexedFolder *made;
+    size_t source_count;  // That have been listed.
+    StrMap first_sources; // By a file's name in lower case.
 } Scan;
 
 int assets_compare(const void *a, const void *b) {
@@ -60,6 +62,11 @@ static bool is_within_limits(Scan *scan, const FolderSource *source, size_t coun
     return false;
 }
 
+static bool is_shadowed(Scan *scan, Str name) {
+    uint32_t own = (uint32_t)scan->source_count;
+    return str_map_add(scan->arena, &scan->first_sources, folded_copy(scan->arena, name), own) != own;
+}
+
 static void add_entry(Scan *scan, const FolderSource *source, const FolderEntry *entry) {
     NameFolder *folder = &scan->made->folder;
     Str file = child_of(scan->arena, source->path, entry->name);
@@ -67,9 +74,12 @@ static void add_entry(Scan *scan, const FolderSource *source, const FolderEntry 
     if (entry->is_link)
         VEC_PUSH(scan->arena, &folder->paths, file);
     FolderSource inner = {file, name, place_of_file(file), source->depth + 1, source, entry->is_link};
+    const O3deLayout *layout = &scan->table->settings->o3de;
     if (!entry->is_folder) {
-        VEC_PUSH(scan->arena, &folder->assets, (Asset){name, file, asset_kind_of(scan->table->settings, name), false});
-    } else if (!entry->is_link || !is_loop(scan, &inner)) {
+        if (!layout->has_roots || !is_shadowed(scan, entry->name))
+            VEC_PUSH(scan->arena, &folder->assets,
+                     (Asset){name, file, asset_kind_of(scan->table->settings, name), false});
+    } else if ((!entry->is_link || !is_loop(scan, &inner)) && str_index(&layout->skipped, file) == NOT_FOUND) {
         FolderSources *sources = inner_sources(scan, entry->name);
         VEC_PUSH(scan->arena, sources, inner);
         folder->inner_digest = digest_join(folder->inner_digest, (Digest){hash_quick(file), entry->is_link});
@@ -80,6 +90,7 @@ static void list_source(Scan *scan, const FolderSource *source) {
     NameFolder *folder = &scan->made->folder;
     FolderListing listing;
     int error = looks_list(scan->index->looks, source->path, &listing);
+    scan->source_count++;
     VEC_PUSH(scan->arena, &folder->paths, source->path);
     if (error &&
         !packages_report(scan->index->fs, path_join(scan->arena, scan->index->root, source->path), folder->problems))
@@ -136,7 +147,7 @@ static void index_names(Scan *scan) {
 static const IndexedFolder *make_folder(const AssetTable *table, Str key, const IndexedFolder *outer) {
     AssetIndex *index = table->index;
     Arena *arena = index->arena;
-    Scan scan = {table, index, arena, ARENA_NEW(arena, IndexedFolder)};
+    Scan scan = {table, index, arena, .made = ARENA_NEW(arena, IndexedFolder)};
     NameFolder *folder = &scan.made->folder;
     *folder = (NameFolder){str_copy(arena, key), .problems = diags_create(arena)};
     list_prefixed(&scan);

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "os/program.h"
+#include "pipeline/o3de_project.h"
 #include "pipeline/schemas.h"
 
 #include <stdlib.h>
@@ -57,10 +58,18 @@ static Digest asset_fact(const Project *project, Str name) {
 }
 
 static Digest scene_rules(const Settings *settings, Str scene_name) {
-    Digest digest = {0};
+    Digest digest = {settings->o3de.is_project, 0};
     for (const Rule *rule = settings->rules.items; rule && rule < settings->rules.items + settings->rules.count; rule++)
         if (rule->manifest_digest.low && patterns_match(&rule->match, scene_name))
             digest = digest_join(digest, rule->manifest_digest);
+    return digest;
+}
+
+static Digest script_setting(const Project *project) {
+    Arena scratch = {0};
+    ScriptSetting setting = o3de_script_setting(&scratch, project);
+    Digest digest = with_list(with_text(digest_of(script_python(&scratch)), setting.platform), &setting.module_folders);
+    arena_free(&scratch);
     return digest;
 }
 
@@ -127,7 +136,7 @@ static Digest digest_of_fact(void *user, uint32_t topic, Str key) {
                    ? digest_of(pipeline->project->trial.record)
                    : (Digest){settings_records_identity(&pipeline->project->settings, key), 0};
     case FACT_SCENE_RULES: return scene_rules(&pipeline->project->settings, key);
-    case FACT_SCRIPTS: return scripts_fact(pipeline, key);
+    case FACT_SCRIPTS: return key.size ? scripts_fact(pipeline, key) : script_setting(pipeline->project);
     case FACT_TEXTURE_USAGE: return (Digest){texture_usage(&pipeline->project->settings, key), 0};
     case FACT_TEXTURE_OPTIONS:
         return texture_options_digest(&pipeline->project->settings, pipeline->project->textures, key);
@@ -162,12 +171,12 @@ static bool to_guard(void *user, Arena *arena, Fact *fact) {
     case FACT_ASSET: *fact = (Fact){FACT_FOLDER, assets_folder_key(arena, fact->key)}; return true;
     case FACT_NEIGHBOURS: fact->topic = FACT_FOLDER; return true;
     case FACT_PATH_SPELLINGS: *fact = (Fact){FACT_PATH_LISTING, str_copy(arena, path_folder(fact->key))}; return true;
+    case FACT_SCRIPTS: return fact->key.size == 0;
     case FACT_TOOL_RULES: *fact = (Fact){.topic = FACT_TOOLS}; return true;
     case FACT_IMPORT_OPTIONS:
     case FACT_IDENTITY:
     case FACT_PREFAB_RULES:
     case FACT_SCENE_RULES:
-    case FACT_SCRIPTS:
     case FACT_MESH_OPTIONS:
     case FACT_HULL_POINTS:
     case FACT_TEXTURE_USAGE:
@@ -204,6 +213,7 @@ static bool to_basis(Fact *guard) {
 // All that decides which asset is of which kind, and what the rules say of it.
 static Digest settings_digest(const Project *project) {
     Digest digest = with_text(digest_of(project->settings.text), project->state_folder);
+    digest = with_list(with_number(digest, project->settings.o3de.is_project), &project->settings.o3de.skipped);
     digest = with_number(digest, project->settings.is_other_engines);
     for (size_t i = 0; i < project->assets.folders.count; i++)
         digest = with_text(digest, project->assets.folders.items[i].path);

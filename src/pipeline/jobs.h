@@ -58,7 +58,7 @@ typedef enum FactTopic {
     FACT_IMAGE_FOLDERS,
     FACT_LIBRARY,         // By a module's name: which build of its library there is.
     FACT_SCENE_RULES,     // By a scene's name: the manifests and import options that rules give it.
-    FACT_SCRIPTS,         // By a scene's name.
+    FACT_SCRIPTS,         // By a scene's name; or without one, what O3DE's scripts are told.
     FACT_TEXTURE_USAGE,   // By an image's name.
     FACT_TEXTURE_OPTIONS, // By a texture's.
     FACT_TABLE_RULES,     // By an asset's name, like the next.

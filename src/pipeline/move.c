@@ -2,12 +2,13 @@
 #include "pipeline/move.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "import/o3de/manifest.h"
 #include "os/program.h"
 #include "pipeline/identities.h"
 #include "pipeline/packages.h"
 #include "prefab/edit/transaction.h"
 
-static const char *const SIDE_SUFFIXES[] = {IDENTITY_SUFFIX, MANIFEST_SUFFIX};
+static const char *const SIDE_SUFFIXES[] = {IDENTITY_SUFFIX, MANIFEST_SUFFIX, ASSETINFO_SUFFIX};
 
 static void refuse(Mover *mover, Str file, const char *why) {
     diag_report(mover->plan->diags, DIAG_EDIT_REFUSED, place_of_file(file), "nothing was moved: %s", why);

@@ -2,6 +2,8 @@
 #include "import/unity/files.h"
 
 #include "base/path.h"
+#include "import/o3de/manifest.h"
+#include "pipeline/o3de_project.h"
 #include "pipeline/packages.h"
 #include "pipeline/plain_files.h"
 #include "pipeline/sources.h"
@@ -142,6 +144,7 @@ bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Pro
     project->textures = platform->textures;
     choose_headers(arena, project, platform, options);
     project->looks = looks_open(arena, project->fs, project->root);
+    o3de_project_adopt(arena, project);
     assets_open(arena, project->fs, project->looks, project->root, &project->settings, &project->assets);
     for (size_t i = 0; i < project->assets.folders.count; i++)
         project->settings.is_other_engines |= is_unity_folder(project->looks, project->assets.folders.items[i].path);
@@ -186,10 +189,13 @@ Str project_scene_name(Arena *arena, Project *project, Str argument) {
         !os_real_path(arena, argument).size)
         return name;
     Str file = project_path_from_root(arena, project, argument);
-    Str manifest = str_format(arena, "%.*s" MANIFEST_SUFFIX, STR_ARG(file));
+    static const char *const suffixes[] = {MANIFEST_SUFFIX, ASSETINFO_SUFFIX};
     assets_add(arena, &project->assets, path_file_name(file), file);
-    if (exists(arena, project->fs, project->root, manifest))
-        assets_add(arena, &project->assets, path_file_name(manifest), manifest);
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        Str manifest = str_format(arena, "%.*s%s", STR_ARG(file), suffixes[i]);
+        if (exists(arena, project->fs, project->root, manifest))
+            assets_add(arena, &project->assets, path_file_name(manifest), manifest);
+    }
     return path_file_name(file);
 }
 

@@ -1,9 +1,11 @@
 // The jobs that start from a scene file.
+#include "generate/assetinfo.h"
 #include "import/shapes/shapes.h"
 #include "import/unity/model.h"
 #include "pipeline/convert.h"
 #include "pipeline/identities.h"
 #include "pipeline/material_jobs.h"
+#include "pipeline/o3de_project.h"
 
 static bool read_scene_bytes(Run *run, const Asset *asset, ImportRequest *request) {
     if (str_is(asset->name, SHAPES_SCENE))
@@ -44,6 +46,9 @@ static void put_products(Run *run, const Generated *generated) {
     const Generation *generation = generated->generation;
     SceneView *view = generation->view;
     Parts parts = {0};
+    Str groups = generation_describe_groups(generated->generation);
+    if (groups.size)
+        run_put_product(run, PRODUCT_GROUPS, groups);
     put_mesh_parts(run, generation, &parts);
     put_animation_parts(run, generation, &parts);
     put_material_parts(run, generation, &parts);
@@ -67,13 +72,15 @@ static void put_products(Run *run, const Generated *generated) {
 void job_generate(Run *run) {
     const Pipeline *pipeline = pipeline_of(run);
     const Asset *asset = job_subject(run);
-    Views *views = job_views(job_reader(run));
+    JobReader *reader = job_reader(run);
+    Views *views = job_views(reader);
     SceneView *view = asset && job_has_types(run) ? views->open(views, asset->name, (Place){0}, run->diags) : NULL;
     Generated generated;
     if (!view)
         return;
     ScriptRequest request = settings_scripts(&pipeline->project->settings, asset->name);
     run_depend_on_fact(run, FACT_SCRIPTS, asset->name);
-    if (script_generate(pipeline->scripts, &request, view, &generated))
+    o3de_add_scripts(reader, view, &request);
+    if (run->diags->error_count == 0 && script_generate(pipeline->scripts, &request, view, &generated))
         put_products(run, &generated);
 }

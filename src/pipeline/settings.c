@@ -246,7 +246,7 @@ bool patterns_match(const Patterns *patterns, Str name) {
 }
 
 ImportOptions settings_import_options(const Settings *settings, Str scene_name) {
-    ImportOptions options = {.for_prefabs = true};
+    ImportOptions options = {.for_prefabs = true, .folding = settings->o3de.is_project ? FOLD_NEVER : FOLD_IF_PRESENT};
     for (size_t i = 0; i < settings->rules.count; i++) {
         const Rule *rule = &settings->rules.items[i];
         if (rule->sets_folding && patterns_match(&rule->match, scene_name))

@@ -64,6 +64,14 @@ typedef struct CacheChoice {
     bool is_read_only;
 } CacheChoice;
 
+// What o3de_project.h finds out about the folder.
+typedef struct O3deLayout {
+    bool is_project;
+    bool has_roots; // They are the asset folders. Of two files with one name, the earlier folder's counts.
+    StrVec skipped; // Folders inside those that they do not include.
+    StrVec gems;
+} O3deLayout;
+
 typedef struct Settings {
     Str text;
     bool lists_types;
@@ -81,6 +89,7 @@ typedef struct Settings {
     Json json;       // For the main thread only.
     StrVec checkout; // A command that makes a file writable.
     CacheChoice cache;
+    O3deLayout o3de;
 } Settings;
 
 // `root` is missing for a project without the file.

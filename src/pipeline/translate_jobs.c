@@ -8,10 +8,7 @@ typedef struct JobTranslation {
 } JobTranslation;
 
 static const TranslateRules *rules_for(Translation *translation, Str name) {
-    Run *run = ((JobTranslation *)translation)->reader->run;
-    TranslateRules rules = settings_translate_rules(run->arena, &pipeline_of(run)->project->settings, name);
-    run_depend_on_fact(run, FACT_TRANSLATE_RULES, name);
-    return arena_copy(run->arena, &rules, 1, sizeof rules);
+    return job_translate_rules(((JobTranslation *)translation)->reader->run, name);
 }
 
 // Its own job gives its diagnostics, so it is not opened unless that has gone well.
@@ -33,15 +30,22 @@ static bool open_scene(Translation *translation, Str name, const Scene **scene, 
     return true;
 }
 
+static Str read_groups(Translation *translation, Str name) {
+    Str text = {0};
+    run_read_product(((JobTranslation *)translation)->reader->run, (JobName){JOB_GENERATE, name}, PRODUCT_GROUPS,
+                     &text);
+    return text;
+}
+
 static Str translate_subject(Run *run, Str (*translate)(Translation *translation)) {
     const Asset *asset = job_subject(run);
     if (!asset || !job_has_types(run))
         return (Str){0};
     JobReader *reader = job_reader(run);
     Found file = reader->reader.read_file(&reader->reader, asset->file);
-    JobTranslation job = {
-        {run->arena, &reader->reader, run->diags, asset->name, asset->file, file.bytes, rules_for, open_scene},
-        .reader = reader};
+    JobTranslation job = {{run->arena, &reader->reader, run->diags, asset->name, asset->file, file.bytes, rules_for,
+                           open_scene, read_groups},
+                          .reader = reader};
     return found_file_or_report(&file, asset->file, place_of_file(asset->file), run->diags)
                ? translate(&job.translation)
                : (Str){0};

@@ -1,7 +1,9 @@
 #include "pipeline/views.h"
 
+#include "generate/assetinfo.h"
 #include "pipeline/identities.h"
 #include "pipeline/image_search.h"
+#include "pipeline/o3de_project.h"
 
 typedef struct JobViews {
     Views views;
@@ -87,7 +89,8 @@ static SceneView *open_new(JobViews *job, const Found *found) {
     view->keys = scene_keys_load(run->arena, keys);
     add_rules(job, view);
     add_side_file(view);
-    return run->diags->error_count == errors && view_prepare(view) ? view : NULL;
+    o3de_read_assetinfo(job->reader, view);
+    return run->diags->error_count == errors && view_prepare(view) && assetinfo_open(view) ? view : NULL;
 }
 
 static SceneView *open_view(Views *views, Str name, Place place, Diags *diags) {
@@ -151,12 +154,28 @@ static bool is_cut_out(Views *views, Str image_name) {
     return texture_options(&project->settings, project->textures, image_name).alpha_cutoff > 0;
 }
 
+const TranslateRules *job_translate_rules(Run *run, Str name) {
+    TranslateRules rules = settings_translate_rules(run->arena, &pipeline_of(run)->project->settings, name);
+    run_depend_on_fact(run, FACT_TRANSLATE_RULES, name);
+    return arena_copy(run->arena, &rules, 1, sizeof rules);
+}
+
+static const TranslateRules *translate_rules(Views *views, Str name) {
+    return job_translate_rules(((JobViews *)views)->reader->run, name);
+}
+
+static ScriptSetting script_setting(Views *views) {
+    Run *run = ((JobViews *)views)->reader->run;
+    run_depend_on_fact(run, FACT_SCRIPTS, (Str){0});
+    return o3de_script_setting(run->arena, pipeline_of(run)->project);
+}
+
 Views *job_views(JobReader *reader) {
     Run *run = reader->run;
     JobViews *job = ARENA_NEW(run->arena, JobViews);
-    job->views = (Views){run->arena, &reader->reader, run->diags,   &pipeline_of(run)->project->settings.prefab_rules,
-                         open_view,  load_geometry,   load_lineage, find_image,
-                         is_cut_out};
+    job->views = (Views){run->arena, &reader->reader, run->diags,    &pipeline_of(run)->project->settings.prefab_rules,
+                         open_view,  load_geometry,   load_lineage,  find_image,
+                         is_cut_out, translate_rules, script_setting};
     job->reader = reader;
     run_depend_on_fact(run, FACT_PREFAB_RULES, (Str){0});
     return &job->views;
@@ -166,8 +185,10 @@ bool query_generate(Reader *reader, Str scene_name, ScriptRequest request, Gener
     Views *views = job_views((JobReader *)reader);
     const Pipeline *pipeline = pipeline_of(((JobReader *)reader)->run);
     SceneView *view = views->open(views, scene_name, (Place){0}, views->diags);
-    if (view && request.scripts.count == 0)
+    if (view && request.scripts.count == 0) {
         request.scripts = settings_scripts(&pipeline->project->settings, view->name).scripts;
+        o3de_add_scripts((JobReader *)reader, view, &request);
+    }
     return view && script_generate(pipeline->scripts, &request, view, generated);
 }
 

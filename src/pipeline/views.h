@@ -9,7 +9,11 @@
 // The importing job has a product for each.
 Str product_of_section(SceneSection section);
 
+// Of the generating job: what a translation's `read_groups` gives.
+#define PRODUCT_GROUPS STR("groups")
+
 Views *job_views(JobReader *reader);
+const TranslateRules *job_translate_rules(Run *run, Str name);
 
 // Each blocks the job if that product's job failed. What they load is not converted.
 bool job_read_or_block(Run *run, JobKindId kind, Str scene_name, Str product, Str *bytes);

@@ -154,6 +154,7 @@ typedef struct Scene {
     VEC(LodGroup) lod_groups;
     VEC(Clip) clips;
     Properties properties;
+    Vec3 file_up; // The axis that is up in an FBX file. Otherwise zero.
     // What another engine's import settings ask for.
     struct {
         double scale;  // Zero for none.

@@ -103,6 +103,7 @@ static void transfer_outline(Wire *wire, Scene *scene) {
         WIRE_ARRAY(wire, group->thresholds, group->threshold_count);
     }
     transfer_properties(wire, &scene->properties);
+    WIRE_PLAIN(wire, scene->file_up);
     WIRE_PLAIN(wire, scene->engine.scale);
     WIRE_PLAIN(wire, scene->engine.root);
     WIRE_PLAIN(wire, scene->engine.has_root);

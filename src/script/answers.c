@@ -159,7 +159,13 @@ static const struct {
                {"prefabs", answer_prefabs},
                {"prefab file", answer_prefab_file},
                {"component", answer_component},
-               {"subject", answer_subject}};
+               {"subject", answer_subject},
+               {"o3de scene", answer_o3de_scene},
+               {"o3de setting", answer_o3de_setting},
+               {"o3de manifest", answer_o3de_manifest},
+               {"o3de graph", answer_o3de_graph},
+               {"o3de type", answer_o3de_type},
+               {"o3de types", answer_o3de_types}};
 
 bool conversation_answer(Conversation *conversation) {
     Arena scratch = {0};

@@ -52,6 +52,14 @@ void answer_find(Exchange *exchange);
 void answer_select(Exchange *exchange);
 void answer_geometry(Exchange *exchange);
 
+// o3de_answers.c
+void answer_o3de_scene(Exchange *exchange);
+void answer_o3de_setting(Exchange *exchange);
+void answer_o3de_manifest(Exchange *exchange);
+void answer_o3de_graph(Exchange *exchange);
+void answer_o3de_type(Exchange *exchange);
+void answer_o3de_types(Exchange *exchange);
+
 // pool.c. A process is only ever given the same scripts again.
 typedef struct ScriptWorker {
     Channel channel;

@@ -148,6 +148,8 @@ static bool send_request(ScriptRun *run) {
     json_begin_object(&writer);
     json_write_string(json_member(&writer, "scene"), run->view->name);
     json_write_strings(json_member(&writer, "scripts"), &request->scripts);
+    json_write_uint(json_member(&writer, "o3de"), request->o3de_count);
+    json_write_bool(json_member(&writer, "continues"), request->continues);
     json_write_double(json_member(&writer, "seconds"), request->debugging.is_interactive ? 0 : request->seconds);
     json_write_bool(json_member(&writer, "pdb"), request->debugging.wants_pdb);
     json_write_uint(json_member(&writer, "debugpy"), request->debugging.debugpy_port);

@@ -25,7 +25,9 @@ typedef struct Debugging {
 } Debugging;
 
 typedef struct ScriptRequest {
-    StrVec scripts; // From the project's folder. They run in turn.
+    StrVec scripts;    // From the project's folder. They run in turn.
+    size_t o3de_count; // So many of the first are O3DE's. Python tells that of the others by their text.
+    bool continues;    // If the last of those returns a manifest that does not load.
     double seconds;
     Debugging debugging;
 } ScriptRequest;

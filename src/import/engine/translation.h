@@ -18,4 +18,6 @@ typedef struct Translation {
     const TranslateRules *(*rules_for)(struct Translation *translation, Str name);
     // A scene's nodes as its prefab has them, without geometry. False if it has errors, which are reported.
     bool (*open_scene)(struct Translation *translation, Str name, const Scene **scene, const SceneKeys **keys);
+    // JSON, or nothing: under "meshes" a scene's mesh groups with their materials by slot, and its O3DE manifest.
+    Str (*read_groups)(struct Translation *translation, Str name);
 } Translation;

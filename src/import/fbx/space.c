@@ -56,6 +56,7 @@ void fbx_read_settings(Fbx *fbx) {
         fbx_fail(file, record, "the file's unit is %g cm", centimetres);
     fbx->unit = fbx->import->request->options.ignores_unit ? 1 : centimetres / 100;
     fbx->frames[FRAME_ROOT] = read_axes(&fbx->properties);
+    fbx->scene->file_up = matrix_column(&fbx->frames[FRAME_ROOT], 1);
     fbx->frame_rate = read_frame_rate(&fbx->properties);
     fbx_user_properties(&fbx->properties, &fbx->scene->properties);
     fbx->from_blender = str_starts_with(fbx_child_value(file, header, "Creator").bytes, "Blender") ||
