@@ -60,6 +60,13 @@ static Str unity_root(Converter *converter, Str folder) {
     return outermost;
 }
 
+// A project needs no settings if it has its assets where they are looked for.
+static Str plain_root(Str folder) {
+    while (folder.size > 1 && !str_is(path_file_name(folder), "assets"))
+        folder = path_folder(folder);
+    return folder.size > 1 ? path_folder(folder) : (Str){0};
+}
+
 // Without its project's own files, it is where the prefabs that the file nests are found from.
 static Str o3de_root(Arena *arena, Str folder, Str file) {
     Str root = holder_above(arena, folder, STR("project.json"));
@@ -83,7 +90,11 @@ static bool open_project_of(Converter *converter, Str path, bool is_folder) {
     Str folder = package.size ? path_folder(package) : is_folder ? path : path_folder(path);
     Str current = holds(arena, here, SETTINGS_FILE) ? here : (Str){0};
     Str own = holder_above(arena, folder, STR(SETTINGS_FILE));
-    const Str roots[] = {current, own, unity_root(converter, folder), package.size ? (Str){0} : here,
+    const Str roots[] = {current,
+                         own,
+                         unity_root(converter, folder),
+                         str_equal(plain_root(here), plain_root(folder)) ? (Str){0} : plain_root(folder),
+                         package.size ? (Str){0} : here,
                          package.size ? (Str){0} : o3de_root(arena, folder, path)};
     for (size_t i = 0; i < COUNT_OF(roots); i++)
         if (has_in_assets(converter, roots[i], path))
