@@ -1,10 +1,11 @@
 """precast convert on Unity's and O3DE's files."""
+import json
 import shutil
 import struct
 
 import pytest
 
-from support import images, program
+from support import images, o3de, program
 from support.converting import assert_same_asset, project_in
 from support.heavy import CORPUS, needs_corpus
 from support.packages import package_of_project
@@ -159,6 +160,27 @@ def test_a_package_gives_what_its_project_does(unity, tmp_path):
     assert_same_asset(unity, "Level.unity", project_in(tmp_path / "out"), "a.prefab.json")
 
 
+@pytest.mark.parametrize("marker", [{"project_name": "Game"}, None])
+def test_an_o3de_level_brings_its_prefabs_and_its_scenes_manifests(tmp_path, marker):
+    game = project_in(tmp_path / "Game")
+    wheel = o3de.entity("Wheel", o3de.model("cars/tire.azmodel", "Cars/car.fbx"), Translate=[1, 2, 3])
+    moved = o3de.patch("replace", "/Entities/wheel/Name", "Spare")
+    game.write("Cars/car.fbx", (program.CARS / "v1/car_basic.fbx").read_bytes())
+    game.write("Cars/car.fbx.assetinfo", {"values": [o3de.group("Tire", ["RootNode.tire"])]})
+    game.write("Prefabs/Wheel.prefab", o3de.prefab(wheel=wheel))
+    game.write("Maps/One.prefab", o3de.prefab(instances={"a": o3de.instance("Prefabs/Wheel.prefab", moved)}))
+    if marker:
+        game.write("project.json", marker)
+    (tmp_path / "elsewhere").mkdir()
+    for _ in range(2):
+        assert program.run("convert", game.root / "Maps/One.prefab", "-o", "../out/One.prefab.json", "--with-deps",
+                           cwd=tmp_path / "elsewhere").diagnostics == []
+    pairs = dict(assert_same_asset(game, "Maps/One.prefab", project_in(tmp_path / "out"), "One.prefab.json"))
+    assert pairs["Cars/car.fbx#mesh/Tire"] == "Cars/car.fbx#mesh/Tire"
+    [nested] = json.loads((tmp_path / "out/One.prefab.json").read_text())["entities"].values()
+    assert (nested["prefab"], nested["overrides"]) == ("Prefabs/Wheel.prefab.json", {"wheel": {"name": "Spare"}})
+
+
 def copy_of(folder, tmp_path):
     shutil.copytree(CORPUS / folder, tmp_path / "source", copy_function=shutil.copyfile)
     for path in [tmp_path / "source", *(tmp_path / "source").rglob("*")]:
@@ -179,7 +201,8 @@ def test_a_package_of_real_files_spawns_what_its_project_does(bare, tmp_path):
 
 @needs_corpus
 @pytest.mark.parametrize("folder", ["unity/androidxr-6000", "unity/dodgeball-2020", "unity/googlevr-5.6",
-                                    "unity/unidot-fbx-tests"])
+                                    "unity/unidot-fbx-tests", "o3de/development", "o3de/at-4588cb605d",
+                                    "o3de/at-4d11131566", "o3de/at-33d2511824"])
 def test_every_scene_and_prefab_of_the_corpus_converts(folder, tmp_path):
     source = copy_of(folder, tmp_path)
     files = source.run("convert", ".", "-o", tmp_path / "out", "--with-deps").succeeds()["files"]

@@ -5,7 +5,8 @@ from support.project import Project
 def without_names(value, pairs):
     """Asset names differ between projects, so they are gathered in `pairs` and left out."""
     if isinstance(value, dict):
-        return {key: without_names(each, pairs) for key, each in value.items()}
+        return {key: each if key in ("name", "path") and "id" in value else without_names(each, pairs)
+                for key, each in value.items()}
     if isinstance(value, list):
         return [without_names(each, pairs) for each in value]
     if isinstance(value, str) and value.split("#")[0].lower().endswith(ENDINGS):

@@ -34,7 +34,8 @@ typedef struct Converter {
     Str folder;        // Absolute.
     Str prefix;        // Of the folder's names in the project that it is in.
     bool is_in_project;
-    bool is_below_project;
+    bool is_in_o3de_project;
+    bool is_below_project; // A project would be found above it, whether or not it is in an asset folder of that.
     VEC(Brought) brought;
     StrMap brought_indices;
     StrMap places; // In lower case.

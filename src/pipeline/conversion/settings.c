@@ -4,6 +4,8 @@
 #include "base/path.h"
 #include "json/tidy.h"
 
+#define O3DE_MARKER "{ \"project_name\": \"Converted\" }"
+
 // The rest says where the source's files are, or how its team works.
 static const char *const SHARED_KEYS[] = {"tags", "layers", "orphans", "platforms", NULL};
 static const char *const OWN_RULE_KEYS[] = {"match", "translate", "schema", NULL};
@@ -83,14 +85,44 @@ static Str settings_text(Converter *converter, Str types_file, Str rules) {
     return json_tidy(arena, buffer_text(&text));
 }
 
-// Without settings, such a folder would be taken for the only asset folder.
+// Without settings, such a folder would be taken for the only asset folder, or for O3DE's sample project.
 static bool has_assets_folder(const Converter *converter) {
     for (size_t i = 0; i < converter->outputs.count; i++) {
         Str place = str_skip(converter->outputs.items[i].path, converter->folder.size + 1);
-        if (str_equal_folded(str_cut(&place, '/'), STR("assets")))
+        Str top = str_cut(&place, '/');
+        if (str_equal_folded(top, STR("assets")) || str_is(top, "AutomatedTesting"))
             return true;
     }
     return false;
+}
+
+// In O3DE's projects, scenes are imported as O3DE does it.
+static bool needs_o3de_marker(const Converter *converter) {
+    for (size_t i = 0; converter->project.settings.o3de.is_project && i < converter->brought.count; i++)
+        if (converter->brought.items[i].treatment == TREAT_COPY &&
+            assets_find(&converter->project.assets, converter->brought.items[i].name)->kind == ASSET_SCENE)
+            return true;
+    return false;
+}
+
+static Str on_one_line(Arena *arena, Str json) {
+    return json_compact(arena, json_parse(arena, (Str){0}, json, (JsonOptions){0}, NULL));
+}
+
+// An earlier conversion may have left what this one needs.
+static void warn_of_settings(Converter *converter, Str settings, Str rules) {
+    Arena *arena = converter->arena;
+    Str present = {0};
+    os_disk()->read(os_disk(), arena, path_join(arena, converter->folder, STR(SETTINGS_FILE)), &present);
+    bool lacks_marker = needs_o3de_marker(converter) && !converter->is_in_o3de_project;
+    if (!lacks_marker && (str_equal(present, settings) ||
+                          (rules.size && str_find_text(on_one_line(arena, present), rules) != NOT_FOUND)))
+        return;
+    diag_report(converter->diags, DIAG_EDIT_PARTIAL, (Place){0},
+                "the output's folder gets no settings, since it has other files or is a project's, so the result may "
+                "build differently");
+    diag_note(converter->diags, "fix: convert into a new folder, or add what is needed of these: %.*s%s",
+              STR_ARG(on_one_line(arena, settings)), lacks_marker ? ", and a project.json with " O3DE_MARKER : "");
 }
 
 // Settings change what project a folder belongs to, so only an empty one gets them.
@@ -110,21 +142,15 @@ void convert_settings(Converter *converter, const TypeSet *types) {
     Str rules = rules_text(converter);
     Str text = settings_text(converter, own_types.size ? types_file : (Str){0}, rules);
     bool is_vital = rules.size || converter->image_folders.count ||
+                    (needs_o3de_marker(converter) && !converter->is_in_o3de_project) ||
                     (!converter->is_in_project && (converter->is_below_project || has_assets_folder(converter)));
     bool is_written = is_empty && (converter->is_in_project ? converter->prefix.size > 0 : is_vital);
-    Str present = {0};
-    os_disk()->read(os_disk(), arena, path_join(arena, converter->folder, STR(SETTINGS_FILE)), &present);
     if (own_types.size && (is_written || (!converter->is_in_project && !has_types)))
         converter_add_output(converter, types_file, (Output){.bytes = own_types});
-    if (is_written) {
+    if (is_written && needs_o3de_marker(converter))
+        converter_add_output(converter, STR("project.json"), (Output){.bytes = STR(O3DE_MARKER "\n")});
+    if (is_written)
         converter_add_output(converter, STR(SETTINGS_FILE), (Output){.bytes = text});
-    } else if (is_vital && (!rules.size || str_find_text(json_compact(arena, json_parse(arena, (Str){0}, present,
-                                                                                        (JsonOptions){0}, NULL)),
-                                                         rules) == NOT_FOUND)) {
-        diag_report(converter->diags, DIAG_EDIT_PARTIAL, (Place){0},
-                    "the output's folder gets no settings, since it has other files or is a project's, so the result "
-                    "may build differently");
-        diag_note(converter->diags, "fix: convert into a new folder, or add what is needed of these: %.*s",
-                  STR_ARG(json_compact(arena, json_parse(arena, (Str){0}, text, (JsonOptions){0}, NULL))));
-    }
+    else if (is_vital)
+        warn_of_settings(converter, text, rules);
 }

@@ -37,16 +37,24 @@ static bool open_at(Converter *converter, Str root, Str only_folder, Diags *diag
     Settings *settings = &project->settings;
     Str path = path_relative(converter->arena, project->root, only_folder);
     settings->lists_assets = true;
+    settings->o3de.has_roots = false;
+    settings->o3de.skipped.count = 0;
     settings->asset_folders.count = 0;
     VEC_PUSH(converter->arena, &settings->asset_folders, (AssetFolder){path, .place = place_of_file(path)});
     assets_open(converter->arena, project->fs, project->looks, project->root, settings, &project->assets);
     return true;
 }
 
-static bool has_in_assets(Converter *converter, Str root, Str path) {
-    Project project;
-    return root.size && open_at(converter, root, (Str){0}, diags_create(converter->arena), &project) &&
-           project_name_of_path(converter->arena, &project, path).data;
+// A folder may also be one that holds asset folders, as the project's own does.
+static bool has_in_assets(Converter *converter, Str root, Str path, Project *project) {
+    Arena *arena = converter->arena;
+    Str rest;
+    if (!root.size || !open_at(converter, root, (Str){0}, diags_create(arena), project))
+        return false;
+    bool is_there = project_name_of_path(arena, project, path).data != NULL;
+    for (size_t i = 0; i < project->assets.folders.count && path_is_below(path, root, &rest); i++)
+        is_there |= path_is_below(path_join(arena, root, project->assets.folders.items[i].path), path, &rest);
+    return is_there;
 }
 
 // Empty if the folder is in none.
@@ -67,12 +75,21 @@ static Str plain_root(Str folder) {
     return folder.size > 1 ? path_folder(folder) : (Str){0};
 }
 
-// Without its project's own files, it is where the prefabs that the file nests are found from.
-static Str o3de_root(Arena *arena, Str folder, Str file) {
-    Str root = holder_above(arena, folder, STR("project.json"));
+// The outermost, since an engine's folder has the gems that its projects use.
+static Str o3de_root(Converter *converter, Str folder, Str path) {
+    Project project;
+    Str outermost = {0};
+    for (; folder.size > 1; folder = path_folder(folder))
+        if (has_in_assets(converter, folder, path, &project) && project.settings.o3de.is_project)
+            outermost = folder;
+    return outermost;
+}
+
+// For an O3DE prefab that has lost its project: where those that it nests are found from.
+static Str root_of_sources(Arena *arena, Str folder, Str file) {
+    Str root = {0};
     Str bytes = {0};
-    root = root.size ? root : holder_above(arena, folder, STR("gem.json"));
-    if (!root.size && str_ends_with_folded(file, ".prefab"))
+    if (str_ends_with_folded(file, ".prefab"))
         os_disk()->read(os_disk(), arena, file, &bytes);
     JSON_EACH (instance,
                json_get(json_parse(arena, file, bytes, (JsonOptions){.allow_duplicates = true}, NULL), "Instances")) {
@@ -85,19 +102,23 @@ static Str o3de_root(Arena *arena, Str folder, Str file) {
 // The current project comes first, since it may list the file's folder, and has the game's types.
 static bool open_project_of(Converter *converter, Str path, bool is_folder) {
     Arena *arena = converter->arena;
+    Project project;
     Str here = project_find_root(arena);
     Str package = package_of_path(path);
     Str folder = package.size ? path_folder(package) : is_folder ? path : path_folder(path);
-    Str current = holds(arena, here, SETTINGS_FILE) ? here : (Str){0};
+    bool has_settings = holds(arena, here, SETTINGS_FILE);
+    bool is_engines = has_in_assets(converter, here, path, &project) && project.settings.is_other_engines;
+    Str current = has_settings ? here : (Str){0};
     Str own = holder_above(arena, folder, STR(SETTINGS_FILE));
-    const Str roots[] = {current,
+    const Str roots[] = {is_engines ? here : current,
                          own,
                          unity_root(converter, folder),
                          str_equal(plain_root(here), plain_root(folder)) ? (Str){0} : plain_root(folder),
+                         o3de_root(converter, folder, path),
                          package.size ? (Str){0} : here,
-                         package.size ? (Str){0} : o3de_root(arena, folder, path)};
+                         is_folder && !package.size && !has_settings ? folder : root_of_sources(arena, folder, path)};
     for (size_t i = 0; i < COUNT_OF(roots); i++)
-        if (has_in_assets(converter, roots[i], path))
+        if (has_in_assets(converter, roots[i], path, &project))
             return open_at(converter, roots[i], (Str){0}, converter->diags, &converter->project);
     // A lone file joins a project that has settings, and finds its assets there.
     Str root = current.size ? current : own;
@@ -224,9 +245,11 @@ void converter_find_destination(Converter *converter) {
     if (!converter->is_below_project && !path_is_below(converter->folder, root = converter->project.root, &rest))
         return;
     if (!open_at(converter, root, (Str){0}, diags_create(arena), &project) ||
-        (!converter->is_below_project && !project.assets.folders.items[0].path.size))
+        (!converter->is_below_project && !project.settings.is_other_engines &&
+         !project.assets.folders.items[0].path.size))
         return;
     Str name = project_name_of_path(arena, &project, path_join(arena, converter->folder, STR("x")));
     converter->is_in_project = name.size > 0;
+    converter->is_in_o3de_project = name.size && project.settings.o3de.is_project;
     converter->prefix = path_folder(name);
 }
