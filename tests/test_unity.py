@@ -6,6 +6,7 @@ import re
 import pytest
 
 from support import program
+from support.materials import jobs_run
 from support.maths import assert_close, position
 from support.project import assert_like_a_clean_build
 from support.unity import (HEAD, RESOURCES, UnityProject, document, drawn, instance, nested, ref, script, stripped,
@@ -181,9 +182,7 @@ def test_builds_follow_what_unity_changes(unity):
     project.build()
     assert project.build()["built"] == 0
     unity.save("Other.prefab", thing(10, "Other"))
-    project.build("--timeline", "timeline.json")
-    assert "translate Other.prefab" in (project.root / "timeline.json").read_text()
-    assert "translate a.unity" not in (project.root / "timeline.json").read_text()
+    assert jobs_run(project, ("translate", "prefab")) == ["prefab Other.prefab", "translate Other.prefab"]
     (project.root / "Packages/carts").mkdir(parents=True)
     for name in ("Cart.prefab", "Cart.prefab.meta"):
         (project.root / "Assets" / name).rename(project.root / "Packages/carts" / name.replace("Cart", "Wagon"))
@@ -230,6 +229,7 @@ def test_files_as_tools_leave_them(unity, save):
 @pytest.mark.parametrize("old, new, words", [
     ("  m_Layer", "<<<<<<< HEAD\n  m_Layer", "merge conflict"), ("m_Name: Own", "m_Name: 'Own", "quote"),
     ("{fileID: 0}", "{fileID: 0", "bracket"), ("  m_Layer", "\tm_Layer", "tab"), ("&10", "&x", "should start like"),
+    ("  m_IsActive", "m_IsActive", "indented"),
     ("m_Name: Own", "m_Name: " + "[" * 1000, "limit of 200"),
 ], ids=lambda value: value[:12])
 def test_damage_is_reported_at_its_line(unity, old, new, words):

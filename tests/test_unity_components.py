@@ -50,7 +50,7 @@ def test_a_script_fills_the_component_of_its_name(unity):
         "waves": "01000000feffffff", "items": [{"name": "key", "count": 2}], "spare": {"rid": 7},
         "targets": [ref(11), ref()], "shell": ref(10, "Shell.prefab"), "weapon": ref(11400000, "Gun.asset"),
         "icon": ref(2800000, "icon.png"), "shape": CUBE, "reach": "Infinity",
-        "references": {"version": 2, "RefIds": [{"rid": 7, "data": {"name": "gem"}}]}})))["Turret"]
+        "references": {"version": 2, "RefIds": [{"rid": 7, "data": {"name": "gem"}}]}}))["Turret"]
     assert turret.pop("reach") > 1e38
     assert turret == {
         "max_speed": 2.5, "armed": True, "team": "TEAM_RED", "senses": ["SEES", "HEARS"], "title": "007",
@@ -237,6 +237,7 @@ def test_an_old_material_and_an_unknown_shader(unity):
 
 def test_data_files_are_built_only_when_something_needs_them(unity):
     unity.add("LightingData.asset", bytes(100))
+    unity.save("a.unity", thing(10, "A"))
     unity.add("results.mat", "MATLAB 5.0 MAT-file")
     assert not unity.project.build().diagnostics
     unity.project.run("pack", "-o", "all.pack").succeeds()

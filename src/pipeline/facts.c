@@ -57,6 +57,13 @@ static Digest asset_fact(const Project *project, Str name) {
                  : (Digest){0};
 }
 
+static Digest identity_fact(const Project *project, Str name) {
+    const Asset *asset = assets_find(&project->assets, name);
+    return str_equal(project->trial.scene, name)
+               ? digest_of(project->trial.record)
+               : (Digest){asset && settings_records_identity(&project->settings, name, asset->file), 0};
+}
+
 static Digest scene_rules(const Settings *settings, Str scene_name) {
     Digest digest = {settings->o3de.is_project, 0};
     for (const Rule *rule = settings->rules.items; rule && rule < settings->rules.items + settings->rules.count; rule++)
@@ -131,10 +138,7 @@ static Digest digest_of_fact(void *user, uint32_t topic, Str key) {
         return digest_join((Digest){options.folding, 0},
                            digest_of((Str){(const char *)&options.tolerance, sizeof(double)}));
     }
-    case FACT_IDENTITY:
-        return str_equal(pipeline->project->trial.scene, key)
-                   ? digest_of(pipeline->project->trial.record)
-                   : (Digest){settings_records_identity(&pipeline->project->settings, key), 0};
+    case FACT_IDENTITY: return identity_fact(pipeline->project, key);
     case FACT_SCENE_RULES: return scene_rules(&pipeline->project->settings, key);
     case FACT_SCRIPTS: return key.size ? scripts_fact(pipeline, key) : script_setting(pipeline->project);
     case FACT_TEXTURE_USAGE: return (Digest){texture_usage(&pipeline->project->settings, key), 0};
@@ -214,7 +218,7 @@ static bool to_basis(Fact *guard) {
 static Digest settings_digest(const Project *project) {
     Digest digest = with_text(digest_of(project->settings.text), project->state_folder);
     digest = with_list(with_number(digest, project->settings.o3de.is_project), &project->settings.o3de.skipped);
-    digest = with_number(digest, project->settings.is_other_engines);
+    digest = with_list(digest, &project->settings.engine_folders);
     for (size_t i = 0; i < project->assets.folders.count; i++)
         digest = with_text(digest, project->assets.folders.items[i].path);
     return digest;

@@ -13,7 +13,7 @@ static bool read_record(Run *run, const Asset *scene, Diags *diags, SceneIdentit
     run_depend_on_fact(run, FACT_IDENTITY, scene->name);
     if (str_equal(project->trial.scene, scene->name))
         return identities_read(run->arena, scene->file, project->trial.record, diags, recorded);
-    identity->is_recorded = settings_records_identity(&project->settings, scene->name) &&
+    identity->is_recorded = settings_records_identity(&project->settings, scene->name, scene->file) &&
                             !package_of_path(path_join(run->arena, project->root, scene->file)).size;
     if (!identity->is_recorded)
         return true;

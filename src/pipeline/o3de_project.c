@@ -107,7 +107,7 @@ void o3de_project_adopt(Arena *arena, Project *project) {
         add_gems(&survey, top, 0);
     else if (json_exists(read_marker(&survey, top, "engine")) || (may_guess && is_folder(&survey, top, SAMPLE_PROJECT)))
         add_engine(&survey);
-    settings->is_other_engines = settings->o3de.is_project = survey.roots.count > 0;
+    settings->o3de.is_project = survey.roots.count > 0;
     if (settings->lists_assets || !settings->o3de.is_project) {
         settings->o3de.skipped.count = 0;
         return;

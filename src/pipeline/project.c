@@ -147,7 +147,8 @@ bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Pro
     o3de_project_adopt(arena, project);
     assets_open(arena, project->fs, project->looks, project->root, &project->settings, &project->assets);
     for (size_t i = 0; i < project->assets.folders.count; i++)
-        project->settings.is_other_engines |= is_unity_folder(project->looks, project->assets.folders.items[i].path);
+        if (project->settings.o3de.is_project || is_unity_folder(project->looks, project->assets.folders.items[i].path))
+            VEC_PUSH(arena, &project->settings.engine_folders, project->assets.folders.items[i].path);
     if (!project->settings.lists_types)
         find_type_files(arena, project);
     return true;

@@ -257,8 +257,11 @@ ImportOptions settings_import_options(const Settings *settings, Str scene_name) 
     return options;
 }
 
-bool settings_records_identity(const Settings *settings, Str scene_name) {
-    bool has_identity = !settings->is_other_engines;
+bool settings_records_identity(const Settings *settings, Str scene_name, Str file) {
+    bool has_identity = true;
+    Str rest;
+    for (size_t i = 0; i < settings->engine_folders.count; i++)
+        has_identity &= !path_is_below(file, settings->engine_folders.items[i], &rest);
     if (import_translates(scene_name) || str_is(scene_name, SHAPES_SCENE))
         return false;
     for (size_t i = 0; i < settings->rules.count; i++) {

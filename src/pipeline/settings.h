@@ -77,7 +77,7 @@ typedef struct Settings {
     bool lists_types;
     bool lists_assets;
     bool lists_roots;
-    bool is_other_engines; // An asset folder is, so no identity files are put there unasked.
+    StrVec engine_folders; // Those that are another engine's, so no identity files are put there unasked.
     StrVec type_files;     // Those that are not headers.
     HeaderRequest headers; // All that does not depend on the platform or the job.
     VEC(AssetFolder) asset_folders;
@@ -97,7 +97,7 @@ bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings);
 
 bool patterns_match(const Patterns *patterns, Str name);
 ImportOptions settings_import_options(const Settings *settings, Str scene_name);
-bool settings_records_identity(const Settings *settings, Str scene_name);
+bool settings_records_identity(const Settings *settings, Str scene_name, Str file);
 TranslateRules settings_translate_rules(Arena *arena, const Settings *settings, Str name);
 ScriptRequest settings_scripts(const Settings *settings, Str scene_name);
 MeshOptions settings_mesh_options(const Settings *settings, Str scene_name);

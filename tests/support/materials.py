@@ -67,9 +67,8 @@ def first_pixel(project, texture):
     return cooked_levels(project, texture)[0].pixels()[0]
 
 
-def jobs_run(project):
+def jobs_run(project, kinds=("meshes", "outlines", "shape", "materials", "texture", "data", "prefab")):
     """Builds, and gives the jobs that cooked something, such as "texture a.png"."""
     project.build("--timeline", "timeline.json")
     events = json.loads((project.root / "timeline.json").read_text())["traceEvents"]
-    return sorted(each["name"] for each in events if each["cat"] == "built" and
-                  each["name"].split()[0] in ("meshes", "outlines", "shape", "materials", "texture", "data", "prefab"))
+    return sorted(each["name"] for each in events if each["cat"] == "built" and each["name"].split()[0] in kinds)

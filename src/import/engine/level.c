@@ -81,10 +81,10 @@ void level_count_unmapped(Level *level, Str what) {
     uint32_t index = str_map_get(&level->unmapped_indices, what);
     if (index == NO_INDEX) {
         what = str_copy(arena, what);
-        index = str_map_add(arena, &level->unmapped_indices, what, (uint32_t)level->unmapped.count);
-        VEC_PUSH(arena, &level->unmapped, (Unmapped){what, 0});
+        index = str_map_add(arena, &level->unmapped_indices, what, (uint32_t)level->unmapped_kinds.count);
+        VEC_PUSH(arena, &level->unmapped_kinds, what);
     }
-    level->unmapped.items[index].count++;
+    VEC_PUSH(arena, &level->unmapped, (Unmapped){index, level->counting_for});
 }
 
 // ---- Finishing

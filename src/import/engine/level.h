@@ -35,8 +35,8 @@ typedef struct LevelEntity {
 } LevelEntity;
 
 typedef struct Unmapped {
-    Str what;
-    size_t count;
+    uint32_t kind;
+    uint32_t entity;
 } Unmapped;
 
 struct Level {
@@ -48,9 +48,11 @@ struct Level {
     VEC(LevelEntity) entities; // The first is the root.
     StrMap keys;
     IndexVec rows; // Those that are present, depth first.
-    VEC(Unmapped) unmapped;
+    StrVec unmapped_kinds;
     StrMap unmapped_indices;
-    bool is_quiet; // Nothing is counted while this is set.
+    VEC(Unmapped) unmapped;
+    uint32_t counting_for; // What is counted belongs to this entity, and goes if that is left out.
+    bool is_quiet;         // Nothing is counted while this is set.
 };
 
 // Without entities. A missing file's level needs only a root, and its instances become placeholders.

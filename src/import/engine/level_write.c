@@ -217,21 +217,32 @@ static uint32_t *find_followers(Arena *arena, const Level *level) {
     return followers;
 }
 
-static int compare_unmapped(const void *a, const void *b) {
-    int order = COMPARE(((const Unmapped *)b)->count, ((const Unmapped *)a)->count);
+typedef struct Tally {
+    Str what;
+    size_t count;
+} Tally;
+
+static int compare_tallies(const void *a, const void *b) {
+    int order = COMPARE(((const Tally *)b)->count, ((const Tally *)a)->count);
     return order ? order : str_compare_items(a, b);
 }
 
 void level_report_unmapped(const Level *level) {
     Arena *arena = level->translation->arena;
-    size_t count = level->unmapped.count;
-    if (count == 0)
-        return;
-    Unmapped *sorted = arena_copy(arena, level->unmapped.items, count, sizeof *sorted);
+    size_t count = level->unmapped_kinds.count;
+    Tally *tallies = ARENA_RAW(arena, Tally, count);
     Buffer list = {.arena = arena};
-    sort_items(sorted, count, sizeof *sorted, compare_unmapped);
     for (size_t i = 0; i < count; i++)
-        buffer_format(&list, "%s%zu %.*s", i ? ", " : "", sorted[i].count, STR_ARG(sorted[i].what));
+        tallies[i] = (Tally){level->unmapped_kinds.items[i], 0};
+    for (size_t i = 0; i < level->unmapped.count; i++) {
+        Unmapped unmapped = level->unmapped.items[i];
+        tallies[unmapped.kind].count += unmapped.entity == 0 || level->entities.items[unmapped.entity].is_present;
+    }
+    sort_items(tallies, count, sizeof *tallies, compare_tallies);
+    for (size_t i = 0; i < count && tallies[i].count; i++)
+        buffer_format(&list, "%s%zu %.*s", i ? ", " : "", tallies[i].count, STR_ARG(tallies[i].what));
+    if (list.size == 0)
+        return;
     diag_report(level->diags, DIAG_UNMAPPED, place_of_file(level->file), "these have no mapping: %.*s",
                 STR_ARG(buffer_text(&list)));
     diag_note(level->diags, "fix: declare components and fields of those names, or map them under \"translate\" in a "

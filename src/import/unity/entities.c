@@ -114,6 +114,7 @@ static bool has_translation(uint32_t class_id) {
 static void translate_components(UnityPrefab *prefab, uint32_t entity, const IndexVec *objects) {
     UnityComponents running = {prefab, .entity = entity};
     level_clear(prefab->level, entity);
+    prefab->level->counting_for = entity;
     for (size_t i = 0; i < objects->count; i++) {
         UnitySubject subject = unity_subject(prefab, objects->items[i]);
         if (!has_translation(prefab->objects.items[subject.object].class_id))

@@ -14,7 +14,7 @@ typedef struct Parser {
     const char *line_end; // Before the line's break.
     const char *next;     // Where the next line starts.
     const char *end;
-    ptrdiff_t indent; // Of `at`. NO_INDENT at a document's header and at the end.
+    ptrdiff_t indent;   // Of `at`. NO_INDENT at a document's header and at the end.
     size_t blank_lines; // Before this one.
     size_t depth;
     VEC(Yaml) open; // The items so far of every container that is being read.
@@ -28,11 +28,14 @@ static Str rest_of_line(const Parser *parser) {
 static void fail(Parser *parser, const char *cause) {
     Str text = parser->file->text;
     Str line = rest_of_line(parser);
-    bool is_conflict = str_starts_with(line, "<<<<<<<") || str_starts_with(line, "=======") || str_starts_with(line, ">>>>>>>");
+    bool is_conflict =
+        str_starts_with(line, "<<<<<<<") || str_starts_with(line, "=======") || str_starts_with(line, ">>>>>>>");
     if (!parser->has_failed) {
-        diag_report(parser->diags, DIAG_SCENE_DAMAGED, (Place){parser->file->file, text, (size_t)(parser->at - text.data), line.size},
-                    "%s", is_conflict ? "this is a merge conflict's marker" : cause);
-        diag_note(parser->diags, is_conflict ? "fix: finish the merge" : "fix: save the file in Unity again, or restore it from version control");
+        diag_report(parser->diags, DIAG_SCENE_DAMAGED,
+                    (Place){parser->file->file, text, (size_t)(parser->at - text.data), line.size}, "%s",
+                    is_conflict ? "this is a merge conflict's marker" : cause);
+        diag_note(parser->diags, is_conflict ? "fix: finish the merge"
+                                             : "fix: save the file in Unity again, or restore it from version control");
     }
     parser->has_failed = true;
     parser->at = parser->line_end = parser->next = parser->end;
@@ -112,7 +115,7 @@ static void read_escape(Parser *parser, Buffer *text) {
     size_t wide = str_find(STR("N_LP"), letter);
     if (letter != 'x' && letter != 'u' && letter != 'U') {
         buffer_add_utf8(text, wide != NOT_FOUND ? (const uint32_t[]){0x85, 0xa0, 0x2028, 0x2029}[wide]
-                              : (uint8_t)(simple != NOT_FOUND ? meanings[simple] : letter));
+                                                : (uint8_t)(simple != NOT_FOUND ? meanings[simple] : letter));
         return;
     }
     uint32_t code = read_hex(parser, letter == 'x' ? 2 : letter == 'u' ? 4 : 8);
@@ -166,7 +169,8 @@ static size_t open_container(Parser *parser) {
 static void close_container(Parser *parser, size_t first, YamlKind kind, Yaml *value) {
     value->kind = (uint8_t)kind;
     value->size = (uint32_t)(parser->open.count - first);
-    value->items = value->size ? arena_copy(parser->arena, parser->open.items + first, value->size, sizeof(Yaml)) : NULL;
+    value->items =
+        value->size ? arena_copy(parser->arena, parser->open.items + first, value->size, sizeof(Yaml)) : NULL;
     parser->open.count = first;
     parser->depth--;
 }
@@ -279,7 +283,8 @@ static void read_value(Parser *parser, ptrdiff_t indent, bool has_key, Yaml *val
 static Yaml read_list_item(Parser *parser, ptrdiff_t indent) {
     Yaml item = {.key = parser->at++};
     skip_spaces(parser);
-    if (parser->at < parser->line_end && *parser->at != '{' && *parser->at != '[' && (is_at_dash(parser) || find_colon(parser))) {
+    if (parser->at < parser->line_end && *parser->at != '{' && *parser->at != '[' &&
+        (is_at_dash(parser) || find_colon(parser))) {
         parser->indent = indent + (parser->at - item.key);
         read_block(parser, &item);
     } else {
@@ -293,7 +298,7 @@ static void read_block(Parser *parser, Yaml *value) {
     bool is_list = is_at_dash(parser);
     size_t first = open_container(parser);
     while (parser->indent == indent && is_at_dash(parser) == is_list) {
-        const char *colon = is_list ? NULL : find_colon(parser);
+        const char *colon = is_list || *parser->at == '\t' ? NULL : find_colon(parser);
         if (!is_list && !colon) {
             fail(parser, *parser->at == '\t' ? "this line is indented with a tab" : "a key and a colon should be here");
             break;
@@ -326,13 +331,19 @@ static void read_document(Parser *parser) {
     Number class_id;
     Number id;
     YamlDocument document = {{.key = parser->at}, .is_stripped = str_is(header, "stripped")};
-    if (!str_starts_with(tag, "!u!") || !number_parse(str_skip(tag, strlen("!u!")), &class_id) || !str_starts_with(anchor, "&") ||
-        !number_parse(str_skip(anchor, 1), &id) || !number_to_int64(id, &document.id)) {
+    if (!str_starts_with(tag, "!u!") || !number_parse(str_skip(tag, strlen("!u!")), &class_id) ||
+        !str_starts_with(anchor, "&") || !number_parse(str_skip(anchor, 1), &id) ||
+        !number_to_int64(id, &document.id)) {
         fail(parser, "an object should start like \"--- !u!1 &1234\"");
         return;
     }
     next_line(parser);
     Yaml top = read_top(parser);
+    if (top.size > 1) {
+        parser->at = top.items[1].key;
+        find_line_end(parser);
+        fail(parser, "this should be indented, or start an object of its own");
+    }
     document.class_id = (uint32_t)class_id.magnitude;
     document.body = top.size ? top.items[0] : document.body;
     VEC_PUSH(parser->arena, &parser->file->documents, document);

@@ -107,7 +107,7 @@ static bool open_project_of(Converter *converter, Str path, bool is_folder) {
     Str package = package_of_path(path);
     Str folder = package.size ? path_folder(package) : is_folder ? path : path_folder(path);
     bool has_settings = holds(arena, here, SETTINGS_FILE);
-    bool is_engines = has_in_assets(converter, here, path, &project) && project.settings.is_other_engines;
+    bool is_engines = has_in_assets(converter, here, path, &project) && project.settings.engine_folders.count;
     Str current = has_settings ? here : (Str){0};
     Str own = holder_above(arena, folder, STR(SETTINGS_FILE));
     const Str roots[] = {is_engines ? here : current,
@@ -245,7 +245,7 @@ void converter_find_destination(Converter *converter) {
     if (!converter->is_below_project && !path_is_below(converter->folder, root = converter->project.root, &rest))
         return;
     if (!open_at(converter, root, (Str){0}, diags_create(arena), &project) ||
-        (!converter->is_below_project && !project.settings.is_other_engines &&
+        (!converter->is_below_project && !project.settings.engine_folders.count &&
          !project.assets.folders.items[0].path.size))
         return;
     Str name = project_name_of_path(arena, &project, path_join(arena, converter->folder, STR("x")));
