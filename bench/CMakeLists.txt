@@ -11,6 +11,11 @@ add_executable(match match.c)
 target_link_libraries(match PRIVATE precast_core)
 precast_set_flags(match)
 
+find_library(YAML_LIBRARY yaml REQUIRED)
+add_executable(unity_yaml unity_yaml.c)
+target_link_libraries(unity_yaml PRIVATE precast_core "${YAML_LIBRARY}")
+precast_set_flags(unity_yaml)
+
 add_executable(blocks blocks.c)
 target_link_libraries(blocks PRIVATE precast_core)
 precast_set_flags(blocks)

@@ -15,6 +15,7 @@ from tables import compare_tables
 from spawning import compare_spawning
 from textures import compare_textures
 from timing import ROUNDS, Command, judge, least_costs
+from unity import compare_unity
 
 
 class Reading(NamedTuple):
@@ -110,6 +111,7 @@ BENCHMARKS: dict[str, Callable[[pathlib.Path], bool]] = {
     "spawning": compare_spawning,
     "meshes": compare_meshes,
     "textures": compare_textures,
+    "unity": compare_unity,
 }
 
 

@@ -114,8 +114,9 @@ def test_a_rule_excludes_by_name_or_path(unity):
 
 
 def test_stale_overrides_warn_at_their_lines_and_the_rest_apply(unity):
-    name = unity.save("a.unity", instance(5, "Cart.prefab", (999, "speed", 12), (12, "max", 7), (998, "m_RootOrder", 1)),
-                      stripped("Transform", 6, 5, 997), thing(50, "Flag", parent=6))
+    name = unity.save("a.unity", instance(5, "Cart.prefab", (999, "speed", 12), (12, "max", 7),
+                                          (998, "m_RootOrder", 1)), stripped("Transform", 6, 5, 997),
+                      thing(50, "Flag", parent=6))
     stale, parent = unity.project.build(name, "--strict").warnings
     assert (stale["code"], stale["address"], stale["line"]) == (
         "override-orphaned", "999", unity.project.line_of("Assets/a.unity", "fileID: 999"))
@@ -145,7 +146,8 @@ def test_instances_from_before_2018(unity):
                      ("m_CorrespondingSourceObject", "m_PrefabParentObject"), ("PrefabInstance:", "Prefab:")):
         placed = placed.replace(new, old)
     in_full = thing(60, "Whole").replace("m_Layer", "m_PrefabInternal: {fileID: 8}\n  m_Layer")
-    found = unity.entities(unity.save("a.unity", placed, thing(50, "Cap", parent=6), in_full.replace("component:", "4:")))
+    found = unity.entities(
+        unity.save("a.unity", placed, thing(50, "Cap", parent=6), in_full.replace("component:", "4:")))
     assert list(found) == ["", "Old", "Old/Seat", "Old/Wheel", "Old/Wheel/Nut", "Old/Wheel/Cap", "Whole"]
     assert found["Old"]["components"]["Health"]["max"] == 7
 
@@ -215,9 +217,11 @@ def test_scalars(unity, written, name):
     assert unity.project.dump(unity.save("a.unity", thing(10, written)))["10"]["path"] == [name]
 
 
-@pytest.mark.parametrize("save", [lambda text: text.replace("\n", "\r\n").encode(), lambda text: text.encode("utf-16"),
-                                  lambda text: text.encode("utf-8-sig"), lambda text: text.rstrip().encode(),
-                                  lambda text: text.replace(", type", ",\n        type").replace("\n", " \n\n").encode()])
+@pytest.mark.parametrize("save", [
+    lambda text: text.replace("\n", "\r\n").encode(), lambda text: text.encode("utf-16"),
+    lambda text: text.encode("utf-8-sig"), lambda text: text.rstrip().encode(),
+    lambda text: text.replace(", type", ",\n        type").replace("\n", " \n\n").encode()
+])
 def test_files_as_tools_leave_them(unity, save):
     name = unity.save("a.unity", instance(5, "Cart.prefab", (12, "max", 7)))
     clean = unity.project.dump(name)
@@ -268,10 +272,19 @@ def test_loops_and_vast_nests_are_refused(unity):
 
 def test_mangled_files_never_crash(unity):
     rich = HEAD + "".join([
-        instance(5, "Cart.prefab", (12, "a.Array.size", 2), (12, "a.Array.data[1].b", ref(50)), objects=[40],
-                 added=[(51, 1)]), stripped("Transform", 6, 5, 11),
-        thing(50, "Flag", *drawn(ref(10202, RESOURCES), ref()), ("Light", {"m_Type": 0}), script("Health", guard=ref(6)),
-              ("LODGroup", {"m_LODs": [{"renderers": [{"renderer": ref(53)}]}]}), parent=6)])
+        instance(5, "Cart.prefab", (12, "a.Array.size", 2),
+                 (12, "a.Array.data[1].b", ref(50)), objects=[40], added=[(51, 1)]),
+        stripped("Transform", 6, 5, 11),
+        thing(50, "Flag", *drawn(ref(10202, RESOURCES), ref()), ("Light", {
+            "m_Type": 0
+        }), script("Health", guard=ref(6)), ("LODGroup", {
+            "m_LODs": [{
+                "renderers": [{
+                    "renderer": ref(53)
+                }]
+            }]
+        }), parent=6)
+    ])
     words = re.split(r"(\W)", rich)
     chance = random.Random(8)
     for index in range(300):
@@ -279,6 +292,7 @@ def test_mangled_files_never_crash(unity):
         for _ in range(chance.randint(1, 4)):
             at = chance.choice([at for at, word in enumerate(mangled) if word.isdigit() or index % 3 == 0])
             mangled[at] = chance.choice([word for word in words if word.isdigit() or index % 3 == 0] + ["", "-1"])
-        unity.add(f"m{index}.{'prefab' if index % 2 else 'unity'}", "".join(mangled)[:None if index % 10 else index * 5])
+        unity.add(f"m{index}.{'prefab' if index % 2 else 'unity'}",
+                  "".join(mangled)[:None if index % 10 else index * 5])
     result = unity.project.run("build")
     assert 30 < result["failed"] < result["built"]

@@ -73,7 +73,13 @@ def test_overrides_reach_into_lists(unity):
         instance(6, "T.prefab", (10, "m_Name", "Plain"), (12, "armed", 1))))
     turret, plain = found["T"]["components"]["Turret"], found["Plain"]["components"]["Turret"]
     assert (turret["targets"], turret["waves"], turret["title"]) == (["5", "50"], [1, 9], "new")
-    assert (turret["items"], turret["spare"]["count"]) == ([{"name": "key", "count": 2}, {"name": "coin", "count": 2}], 4)
+    assert (turret["items"], turret["spare"]["count"]) == ([{
+        "name": "key",
+        "count": 2
+    }, {
+        "name": "coin",
+        "count": 2
+    }], 4)
     assert (plain["targets"], plain["waves"], len(plain["items"]), plain["spare"]["count"]) == (["6"], [1, 2], 1, 1)
 
 
@@ -295,6 +301,8 @@ def test_instances_of_a_model_and_references_into_it(unity):
 
 
 def test_a_model_whose_ids_are_unknown_is_still_placed(unity):
-    unity.add("car.glb", (unity.project.root / "assets" / unity.project.car("car.glb")).read_bytes(), ScriptedImporter={})
-    found = unity.entities(unity.save("a.unity", instance(5, "car.glb", (8, "m_LocalPosition.x", 4), (9, "m_Name", "Taxi"))))
+    unity.add("car.glb", (unity.project.root / "assets" / unity.project.car("car.glb")).read_bytes(),
+              ScriptedImporter={})
+    found = unity.entities(
+        unity.save("a.unity", instance(5, "car.glb", (8, "m_LocalPosition.x", 4), (9, "m_Name", "Taxi"))))
     assert position(found["Taxi"]["world"]) == [-4, 0, 0] and "Taxi/carBody" in found

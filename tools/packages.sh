@@ -17,7 +17,7 @@ packages_of() {
         echo glslc openssl nginx-light python3-distributed python3-aiosmtpd libode-dev python3-pil libsquish-dev
         echo libegl1 libegl-mesa0 libgl1-mesa-dri libocct-data-exchange-dev
         ;;
-    bench) echo gltfpack python3-numpy ninja-build assimp-testmodels libsquish-dev python3-pil ;;
+    bench) echo gltfpack python3-numpy ninja-build assimp-testmodels libsquish-dev libyaml-dev python3-pil ;;
     check) echo clang-format clang-tidy flake8 mypy shellcheck libocct-data-exchange-dev ;;
     node) echo nodejs npm ;;
     *) echo "There is no group of packages called $1." >&2 && return 1 ;;

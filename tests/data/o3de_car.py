@@ -87,7 +87,8 @@ def add_models(scene, manifest):
 
 
 def add_colliders(scene, manifest):
-    hull = manifest.add_physx_convex_mesh_group(scene.name + "_hull", 0.08, physics_material_asset_hint="a.physxmaterial")
+    hull = manifest.add_physx_convex_mesh_group(scene.name + "_hull", 0.08,
+                                                physics_material_asset_hint="a.physxmaterial")
     manifest.physx_mesh_group_add_selected_node(hull, "RootNode.carBody")
     manifest.physx_mesh_group_add_unselected_node(hull, "RootNode.tire")
     manifest.physx_mesh_group_add_comment(hull, "The body alone.")
