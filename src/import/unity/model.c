@@ -125,7 +125,7 @@ static void mark_levels(const Adapting *adapting) {
         for (Node *node = scene->nodes.items; node && node < scene->nodes.items + scene->nodes.count; node++) {
             Str level = node->mesh == NO_INDEX ? (Str){0} : level_in_name(node->name);
             uint16_t *levels = &seen[node->parent + 1];
-            uint16_t bit = level.size ? (uint16_t)(1 << (level.data[0] - '0')) : 0;
+            uint16_t bit = (uint16_t)(level.size ? 1 << (level.data[0] - '0') : 0);
             if (!is_marking)
                 *levels |= *levels & bit ? repeated : bit;
             else if (bit && *levels > 1 && *levels < repeated && (*levels & (*levels + 1)) == 0)
