@@ -86,6 +86,7 @@ def test_patches_add_and_remove_entities_components_and_instances(project):
     (patch("replace", "/Entities/post/Components/T/Transform Data/Translate/3", 1), "past the end"),
     (patch("replace", "/Entities/post/Components/T/Transform Data/Translate/0", "far"), "a number"),
     (patch("replace", "/Entities/post/Components/T/Parent Entity", "gone"), "no parent"),
+    (patch("replace", "/Entities/post/Components/T/Parent Entity", "bulb"), "below itself"),
     (patch("test", "/Entities/post/Name", "Pole"), "another"),
     (patch("replace", "", {}), "names no entity"),
     (patch("swap", "/Entities/post"), '"op"'),
@@ -95,6 +96,14 @@ def test_a_stale_patch_is_a_warning_and_the_others_apply(project, stale, words):
     warning, = result.warnings
     assert words in warning["message"] and warning["file"] == "assets/a.prefab" and warning["line"]
     assert result["entities"][-1]["path"][-1] == "Globe"
+
+
+def test_an_instance_with_an_empty_alias_or_a_twins_gets_its_own_patches(project):
+    write(project, LAMP, "lamp.prefab")
+    renamed = {alias: instance("lamp.prefab", patch("replace", "/Entities/post/Name", name))
+               for alias, name in (("", "A"), ("x", "B"), ("twin", "C"))}
+    write(project, json.dumps(prefab(instances=renamed)).replace('"twin"', '"x"'))
+    assert [each["path"][1] for each in project.dump("a.prefab").values() if len(each["path"]) == 2] == ["A", "B", "C"]
 
 
 def test_a_missing_source_or_model_is_a_placeholder_in_its_place(project):
@@ -229,7 +238,9 @@ def test_a_procprefab_is_its_scenes_prefab_and_takes_patches(project):
     project.car("van.fbx")
     project.write("assets/van.fbx.assetinfo",
                   {"values": [{"$type": "PrefabGroup", "name": "lamp", "prefabDomData": LAMP}]})
+    write(project, LAMP, "kept_fbx.procprefab")
     entities = project.dump(write(project, prefab(instances={
+        "kept": instance("kept_fbx.procprefab"),
         "car": instance("car_fbx.procprefab", patch("replace", "/Entities/spoiler/Name", "Wing"), patch(
             "replace", "/Entities/spoiler/Components/Component_[7]/Transform Data/Translate/2", 9)),
         "lamp": instance("lamp.procprefab", patch("replace", "/Entities/bulb/Components/0/max", 1))})))
@@ -237,7 +248,7 @@ def test_a_procprefab_is_its_scenes_prefab_and_takes_patches(project):
     x, _, z = before["Transform"]["position"]
     assert spoiler["path"][-1] == "Wing" and spoiler["components"]["Transform"]["position"] == [x, 9, z]
     assert spoiler["components"]["Mesh"] == before["Mesh"]
-    assert entities["lamp/bulb"]["components"]["Health"]["max"] == 1
+    assert [entities[f"{alias}/bulb"]["components"]["Health"]["max"] for alias in ("lamp", "kept")] == [1, 5]
 
 
 def test_a_project_as_it_stands(tmp_path):
@@ -252,6 +263,7 @@ def test_a_project_as_it_stands(tmp_path):
     assert not project.build().diagnostics
     assert project.component("Levels/A/A.prefab", "i/car", "Mesh")["asset"] == "Cars/Car.fbx#mesh/Car"
     assert not list(project.root.rglob("*.ids"))
+    assert len(program.run("dump", "A.prefab", cwd=project.root / "Levels/A").succeeds()["entities"]) == 3
     project.write("Gems/Art/Props/gem.json", {"gem_name": "Props"})
     assert program.run("dump", "Cars/Car.fbx#mesh/Car", cwd=project.root / "Gems/Art/Props").succeeds()
 

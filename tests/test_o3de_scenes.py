@@ -241,7 +241,10 @@ def test_a_rule_may_give_an_o3de_script_to_many_scenes_before_one_of_precasts(pr
     project.script("manifest.prefab(keep=True)['carBody'].component('Health')['max'] = 3")
     project.settings(rules=[{"match": "*.fbx", "script": ["car.py", "scripts/s.py"]}])
     scenes = [project.car(f"{name}.fbx") for name in "ab"]
-    project.build("-j1")
+    project.write("scripts/helper.py", "")
+    project.edit("scripts/s.py", "def process", "import os; print(os.getpid())\ndef process")
+    project.edit("car.py", "import json", "import json, scripts.helper")
+    assert len(set(printed(project.build("-j1")))) == 1
     for scene in scenes:
         entities = project.dump(scene)
         assert len(entities) == 6 and entities["carBody"]["components"]["Health"]["max"] == 3

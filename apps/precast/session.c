@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "export/glb.h"
+#include "import/o3de/manifest.h"
 #include "os/program.h"
 #include "texture/decode.h"
 
@@ -101,7 +102,7 @@ static bool is_source(const Call *call, const Project *project, Str path) {
         return false;
     return is_named || is_in_image_folder(arena, project, path) ||
            (asset && (asset->kind != ASSET_FILE || str_ends_with(file, IDENTITY_SUFFIX) ||
-                      str_ends_with_folded(file, MANIFEST_SUFFIX)));
+                      str_ends_with_folded(file, MANIFEST_SUFFIX) || str_ends_with_folded(file, ASSETINFO_SUFFIX)));
 }
 
 // With the name after such an option forgotten, an operand takes its place.

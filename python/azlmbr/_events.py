@@ -15,6 +15,9 @@ from .scene import ExportProductList, Scene
 Script = tuple[str, bool]  # Its path, and whether the build goes on if its manifest does not load.
 Runner = Callable[[str, Callable[[], list[Any]]], list[Any]]
 
+# The first use changes that module's variables, which after the import would count as something that a script has left.
+tempfile.TemporaryDirectory().cleanup()
+
 
 def _warn(path: str, message: str) -> None:
     warnings.warn_explicit(message, UserWarning, path, 0)

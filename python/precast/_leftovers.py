@@ -50,7 +50,9 @@ class Leftovers:
         setattr(builtins, "__import__", self._import)
 
     def _libraries(self) -> dict[str, Any]:
-        return {name: module for name, module in list(sys.modules.items()) if not self._is_the_projects(name)}
+        # One of O3DE's scripts takes the place of __main__ while it runs.
+        return {name: module for name, module in list(sys.modules.items())
+                if name != "__main__" and not self._is_the_projects(name)}
 
     def take_stock(self) -> None:
         self._modules = self._libraries()

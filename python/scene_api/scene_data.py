@@ -158,7 +158,7 @@ class SceneManifest(Strict):
         lod["unselectedNodes"].append(unselected_node)
 
     def _add_collider(self, name: str, method: int, material: str | None, **parameters: Json) -> Json:
-        slot = {"Name": "Entire object", **({"MaterialAsset": {"assetHint": material}} if material else {})}
+        slot: Json = {"Name": "Entire object", "MaterialAsset": {"assetHint": material} if material else {}}
         return self._add({"$type": "{5B03C8E6-8CEE-4DA0-A7FA-CD88689DD45B} MeshGroup", "name": name,
                           "id": Uuid_CreateRandom().ToString(), "NodeSelectionList": _selection(),
                           "export method": method, "PhysicsMaterialSlots": {"Slots": [slot]},

@@ -19,15 +19,26 @@ static bool is_folder(const Survey *survey, Str folder, const char *name) {
 }
 
 // Other tools have files of these names too, so it must give O3DE's kind of name. Missing otherwise.
+static Json parse_marker(Arena *arena, FileSystem *fs, Str folder, const char *kind) {
+    Str path = path_join(arena, folder, str_format(arena, "%s.json", kind));
+    Str bytes;
+    Json json = fs->read(fs, arena, path, &bytes)
+                    ? (Json){0}
+                    : json_parse(arena, path, bytes, (JsonOptions){.allow_duplicates = true}, NULL);
+    return json_exists(json_find(json, str_format(arena, "%s_name", kind))) ? json : (Json){0};
+}
+
+bool o3de_is_project_or_gem(Arena *arena, FileSystem *fs, Str folder) {
+    return json_exists(parse_marker(arena, fs, folder, "project")) ||
+           json_exists(parse_marker(arena, fs, folder, "gem"));
+}
+
 static Json read_marker(const Survey *survey, Str folder, const char *kind) {
     Project *project = survey->project;
     Str path = path_join(survey->arena, folder, str_format(survey->arena, "%s.json", kind));
-    Str bytes;
-    if (looks_at(project->looks, path).error ||
-        project->fs->read(project->fs, survey->arena, path_join(survey->arena, project->root, path), &bytes))
-        return (Json){0};
-    Json json = json_parse(survey->arena, path, bytes, (JsonOptions){.allow_duplicates = true}, NULL);
-    return json_exists(json_find(json, str_format(survey->arena, "%s_name", kind))) ? json : (Json){0};
+    return looks_at(project->looks, path).error
+               ? (Json){0}
+               : parse_marker(survey->arena, project->fs, path_join(survey->arena, project->root, folder), kind);
 }
 
 static StrVec folders_in(const Survey *survey, Str folder) {

@@ -3,6 +3,9 @@
 
 #include "pipeline/views.h"
 
+// By its absolute path.
+bool o3de_is_project_or_gem(Arena *arena, FileSystem *fs, Str folder);
+
 // If the folder is one of those, fills in what the settings leave open.
 void o3de_project_adopt(Arena *arena, Project *project);
 

@@ -18,15 +18,17 @@ Str project_find_root(Arena *arena) {
     return project_root_above(arena, os_real_path(arena, STR(".")));
 }
 
-// Without settings, it is a Unity project that the folder is in, or else the folder itself.
+// Without settings, it is a Unity project, or an O3DE project or gem, that the folder is in, or else the folder itself.
 Str project_root_above(Arena *arena, Str start) {
     FileSystem *fs = os_disk();
     Str folder = start;
-    Str fallback = start;
+    Str fallback = {0};
     while (!exists(arena, fs, folder, STR(SETTINGS_FILE))) {
         Str parent = path_folder(folder);
         if (parent.size == 0 || parent.size == folder.size)
-            return fallback;
+            return fallback.size ? fallback : start;
+        if (!fallback.size && o3de_is_project_or_gem(arena, fs, folder))
+            fallback = folder;
         if (str_is(path_file_name(folder), UNITY_ASSETS) && exists(arena, fs, parent, STR(UNITY_SETTINGS)))
             fallback = parent;
         folder = parent;

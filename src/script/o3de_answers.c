@@ -65,7 +65,7 @@ void answer_o3de_graph(Exchange *exchange) {
         rows[i] = count++;
         json_begin_array(writer);
         json_write_string(writer, node->path);
-        json_write_text(writer, node->content);
+        json_write_string(writer, node->content);
         json_write_int(writer, i ? (int32_t)rows[node->parent] : -1);
         json_write_int(writer, (int32_t)node->node);
         json_write_uint(writer, node->item);

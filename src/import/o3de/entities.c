@@ -85,6 +85,23 @@ static void read_placing(Expansion *expansion, const Touch *touch) {
     slot->parent = parent;
 }
 
+// Its source may have moved the new parent below it since the patch was made.
+static void undo_loop(Expansion *expansion, const Touch *touch, uint32_t former_parent) {
+    Slot *slots = expansion->slots.items;
+    uint32_t above = slots[touch->entity].parent;
+    if (!touch->is_patched || above == former_parent)
+        return;
+    for (size_t steps = 0; above != 0 && above != touch->entity && steps < SCENE_MAX_DEPTH; steps++)
+        above = slots[above].parent;
+    if (above != touch->entity)
+        return;
+    Diags *diags = expansion->level->diags;
+    slots[touch->entity].parent = former_parent;
+    diag_lower_to_warning(diags, diag_report(diags, DIAG_PARENT_CYCLE, touch->place,
+                                             "a patch would put \"%.*s\" below itself, so it keeps its parent",
+                                             STR_ARG(expansion->level->entities.items[touch->entity].name)));
+}
+
 // Those that are listed come first.
 static void read_order(Expansion *expansion, const Touch *touch) {
     Json sort = find_component(expansion->slots.items[touch->entity].json, "EditorEntitySortComponent", "", "");
@@ -152,12 +169,16 @@ static void settle(Expansion *expansion, uint32_t index) {
 void entities_translate(Expansion *expansion) {
     Touch *touches = expansion->touches.items;
     size_t count = expansion->touches.count;
+    uint32_t *former_parents = ARENA_RAW(expansion->reading->translation->arena, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
+        former_parents[i] = expansion->slots.items[touches[i].entity].parent;
         Json json = draft_json(expansion->reading->translation->arena, &touches[i].draft, expansion->level->file);
         if (json_exists(json))
             expansion->slots.items[touches[i].entity].json = json;
         run_step(expansion, &touches[i], read_placing);
     }
+    for (size_t i = count; i-- > 0;)
+        undo_loop(expansion, &touches[i], former_parents[i]);
     for (size_t i = 0; i < count; i++) {
         read_order(expansion, &touches[i]);
         if (touches[i].has_new_components)

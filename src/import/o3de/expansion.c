@@ -92,25 +92,26 @@ static uint32_t place(Expansion *expansion, Str key, const Expansion *source) {
 
 // ---- Sources
 
-// Null if it is new, and then `made` is an empty one of that name.
-static const Expansion *known_or_new(Reading *reading, Str name, Str from, Str file, Expansion **made) {
+// A new one is empty.
+static Expansion *known_or_new(Reading *reading, Str name, Str from, Str file, bool *is_new) {
     Arena *arena = reading->translation->arena;
     uint32_t index = str_map_add(arena, &reading->by_name, name, (uint32_t)reading->expansions.count);
-    if (index < reading->expansions.count)
+    *is_new = index == reading->expansions.count;
+    if (!*is_new)
         return reading->expansions.items[index];
-    *made = ARENA_NEW(arena, Expansion);
-    **made = (Expansion){reading, level_create(reading->translation, from, file), .from = from};
-    (*made)->level->name = name;
+    Expansion *made = ARENA_NEW(arena, Expansion);
+    *made = (Expansion){reading, level_create(reading->translation, from, file), .from = from};
+    made->level->name = name;
     if (reading->depth > 0)
-        (*made)->level->diags = diags_create(arena);
-    VEC_PUSH(arena, &reading->expansions, *made);
-    return NULL;
+        made->level->diags = diags_create(arena);
+    VEC_PUSH(arena, &reading->expansions, made);
+    return made;
 }
 
 static void finish(Expansion *expansion, size_t errors) {
     expansion->is_sound = expansion->level->diags->error_count == errors && level_finish(expansion->level);
     while (expansion->slots.count < expansion->level->entities.count)
-        VEC_PUSH(arena_of(expansion), &expansion->slots, (Slot){SLOT_HELPER});
+        VEC_PUSH(arena_of(expansion), &expansion->slots, (Slot){.kind = SLOT_HELPER});
 }
 
 static Json members_of(Json document, const char *key, Diags *diags) {
@@ -165,12 +166,12 @@ static void lay_out_scene(Expansion *expansion, const Scene *scene, const SceneK
 }
 
 static const Expansion *of_scene(Reading *reading, Str name, bool is_missing) {
-    Expansion *made;
-    const Expansion *known = known_or_new(reading, name, name, name, &made);
+    bool is_new;
+    Expansion *made = known_or_new(reading, name, name, name, &is_new);
     const Scene *scene = NULL;
     const SceneKeys *keys = NULL;
-    if (known)
-        return known;
+    if (!is_new)
+        return made;
     made->is_missing = is_missing;
     if (is_missing || reading->translation->open_scene(reading->translation, name, &scene, &keys))
         lay_out_scene(made, scene, keys);
@@ -184,10 +185,10 @@ static Json parse(Arena *arena, Str file, Str bytes, Diags *diags) {
 static const Expansion *of_file(Reading *reading, Str name) {
     Reader *reader = reading->translation->reader;
     Str file = reader->find_owner(reader, name).file;
-    Expansion *made;
-    const Expansion *known = known_or_new(reading, name, name, file, &made);
-    if (known)
-        return known;
+    bool is_new;
+    Expansion *made = known_or_new(reading, name, name, file, &is_new);
+    if (!is_new)
+        return made;
     Found found = reader->read_file(reader, file);
     if (found_file_or_report(&found, file, place_of_file(file), made->level->diags))
         expand(made, parse(reading->translation->arena, file, found.bytes, made->level->diags));
@@ -197,17 +198,17 @@ static const Expansion *of_file(Reading *reading, Str name) {
 static const Expansion *of_source(Expansion *outer, Str path) {
     Reading *reading = outer->reading;
     Str name = sources_find(&reading->sources, outer->from, path);
-    if (!str_ends_with_folded(path, ".procprefab"))
+    if (name.size || !str_ends_with_folded(path, ".procprefab"))
         return name.size ? of_file(reading, name) : of_scene(reading, path, true);
     Procedural prefab = sources_procedural(&reading->sources, outer->from, path);
     if (!json_exists(prefab.document))
         return of_scene(reading, prefab.scene, prefab.is_missing);
-    Expansion *made;
+    bool is_new;
     name = scene_part_name(arena_of(outer), prefab.scene, "prefab", prefab.name);
-    const Expansion *known = known_or_new(reading, name, prefab.scene, prefab.scene, &made);
-    if (!known)
+    Expansion *made = known_or_new(reading, name, prefab.scene, prefab.scene, &is_new);
+    if (is_new)
         expand(made, prefab.document);
-    return known ? known : made;
+    return made;
 }
 
 // No other job would report a loop, a limit, or a file that is not O3DE's, so the first error goes outwards.
@@ -247,6 +248,9 @@ uint32_t expansion_add_instance(Expansion *expansion, Str scope, Str alias, Json
         return NO_INDEX;
     }
     Str path = alias_path(arena, scope, alias);
+    // Its patches find it by this path.
+    if (!path.size || str_map_get(&expansion->instance_paths, path) != NO_INDEX)
+        path = str_format(arena, "%.*s~~%zu", STR_ARG(path), expansion->instances.count + 1);
     uint32_t root = place(expansion, key_for(arena, path), source);
     if (root == NO_INDEX)
         return NO_INDEX;
@@ -281,12 +285,11 @@ uint32_t expansion_add_helper(Expansion *expansion, uint32_t owner, const char *
 }
 
 const Level *expansion_of_document(Reading *reading, Str name, Str file, Json document) {
-    Expansion *made;
-    const Expansion *known = known_or_new(reading, name, reading->translation->name, file, &made);
-    if (!known)
+    bool is_new;
+    Expansion *made = known_or_new(reading, name, reading->translation->name, file, &is_new);
+    if (is_new)
         expand(made, document);
-    known = known ? known : made;
-    return known->is_sound ? known->level : NULL;
+    return made->is_sound ? made->level : NULL;
 }
 
 bool o3de_prefab_recognises(Str bytes) {

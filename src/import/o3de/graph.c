@@ -22,7 +22,7 @@ static uint32_t add(Arena *arena, Graph *graph, Str name, GraphNode node) {
 
 static void add_end_point(Arena *arena, Graph *graph, uint32_t owner, Str name, const char *content, uint32_t item) {
     add(arena, graph, name,
-        (GraphNode){.content = content, owner, graph->nodes.items[owner].node, item, .is_end_point = true});
+        (GraphNode){.content = str_from(content), owner, graph->nodes.items[owner].node, item, .is_end_point = true});
 }
 
 static void add_mesh_end_points(Arena *arena, Graph *graph, const Scene *scene, uint32_t owner) {
@@ -54,7 +54,7 @@ static bool is_bone(const Scene *scene, uint32_t node) {
 static void add_end_points(Arena *arena, Graph *graph, const Scene *scene, uint32_t owner) {
     GraphNode node = graph->nodes.items[owner];
     bool is_below_its_bone = graph->nodes.items[node.parent].node == node.node;
-    if (!is_below_its_bone && strcmp(node.content, "TransformData") != 0)
+    if (!is_below_its_bone && !str_is(node.content, "TransformData"))
         add_end_point(arena, graph, owner, STR("transform"), "TransformData", 0);
     if (!is_below_its_bone && scene->nodes.items[node.node].properties.count)
         add_end_point(arena, graph, owner, STR("custom_properties"), "CustomPropertyData", 0);
@@ -65,8 +65,8 @@ static void add_end_points(Arena *arena, Graph *graph, const Scene *scene, uint3
 Graph o3de_graph(Arena *arena, const Scene *scene, bool with_end_points) {
     Graph graph = {0};
     uint32_t *placed = ARENA_RAW(arena, uint32_t, scene->nodes.count);
-    add(arena, &graph, STR(""), (GraphNode){.content = "", NO_INDEX, NO_INDEX});
-    uint32_t root = add(arena, &graph, STR(O3DE_ROOT), (GraphNode){.content = "RootBoneData", 0, NO_INDEX});
+    add(arena, &graph, STR(""), (GraphNode){.content = STR(""), NO_INDEX, NO_INDEX});
+    uint32_t root = add(arena, &graph, STR(O3DE_ROOT), (GraphNode){.content = STR("RootBoneData"), 0, NO_INDEX});
     for (uint32_t i = 0; i < scene->nodes.count; i++) {
         const Node *node = &scene->nodes.items[i];
         Str name = scene_node_name(scene, node);
@@ -74,11 +74,12 @@ Graph o3de_graph(Arena *arena, const Scene *scene, bool with_end_points) {
         const char *content = !is_bone(scene, i)             ? has_mesh ? "MeshData" : "TransformData"
                               : is_bone(scene, node->parent) ? "BoneData"
                                                              : "RootBoneData";
-        placed[i] = add(arena, &graph, name,
-                        (GraphNode){.content = content, node->parent == NO_INDEX ? root : placed[node->parent], i});
+        placed[i] =
+            add(arena, &graph, name,
+                (GraphNode){.content = str_from(content), node->parent == NO_INDEX ? root : placed[node->parent], i});
         if (has_mesh && is_bone(scene, i))
             add(arena, &graph, str_format(arena, "%.*s_1", STR_ARG(name)),
-                (GraphNode){.content = "MeshData", placed[i], i});
+                (GraphNode){.content = STR("MeshData"), placed[i], i});
     }
     // They come last, so that they take no name from a node.
     for (uint32_t i = root + 1, end = with_end_points ? (uint32_t)graph.nodes.count : 0; i < end; i++)

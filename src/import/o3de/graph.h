@@ -8,7 +8,7 @@
 
 typedef struct GraphNode {
     Str path;
-    const char *content; // O3DE's name for its type. Empty for the nameless root.
+    Str content; // O3DE's name for its type. Empty for the nameless root.
     uint32_t parent;
     uint32_t node; // Of the scene. NO_INDEX for the two roots.
     uint32_t item; // Which material, or which set of UVs or colours.
@@ -25,7 +25,7 @@ typedef struct Graph {
 Graph o3de_graph(Arena *arena, const Scene *scene, bool with_end_points);
 
 static inline bool graph_node_is_mesh(const GraphNode *node) {
-    return strcmp(node->content, "MeshData") == 0;
+    return str_is(node->content, "MeshData");
 }
 
 // The last step of its path.

@@ -50,39 +50,62 @@ static Str guid_of(const Sources *sources, Str path) {
     return folded_copy(sources->translation->arena, o3de_source_guid(sources->translation->arena, path));
 }
 
+static Str folder_key(const Sources *sources, Str folder) {
+    return folded_copy(sources->translation->arena, path_file_name(folder));
+}
+
+static void add_to_folder(Sources *sources, Str key, Str scene) {
+    Arena *arena = sources->translation->arena;
+    uint32_t index = str_map_add(arena, &sources->by_folder, key, (uint32_t)sources->folders.count);
+    if (index == sources->folders.count)
+        VEC_PUSH(arena, &sources->folders, (StrVec){0});
+    VEC_PUSH(arena, &sources->folders.items[index], scene);
+}
+
 // This makes the job depend on every asset's name, so it comes last. Any folder above a file may be its root.
 static void list_sources(Sources *sources) {
     Translation *translation = sources->translation;
-    StrVec all = sources->is_listed ? (StrVec){0} : translation->reader->list_assets(translation->reader, STR("**"));
+    if (sources->is_listed)
+        return;
     sources->is_listed = true;
-    for (size_t i = 0; i < all.count; i++)
-        if (import_knows(all.items[i]) && !import_translates(all.items[i]))
-            VEC_PUSH(translation->arena, &sources->names, all.items[i]);
-    for (uint32_t i = 0; all.count && i < sources->names.count; i++)
-        str_map_add(translation->arena, &sources->by_guid, guid_of(sources, sources->names.items[i]), i);
-    for (uint32_t i = 0; all.count && i < sources->names.count; i++)
+    StrVec all = translation->reader->list_assets(translation->reader, STR("**"));
+    for (size_t i = 0; i < all.count; i++) {
+        if (!import_knows(all.items[i]) || import_translates(all.items[i]))
+            continue;
+        str_map_add(translation->arena, &sources->by_guid, guid_of(sources, all.items[i]),
+                    (uint32_t)sources->names.count);
+        VEC_PUSH(translation->arena, &sources->names, all.items[i]);
+        add_to_folder(sources, folder_key(sources, path_folder(all.items[i])), all.items[i]);
+    }
+    for (uint32_t i = 0; i < sources->names.count; i++)
         for (Str rest = sources->names.items[i]; str_cut(&rest, '/'), rest.size;)
             str_map_add(translation->arena, &sources->by_guid, guid_of(sources, rest), i);
 }
 
-static Json groups_of(Sources *sources, Str scene) {
+// The result is valid until the next call.
+static const SceneGroups *groups_of(Sources *sources, Str scene) {
     Translation *translation = sources->translation;
-    uint32_t index = str_map_add(translation->arena, &sources->groups_by_scene, scene, (uint32_t)sources->groups.count);
-    if (index == sources->groups.count) {
-        Json groups = json_parse(translation->arena, translation->file, translation->read_groups(translation, scene),
-                                 (JsonOptions){.generated = true, .allow_duplicates = true}, NULL);
-        VEC_PUSH(translation->arena, &sources->groups, groups);
+    Arena *arena = translation->arena;
+    uint32_t index = str_map_add(arena, &sources->groups_by_scene, scene, (uint32_t)sources->groups.count);
+    if (index < sources->groups.count)
+        return &sources->groups.items[index];
+    Str text = scene.size ? translation->read_groups(translation, scene) : (Str){0};
+    SceneGroups groups = {.json = json_parse(arena, translation->file, text,
+                                             (JsonOptions){.generated = true, .allow_duplicates = true}, NULL)};
+    JSON_EACH (mesh, json_get(groups.json, "meshes")) {
+        str_map_add(arena, &groups.by_name, folded_copy(arena, json_key(mesh)), (uint32_t)groups.meshes.count);
+        VEC_PUSH(arena, &groups.meshes, mesh);
     }
-    return sources->groups.items[index];
+    VEC_PUSH(arena, &sources->groups, groups);
+    return VEC_LAST(&sources->groups);
 }
 
-// A hint is in lower case.
 static Json mesh_called(Sources *sources, Str scene, Str name, const char *ending) {
-    Str wanted = joined(sources, o3de_part_name(sources->translation->arena, name), ending);
-    JSON_EACH (mesh, scene.size ? json_get(groups_of(sources, scene), "meshes") : (Json){0})
-        if (str_equal_folded(json_key(mesh), wanted))
-            return mesh;
-    return (Json){0};
+    Arena *arena = sources->translation->arena;
+    const SceneGroups *groups = groups_of(sources, scene);
+    uint32_t index =
+        str_map_get(&groups->by_name, folded_copy(arena, joined(sources, o3de_part_name(arena, name), ending)));
+    return index == NO_INDEX ? (Json){0} : groups->meshes.items[index];
 }
 
 // What is looked for in a scene. The result is missing if it has none.
@@ -98,7 +121,7 @@ static Json find_shape(Sources *sources, Str scene, Str name) {
 }
 
 static Json find_prefab(Sources *sources, Str scene, Str name) {
-    JSON_EACH (group, scene.size ? o3de_member(groups_of(sources, scene), "o3de/values") : (Json){0})
+    JSON_EACH (group, o3de_member(groups_of(sources, scene)->json, "o3de/values"))
         if (json_exists(o3de_prefab_group_document(group)) &&
             str_equal_folded(o3de_prefab_group_name(sources->translation->arena, group), name))
             return group;
@@ -110,11 +133,12 @@ static Str neighbour_with(Sources *sources, Str from, Str folder, Str name, Prob
     if (!import_translates(from) && json_exists(probe(sources, from, name)))
         return from;
     list_sources(sources);
-    for (size_t i = 0; i < sources->names.count; i++) {
-        Str scene = sources->names.items[i];
-        Str path = path_join(sources->translation->arena, folder, path_file_name(scene));
-        if (str_ends_with_folded(scene, str_chars(str_copy(sources->translation->arena, path))) &&
-            str_equal(sources_find(sources, from, path), scene) && json_exists(probe(sources, scene, name)))
+    uint32_t index = str_map_get(&sources->by_folder, folder_key(sources, folder));
+    for (size_t i = 0; index != NO_INDEX && i < sources->folders.items[index].count; i++) {
+        Str scene = sources->folders.items[index].items[i];
+        Str own = path_folder(scene);
+        if (own.size >= folder.size && str_equal_folded(str_skip(own, own.size - folder.size), folder) &&
+            json_exists(probe(sources, scene, name)))
             return scene;
     }
     return (Str){0};

@@ -4,6 +4,12 @@
 #include "base/map.h"
 #include "import/engine/translation.h"
 
+typedef struct SceneGroups {
+    Json json;
+    VEC(Json) meshes;
+    StrMap by_name; // In lower case, as a hint has it.
+} SceneGroups;
+
 // Set `translation`, and leave the rest zero.
 typedef struct Sources {
     Translation *translation;
@@ -11,7 +17,9 @@ typedef struct Sources {
     StrVec names;
     StrMap by_guid;
     StrMap groups_by_scene;
-    VEC(Json) groups;
+    VEC(SceneGroups) groups;
+    StrMap by_folder; // From a folder's own name, in lower case, to `folders`.
+    VEC(StrVec) folders;
 } Sources;
 
 // By a path from an asset root, in any case. A folder above `from` may be that root. Empty if there is no such asset.
