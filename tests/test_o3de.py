@@ -151,12 +151,12 @@ def test_order_editor_only_entities_and_stretch(project):
 
 def test_lights_cameras_and_physics(project):
     box = component("EditorColliderComponent", ColliderConfiguration={"Position": [1, 2, 3], "Trigger": True},
-                    ShapeConfiguration={"ShapeType": 1, "Box": {"Configuration": [4, 5, 6]}})
+                    ShapeConfiguration={"ShapeType": 1.0, "Box": {"Configuration": [4, 5, 6]}})
     pill = component("EditorColliderComponent", ShapeConfiguration={"ShapeType": "Capsule"})
     entities = project.dump(write(project, prefab(
         sun=entity("Sun", configured("AZ::Render::EditorDirectionalLightComponent")),
         spot=entity("Spot", configured("AZ::Render::EditorAreaLightComponent", LightType=7, IntensityMode=1)),
-        bulb=entity("Bulb", configured("AZ::Render::EditorAreaLightComponent", LightType=6, Color=[1, 0, 0])),
+        bulb=entity("Bulb", configured("AZ::Render::EditorAreaLightComponent", LightType="6", Color=[1, 0, 0])),
         eye=entity("Eye", configured("EditorCameraComponent", Field_of_View=60)),
         crate=entity("Crate", box, pill, component("EditorTagComponent", Tags=["Loot"]),
                      component("EditorRigidBodyComponent", Configuration={"Mass": 3, "Kinematic": True})))))

@@ -92,11 +92,13 @@ def test_the_usual_groups_go_by_the_endings_of_names(project):
 
 
 def test_what_a_manifest_loses_is_said(project):
-    scene = manifest(project, group("none", ["carBody"]), group("g", ["RootNode"], (), {"$type": "ClothRule"}),
+    scene = manifest(project, group("none", ["carBody"]),
+                     group("g", ["RootNode.tire", "RootNode.tire.UVMap", "RootNode.tyre"], (), {"$type": "ClothRule"}),
                      {"$type": "ActorGroup"}, {"$type": PHYSICS_GROUP, "name": "g", "NodeSelectionList": selection()},
                      script_rule("gone.py"), scene=project.car())
     warnings = {each["code"]: each for each in project.run("dump", scene).succeeds().warnings}
-    assert set(warnings) == {"scene-part-skipped", "not-mapped", "file-missing"}
+    assert set(warnings) == {"scene-part-skipped", "not-mapped", "file-missing", "pattern-matches-nothing"}
+    assert "RootNode.tyre" in warnings["pattern-matches-nothing"]["message"]
     assert warnings["scene-part-skipped"]["line"] == project.line_of("assets/car.fbx.assetinfo", '"none"')
     assert warnings["not-mapped"]["message"].endswith("1 ActorGroup, 1 ClothRule")
     project.write("assets/car.fbx.assetinfo", '<ObjectStream version="3"/>')

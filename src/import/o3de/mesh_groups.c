@@ -155,6 +155,20 @@ static void skip(const MeshGroups *groups, Json group, const char *why, const ch
     diag_note(groups->request->diags, "fix: %s", fix);
 }
 
+// A path one step below a node may be one of its end points, and O3DE adds the optimised meshes itself.
+static void warn_of_unknown_path(MeshGroups *groups, Arena *scratch, Json selection) {
+    JSON_EACH (item, json_get(selection, "selectedNodes")) {
+        Str path = json_string(item);
+        uint32_t above = find_node(groups, scratch, str_prefix(path, str_find_last(path, '.')));
+        if (find_node(groups, scratch, path) != NO_INDEX || str_find_text(path, STR("_optimized")) != NOT_FOUND ||
+            (above != NO_INDEX && groups->graph.nodes.items[above].node != NO_INDEX))
+            continue;
+        diag_report(groups->request->diags, DIAG_NO_MATCH, json_place(item), "%.*s has no node \"%.*s\" to select",
+                    STR_ARG(groups->request->scene_name), STR_ARG(path));
+        return;
+    }
+}
+
 void mesh_groups_add(MeshGroups *groups, Json group) {
     Json physical = json_get(group, "NodeSelectionList");
     bool is_collider = json_exists(physical) || str_equal_folded(o3de_type_uuid(group), STR(PHYSICS_GROUP));
@@ -169,11 +183,13 @@ void mesh_groups_add(MeshGroups *groups, Json group) {
     }
     Arena scratch = {0};
     Rules rules = read_rules(groups, &scratch, group);
-    Marks marks = read_selection(groups, &scratch, is_collider ? physical : json_get(group, "nodeSelectionList"));
+    Json selection = is_collider ? physical : json_get(group, "nodeSelectionList");
+    Marks marks = read_selection(groups, &scratch, selection);
     write_levels(groups, name, rules.levels, rules.level_count, marks, rules.space);
+    if (write_group(groups, name, marks, rules.space))
+        warn_of_unknown_path(groups, &scratch, selection);
     // O3DE's editor saves a collider that selects nothing with every scene.
-    if (!write_group(groups, name, marks, rules.space) &&
-        (!is_collider || json_first(json_get(physical, "selectedNodes")).node))
+    else if (!is_collider || json_first(json_get(selection, "selectedNodes")).node)
         skip(groups, group, "selects no mesh of the scene",
              "select nodes by their whole paths, as in RootNode.car.tire");
     arena_free(&scratch);

@@ -58,11 +58,12 @@ bool o3de_switch(Json value, bool usual, Diags *diags) {
 }
 
 size_t o3de_choice(Json value, const char *const *names, size_t usual, Diags *diags) {
+    Number number = json_number(value);
+    bool is_number = json_kind(value) == JSON_NUMBER || number_parse(json_string(value), &number);
     for (size_t i = 0; names[i]; i++)
-        if (json_kind(value) == JSON_STRING ? str_equal_folded(json_string(value), str_from(names[i]))
-                                            : json_small_integer(value) == i)
+        if (is_number ? number.real == (double)i : str_equal_folded(json_string(value), str_from(names[i])))
             return i;
-    if (json_kind(value) == JSON_NUMBER)
+    if (is_number)
         diag_report(diags, DIAG_OUT_OF_RANGE, json_place(value), "\"%.*s\" has no such choice",
                     STR_ARG(json_key(value)));
     else if (!is_left_out(value))
