@@ -160,11 +160,47 @@ def test_a_far_site_keeps_its_millimetres(bare, where):
     node = program.inspect(bare.write("assets/s.ifc", far_model(where)))["P/S/b"]
     assert box_of(node) == pytest.approx([x, z, -y - 1.002, x + 1, z + 1.002, -y], abs=1e-5, rel=0)
     assert [address for address, each in bare.dump("s.ifc").items()
-            if math.hypot(*each["components"]["Transform"]["position"]) > 10] == ["P"]
+            if math.hypot(*each["components"]["Transform"]["position"]) > 20] == ["P"]
     bare.settings(rules=[{"match": "s.ifc", "import": {"origin": [500000, 0, -5400000]}}])
     wall = bare.dump("s.ifc")["P/S/b"]
     low = bare.run("dump", wall["components"]["Mesh"]["asset"])["mesh"]["bbox"]["min"]
     assert [a + b for a, b in zip(wall["world"][3:12:4], low)] == pytest.approx([3.124, 13.001, -4.459], abs=1e-5)
+
+
+def far_street(project, names, marker=None):
+    model = Building()
+    if marker:
+        model.element("marker", model.box(), at=marker)
+    model.element("spare", kind="BuildingStorey", at=(0, 0, 3))
+    for name in names:
+        model.element(name, model.box(), at=(FAR[0] + 10 * "abc".index(name), *FAR[1:]), guid=name * 22)
+    project.settings(rules=[{"match": "s.ifc", "import": {"origin": [500000, 0, -5400000]}}])
+    project.write("assets/s.ifc", model.text())
+
+
+def test_what_hangs_from_a_far_site_stays_when_elements_go(bare):
+    level = bare.prefab("level", entities={"street": {"prefab": "s.ifc"}, "lamp": {"parent": "street/P/S"},
+                                           "sign": {"parent": "street/P/S/spare"}})
+    for names in ("abc", "c"):
+        far_street(bare, names)
+        assert [bare.dump(level)[name]["world"][3:12:4] for name in ("lamp", "sign")] == [[0, 0, 0], [0, 3, 0]]
+
+
+@pytest.mark.parametrize("marker, warnings", [((0, 0, 0), []), ((0, 0.2, 0), ['"marker" is so far'])])
+def test_a_marker_at_the_maps_origin_costs_the_rest_no_precision(bare, marker, warnings):
+    far_street(bare, "ab", marker)
+    assert [each["message"][:18] for each in bare.build().diagnostics] == warnings
+    assert bare.dump("s.ifc")["P/S/a"]["world"][3:12:4] == pytest.approx([0.123, 10, -0.456], abs=1e-5)
+
+
+def test_only_what_is_built_has_a_node(bare):
+    m = Building("IFC4X3")
+    m.TASK("t", None, "task", None, None, "REPLACEMENT")
+    bank = m.element("bank", m.box())
+    m.relate("VoidsElement", bank, m.element("trench", m.box(high=(1, 1, 1)), kind="EarthworksCut", contained=False))
+    m.relate("ProjectsElement", bank, m.element("ledge", m.box(), kind="ProjectionElement", contained=False))
+    m.relate("AdheresToElement", bank, [m.element("line", m.box(), kind="SurfaceFeature", contained=False)])
+    assert list(nodes_of(bare, m)) == ["P", "P/S", "P/S/bank", "P/S/bank/ledge", "P/S/bank/line"]
 
 
 def test_a_map_conversion_is_stated_and_not_applied(bare):

@@ -145,21 +145,49 @@ def test_each_kind_of_solid_has_its_volume(bare):
     assert box_of(nodes["P/S/Trapezium"]) == [-2.5, 0, -1.5, 2.5, 1, 1.5]
 
 
-def test_openings_that_touch_and_overlap_leave_exactly_the_rest(bare):
+@pytest.mark.parametrize("walls, size, openings", [(60, 5, 4), (4, 16, 150)])
+def test_openings_that_touch_and_overlap_leave_exactly_the_rest(bare, walls, size, openings):
     """On a grid, so that faces often coincide, and the cells that are left can be counted."""
     chance, model, expected = random.Random(1), Building(), {}
-    for name in map(str, range(60)):
+    for name in map(str, range(walls)):
         turn = {"x": (math.cos(int(name)), math.sin(int(name)), 0), "at": (int(name), 7, 0)}
-        wall = model.element(name, model.box(high=(5, 5, 5)), **turn)
-        cells = set(itertools.product(range(5), repeat=3))
-        for _ in range(4):
-            spans = [sorted(chance.sample(range(-1, 7), 2)) for _ in range(3)]
+        wall = model.element(name, model.box(high=(size, size, 5)), **turn)
+        cells = set(itertools.product(range(size), range(size), range(5)))
+        for _ in range(openings):
+            starts = [chance.randrange(size - 4), chance.randrange(size - 4), 0]
+            spans = [sorted(chance.sample(range(start - 1, start + 7), 2)) for start in starts]
             model.opening(wall, model.box(*zip(*spans)), **turn)
             cells -= set(itertools.product(*itertools.starmap(range, spans)))
         sides = sum((*cell[:axis], cell[axis] + step, *cell[axis + 1:]) not in cells
                     for cell in cells for axis in range(3) for step in (-1, 1))
         expected |= {name: pytest.approx((len(cells), sides))} if cells else {}
     assert measure(bare.write("s.ifc", model.text())) == expected
+
+
+@pytest.mark.parametrize("form", ["openings", "profile", "parts"])
+def test_thousands_of_holes_are_all_cut(bare, form):
+    m, side = Building(), 80
+    cells = list(itertools.product(range(0, 2 * side, 2), repeat=2))
+    random.Random(1).shuffle(cells)
+    if form == "profile":
+        rings = [m.polyline((x, y), (x + size, y), (x + size, y + size), (x, y + size))
+                 for x, y, size in [(0, 0, 2 * side), *((x + 0.5, y + 0.5, 1) for x, y in cells)]]
+        m.element("plate", closed(m, *rings))
+    else:
+        plate = m.element("plate", *[m.box(high=(2 * side, 2 * side, 1))] * (form == "openings"))
+        for x, y in cells:
+            m.opening(plate, m.box((x + 0.5, y + 0.5, -1), (x + 1.5, y + 1.5, 2)))
+            if form == "parts":
+                m.relate("Aggregates", plate, [m.element(f"{x} {y}", m.box((x, y, 0), (x + 2, y + 2, 1)))])
+    volumes, areas = zip(*measure(bare.write("s.ifc", m.text())).values())
+    rim = 8 * side ** (2 if form == "parts" else 1)
+    assert (sum(volumes), sum(areas)) == pytest.approx((3 * len(cells), 10 * len(cells) + rim))
+
+
+def test_an_opening_without_a_volume_cuts_nothing(bare):
+    m = Building()
+    m.opening(m.element("wall", m.box()), m.SWEPTDISKSOLID(m.polyline((0, 0, 0), (0, 0, 0)), 1.0, None))
+    assert measure(bare.write("s.ifc", m.text()))["wall"][0] == pytest.approx(6)
 
 
 def test_an_opening_goes_through_the_parts_of_its_host(bare):

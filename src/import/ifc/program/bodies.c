@@ -73,21 +73,6 @@ static void add_body_pieces(Ifc *ifc, Pieces *pieces, const Term *product, Piece
     }
 }
 
-// The openings of a whole go through its parts too.
-static void add_openings(Ifc *ifc, Pieces *pieces, const Term *product) {
-    size_t depth = ifc->depth;
-    for (const Term *host = product; host->count; host = first_link(ifc, LINK_WHOLE, host)) {
-        descend(ifc, host);
-        Terms openings = links_of(ifc, LINK_OPENING, host);
-        for (size_t i = 0; i < openings.count; i++) {
-            Matrix place = matrix_multiply(matrix_inverse(read_placement(ifc, term_at(product, 5))),
-                                           read_placement(ifc, term_at(openings.items[i], 5)));
-            add_body_pieces(ifc, pieces, openings.items[i], (Piece){.place = place, NO_INDEX, true});
-        }
-    }
-    ifc->depth = depth;
-}
-
 static Solids solids_of(Ifc *ifc, const Term *product, Pieces pieces) {
     Solids kinds[2] = {{0}, {0}};
     for (const Piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
@@ -105,6 +90,55 @@ static Solids solids_of(Ifc *ifc, const Term *product, Pieces pieces) {
     return kinds[false];
 }
 
+// In the model's space.
+static Bounds measure(Ifc *ifc, const Term *product) {
+    Pieces pieces = {0};
+    ifc->is_measuring = true;
+    add_body_pieces(ifc, &pieces, product, (Piece){.place = read_placement(ifc, term_at(product, 5)), NO_INDEX, false});
+    Bounds bounds = solids_bounds(solids_of(ifc, product, pieces));
+    ifc->is_measuring = false;
+    return bounds;
+}
+
+static const BoxTree *tree_of_openings(Ifc *ifc, const Term *host, Terms openings) {
+    Arena *arena = &ifc->import->working;
+    uint32_t index = id_map_add(arena, &ifc->opening_trees_by_host, term_id(host), (uint32_t)ifc->opening_trees.count);
+    if (index == ifc->opening_trees.count) {
+        Bounds *boxes = ARENA_RAW(&ifc->import->step, Bounds, openings.count);
+        for (size_t i = 0; i < openings.count; i++)
+            boxes[i] = measure(ifc, openings.items[i]);
+        VEC_PUSH(arena, &ifc->opening_trees, box_tree_of(arena, boxes, openings.count));
+    }
+    return ifc->opening_trees.items[index];
+}
+
+// A whole may have as many parts as openings, so a part gets only those that are near it.
+static Terms openings_for(Ifc *ifc, const Term *host, const Term *product) {
+    Terms all = links_of(ifc, LINK_OPENING, host);
+    Terms near = {0};
+    if (host == product || all.count == 0)
+        return all;
+    IndexVec found = boxes_touching(&ifc->import->step, tree_of_openings(ifc, host, all), measure(ifc, product));
+    for (size_t i = 0; i < found.count; i++)
+        VEC_PUSH(&ifc->import->step, &near, all.items[found.items[i]]);
+    return near;
+}
+
+// The openings of a whole go through its parts too.
+static void add_openings(Ifc *ifc, Pieces *pieces, const Term *product) {
+    size_t depth = ifc->depth;
+    for (const Term *host = product; host->count; host = first_link(ifc, LINK_WHOLE, host)) {
+        descend(ifc, host);
+        Terms openings = openings_for(ifc, host, product);
+        for (size_t i = 0; i < openings.count; i++) {
+            Matrix place = matrix_multiply(matrix_inverse(read_placement(ifc, term_at(product, 5))),
+                                           read_placement(ifc, term_at(openings.items[i], 5)));
+            add_body_pieces(ifc, pieces, openings.items[i], (Piece){.place = place, NO_INDEX, true});
+        }
+    }
+    ifc->depth = depth;
+}
+
 // A surface that is not closed has no inside to hide.
 static void show_both_sides(Scene *scene, Solids solids) {
     for (size_t i = 0; i < solids.count; i++)
@@ -119,7 +153,7 @@ static Body make_body(Ifc *ifc, Solids solids, Str name) {
     Body body = {.mesh = NO_INDEX};
     if (bounds_are_empty(&bounds))
         return body;
-    body.origin = origin_near((Vec3){0}, vec3_scale(vec3_add(bounds.min, bounds.max), 0.5));
+    body.origin = shift_towards(vec3_scale(vec3_add(bounds.min, bounds.max), 0.5));
     Mesh mesh = mesh_from_solids(ifc->import, solids, body.origin, &body.materials);
     if (mesh.triangle_count == 0)
         return (Body){.mesh = NO_INDEX};

@@ -12,6 +12,8 @@ static const struct {
                  {"IFCRELCONTAINEDINSPATIALSTRUCTURE", LINK_CONTAINER, 4, 5},
                  {"IFCRELNESTS", LINK_HOST, 5, 4},
                  {"IFCRELCONNECTSPORTTOELEMENT", LINK_HOST, 4, 5},
+                 {"IFCRELPROJECTSELEMENT", LINK_HOST, 5, 4},
+                 {"IFCRELADHERESTOELEMENT", LINK_HOST, 5, 4},
                  {"IFCRELFILLSELEMENT", LINK_HOST, 5, 4},
                  {"IFCRELVOIDSELEMENT", LINK_HOST, 5, 4},
                  {"IFCRELVOIDSELEMENT", LINK_OPENING, 4, 5},
@@ -84,12 +86,14 @@ void ascend(Ifc *ifc) {
 
 void leave_out(Ifc *ifc, const Term *entity, const char *reason) {
     Arena *arena = &ifc->import->working;
+    ifc->omitted++;
+    if (ifc->is_measuring)
+        return;
     Str kind = str_format(arena, "%.*s %s", STR_ARG(entity->text), reason);
     uint32_t index = str_map_add(arena, &ifc->omissions_by_kind, kind, (uint32_t)ifc->omissions.count);
     if (index == ifc->omissions.count)
         VEC_PUSH(arena, &ifc->omissions, (Omission){*entity, reason, 0});
     ifc->omissions.items[index].count++;
-    ifc->omitted++;
 }
 
 void report_omissions(Ifc *ifc) {

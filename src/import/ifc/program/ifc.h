@@ -12,7 +12,7 @@
 typedef enum Link {
     LINK_WHOLE,
     LINK_CONTAINER,
-    LINK_HOST, // Of a port or an opening, or the opening that a door fills.
+    LINK_HOST, // Of a port, an opening or another feature, or the opening that a door fills.
     LINK_OPENING,
     LINK_PROPERTIES,
     LINK_TYPE,
@@ -49,9 +49,12 @@ typedef struct Ifc {
     StrMap materials;
     StrMap bodies_by_items;
     VEC(Body) bodies;
+    IdMap opening_trees_by_host;
+    VEC(const BoxTree *) opening_trees; // In the model's space.
     StrMap omissions_by_kind;
     VEC(Omission) omissions;
     size_t omitted;
+    bool is_measuring; // What is left out then is counted later, when it is read for use.
     size_t depth;
 } Ifc;
 
@@ -81,8 +84,15 @@ Vec3 read_point(const Ifc *ifc, const Term *point);
 Vec3 read_direction(const Term *direction);
 // An axis placement or a transformation operator, in 2D or 3D. The identity if it is unset.
 Matrix read_frame(const Ifc *ifc, const Term *frame);
+bool is_placement(const Term *term);
 // A product's, in the model's space.
 Matrix read_placement(Ifc *ifc, const Term *placement);
+
+// origins.c
+// Zero unless floats would be coarse that far away; then the nearest whole kilometres.
+Vec3 shift_towards(Vec3 way);
+// Takes each node's place in the model's space, and may change those of the nodes without a mesh.
+void place_nodes(Import *import, Matrix *worlds);
 
 // curves.c
 size_t facets_of_arc(const Ifc *ifc, double radius, double angle);

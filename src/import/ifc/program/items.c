@@ -10,9 +10,8 @@ static void append(Ifc *ifc, Solids *solids, Solids more) {
 }
 
 void cut_solids(Ifc *ifc, const Term *cause, Solids solids, Solids cutters) {
-    for (size_t i = 0; i < solids.count; i++)
-        if (!solid_subtract(ifc->import, &solids.items[i], cutters))
-            leave_out(ifc, cause, "are not cut out where the solids are too intricate");
+    for (size_t uncut = solids_subtract(ifc->import, solids, cutters); uncut > 0; uncut--)
+        leave_out(ifc, cause, "are not cut out where the solids are too intricate");
 }
 
 // A slab on the XY plane of `frame` that is wide and deep enough to hold all of `bounds` that is on the side of `sign`.
@@ -44,8 +43,7 @@ static Solid read_half_space(Ifc *ifc, const Term *item, Bounds bounds) {
     return prism;
 }
 
-static Solids read_operand(Ifc *ifc, const Term *item, Solids others) {
-    Bounds bounds = solids_bounds(others);
+static Solids read_operand(Ifc *ifc, const Term *item, Bounds bounds) {
     Solids solids = {0};
     if (!str_ends_with(item->text, "HALFSPACE") && !term_is(item, "IFCHALFSPACESOLID"))
         return read_item(ifc, item, NO_INDEX);
@@ -73,8 +71,9 @@ static Solids read_difference(Ifc *ifc, const Term *item, uint32_t material) {
         VEC_PUSH(&ifc->import->step, &chain, term_at(first, 2));
     }
     Solids solids = read_item(ifc, first, material);
+    Bounds bounds = solids_bounds(solids);
     for (size_t i = 0; i < chain.count; i++)
-        append(ifc, &cutters, read_operand(ifc, chain.items[i], solids));
+        append(ifc, &cutters, read_operand(ifc, chain.items[i], bounds));
     cut_solids(ifc, item, solids, cutters);
     return solids;
 }
@@ -87,7 +86,7 @@ static Solids read_union_or_intersection(Ifc *ifc, const Term *item, uint32_t ma
     }
     Solids outside = {0};
     append(ifc, &outside, solids);
-    cut_solids(ifc, item, outside, read_operand(ifc, term_at(item, 2), solids));
+    cut_solids(ifc, item, outside, read_operand(ifc, term_at(item, 2), solids_bounds(solids)));
     cut_solids(ifc, item, solids, outside);
     return solids;
 }

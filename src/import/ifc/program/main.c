@@ -31,7 +31,7 @@ static void check_schema(Import *import) {
 
 static bool is_never_drawn(const Term *entity) {
     return str_starts_with(entity->text, "IFCOPENING") || term_is(entity, "IFCVOIDINGFEATURE") ||
-           term_is(entity, "IFCANNOTATION");
+           term_is(entity, "IFCEARTHWORKSCUT") || term_is(entity, "IFCANNOTATION");
 }
 
 // They are volumes of air, which would hide what is in them.
@@ -44,7 +44,7 @@ static bool is_space(const Term *entity) {
 static bool is_product(const Ifc *ifc, const Term *entity) {
     if (term_at(entity, 0)->kind != TERM_STRING || str_starts_with(entity->text, "IFCREL") || is_never_drawn(entity))
         return false;
-    return term_is(entity, "IFCPROJECT") || str_ends_with(term_at(entity, 5)->text, "PLACEMENT") ||
+    return term_is(entity, "IFCPROJECT") || is_placement(term_at(entity, 5)) ||
            term_is(term_at(entity, 6), "IFCPRODUCTDEFINITIONSHAPE") || links_of(ifc, LINK_WHOLE, entity).count ||
            links_of(ifc, LINK_CONTAINER, entity).count;
 }
@@ -105,31 +105,6 @@ static void add_node(Tree *tree, Product *product, uint32_t parent, uint32_t dep
         add_node(tree, &tree->products.items[product->children.items[i]], index, depth + 1);
 }
 
-// A node without a mesh moves to the meshes below it if those are far away. So the top node alone has a large offset.
-static void place_nodes(const Tree *tree) {
-    Scene *scene = tree->ifc->import->scene;
-    Matrix *worlds = tree->worlds.items;
-    const Matrix y_up = {{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}}};
-    uint32_t *leads = ARENA_ARRAY(&tree->ifc->import->working, uint32_t, scene->nodes.count);
-    for (size_t i = scene->nodes.count; i-- > 0;) {
-        const Node *node = &scene->nodes.items[i];
-        if (node->mesh == NO_INDEX && leads[i]) {
-            Vec3 origin = origin_near(matrix_column(&worlds[i], 3), matrix_column(&worlds[leads[i]], 3));
-            for (size_t axis = 0; axis < 3; axis++)
-                worlds[i].m[axis][3] = origin.v[axis];
-        }
-        if (node->parent != NO_INDEX && (node->mesh != NO_INDEX || leads[i]))
-            leads[node->parent] = (uint32_t)i;
-    }
-    for (size_t i = 0; i < scene->nodes.count; i++) {
-        Node *node = &scene->nodes.items[i];
-        Matrix local =
-            node->parent == NO_INDEX ? worlds[i] : matrix_multiply(matrix_inverse(worlds[node->parent]), worlds[i]);
-        local = matrix_multiply(matrix_multiply(y_up, local), matrix_inverse(y_up));
-        node->local = trs_from_matrix(&local);
-    }
-}
-
 static void read_map_conversion(Ifc *ifc, const Term *conversion) {
     static const char *const names[] = {"Eastings",      "Northings",     "OrthogonalHeight",
                                         "XAxisAbscissa", "XAxisOrdinate", "Scale"};
@@ -160,7 +135,7 @@ static void read_model(Import *import) {
         if (!tree.products.items[i].is_added)
             import_fail(import, DIAG_SCENE_DAMAGED, exchange_place(&ifc.file, tree.products.items[i].entity),
                         "this element, or one that holds it, is a part of itself");
-    place_nodes(&tree);
+    place_nodes(import, tree.worlds.items);
     report_omissions(&ifc);
 }
 

@@ -55,6 +55,10 @@ Matrix read_frame(const Ifc *ifc, const Term *frame) {
                       read_direction(term_at(frame, is_2d ? 1 : 2)));
 }
 
+bool is_placement(const Term *term) {
+    return term->kind == TERM_RECORD && str_ends_with(term->text, "PLACEMENT");
+}
+
 Matrix read_placement(Ifc *ifc, const Term *placement) {
     if (placement->kind != TERM_RECORD)
         return MATRIX_IDENTITY;
@@ -64,7 +68,7 @@ Matrix read_placement(Ifc *ifc, const Term *placement) {
     if (!str_starts_with(frame->text, "IFCAXIS2PLACEMENT") || !term_is(term_at(frame, 0), "IFCCARTESIANPOINT"))
         leave_out(ifc, placement, "give no coordinates, so their elements are misplaced");
     descend(ifc, placement);
-    Matrix outer = str_ends_with(base->text, "PLACEMENT") ? read_placement(ifc, base) : MATRIX_IDENTITY;
+    Matrix outer = is_placement(base) ? read_placement(ifc, base) : MATRIX_IDENTITY;
     ascend(ifc);
     return term_is(term_at(frame, 0), "IFCCARTESIANPOINT") ? matrix_multiply(outer, read_frame(ifc, frame)) : outer;
 }

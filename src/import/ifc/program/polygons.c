@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+enum { MOST_BRIDGES = 256 };
+// To each side of a polygon, which may not be quite flat.
+#define PUNCH_REACH 0.01
+
 typedef struct Hole {
     double reach; // How far right it goes.
     size_t order;
@@ -138,12 +142,31 @@ static void add_triangles(Import *import, Solid *solid, Points loop, Face like) 
                        3, like);
 }
 
+// Each bridge looks at all the others, so many holes are cut out instead, at the price of T-junctions.
+static void add_perforated(Import *import, Solid *solid, Loops loops, Vec3 normal, Face like) {
+    Matrix behind = frame_from(vec3_scale(normal, -PUNCH_REACH), (Vec3){0}, (Vec3){0});
+    Solid sheet = {0};
+    Solids punches = {0};
+    solid_add_polygon(import, &sheet, (Loops){loops.items, 1, 1}, like);
+    solid_finish(import, &sheet);
+    for (size_t i = 1; i < loops.count; i++)
+        VEC_PUSH(&import->step, &punches,
+                 solid_extruded(import, (Loops){&loops.items[i], 1, 1}, &behind, vec3_scale(normal, 2 * PUNCH_REACH)));
+    if (solids_subtract(import, (Solids){&sheet, 1, 1}, punches))
+        spend_effort(import, UINT64_MAX);
+    solid->faces = faces_added(&import->step, solid->faces, sheet.faces);
+}
+
 void solid_add_polygon(Import *import, Solid *solid, Loops loops, Face like) {
     Bridging bridging = {import, .outline = without_repeats(&import->step, loops.count ? loops.items[0] : (Points){0})};
     Points *outline = &bridging.outline;
     if (outline->count < 3)
         return;
     bridging.normal = vec3_normalize(loop_area(outline->items, outline->count));
+    if (loops.count > MOST_BRIDGES + 1) {
+        add_perforated(import, solid, loops, bridging.normal, like);
+        return;
+    }
     // At an odd angle, so that the corners of a grid of holes do not tie.
     Matrix frame = frame_from((Vec3){0}, bridging.normal, VEC3(0.81, 0.37, 0.23));
     bridging.right = matrix_column(&frame, 0);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { EFFORT_OF_A_FACE = 10, FAR_METRES = 1000 };
+enum { EFFORT_OF_A_FACE = 10 };
 
 void spend_effort(Import *import, uint64_t effort) {
     if (effort > import->effort_left)
@@ -51,7 +51,7 @@ Bounds bounds_of(const Vec3 *points, size_t count) {
     return bounds;
 }
 
-static Bounds joined(Bounds all, Bounds more) {
+Bounds bounds_joined(Bounds all, Bounds more) {
     return bounds_are_empty(&all) ? more : bounds_of((Vec3[]){all.min, all.max, more.min, more.max}, 4);
 }
 
@@ -59,6 +59,12 @@ Face *face_copy(Arena *arena, const Face *face, Face *next) {
     Face *copy = arena_copy(arena, face, 1, sizeof *face);
     copy->next = next;
     return copy;
+}
+
+Face *faces_added(Arena *arena, Face *list, const Face *faces) {
+    for (const Face *face = faces; face; face = face->next)
+        list = face_copy(arena, face, list);
+    return list;
 }
 
 void face_flip(Arena *arena, Face *face) {
@@ -87,7 +93,7 @@ void solid_finish(Import *import, Solid *solid) {
     solid->bounds = bounds_of(NULL, 0);
     for (const Face *face = solid->faces; face; face = face->next) {
         Vec3 area = loop_area(face->points, face->count);
-        solid->bounds = joined(solid->bounds, bounds_of(face->points, face->count));
+        solid->bounds = bounds_joined(solid->bounds, bounds_of(face->points, face->count));
         balance = vec3_add(balance, area);
         surface += vec3_length(area);
         volume += vec3_dot(area, vec3_subtract(face->points[0], solid->faces->points[0]));
@@ -120,12 +126,6 @@ void solid_paint(Solid *solid, uint32_t material) {
 Bounds solids_bounds(Solids solids) {
     Bounds all = bounds_of(NULL, 0);
     for (size_t i = 0; i < solids.count; i++)
-        all = solids.items[i].faces ? joined(all, solids.items[i].bounds) : all;
+        all = solids.items[i].faces ? bounds_joined(all, solids.items[i].bounds) : all;
     return all;
-}
-
-Vec3 origin_near(Vec3 origin, Vec3 content) {
-    if (vec3_length(vec3_subtract(content, origin)) <= FAR_METRES)
-        return origin;
-    return VEC3(round(content.v[0]), round(content.v[1]), round(content.v[2]));
 }

@@ -36,7 +36,10 @@ void points_reverse(Vec3 *points, size_t count);
 bool points_are_close(Vec3 a, Vec3 b);
 Points points_without_repeats(Arena *arena, Points points);
 Bounds bounds_of(const Vec3 *points, size_t count);
+Bounds bounds_joined(Bounds all, Bounds more);
 Face *face_copy(Arena *arena, const Face *face, Face *next);
+// The list, with copies of the faces in front.
+Face *faces_added(Arena *arena, Face *list, const Face *faces);
 void face_flip(Arena *arena, Face *face);
 // `like` gives all but the shape. A face without an area is left out.
 void solid_add_face(Import *import, Solid *solid, const Vec3 *points, size_t count, Face like);
@@ -46,8 +49,15 @@ void solid_transform(Import *import, Solid *solid, const Matrix *matrix);
 // Only the faces that have no material yet.
 void solid_paint(Solid *solid, uint32_t material);
 Bounds solids_bounds(Solids solids);
-// `origin`, unless floats would be coarse that far from it; then the whole metre nearest to `content`.
-Vec3 origin_near(Vec3 origin, Vec3 content);
+
+// boxes.c
+typedef struct BoxTree BoxTree;
+bool bounds_touch(Bounds a, Bounds b);
+// Empty boxes are never found.
+BoxTree *box_tree_of(Arena *arena, const Bounds *boxes, size_t count);
+IndexVec boxes_touching(Arena *arena, const BoxTree *tree, Bounds bounds);
+// A plane with at most two thirds of those boxes on each side. False if it finds none.
+bool boxes_divide(Arena *arena, const Bounds *boxes, IndexVec some, Vec3 *point, Vec3 *normal);
 
 // polygons.c. The loops may be concave, and holes may run either way.
 void solid_add_polygon(Import *import, Solid *solid, Loops loops, Face like);
@@ -64,8 +74,8 @@ Solid solid_along_path(Import *import, Loops loops, Points path, Vec3 side);
 // Axes whose Z is `z`, and whose X is as near `x` as can be.
 Matrix frame_from(Vec3 origin, Vec3 z, Vec3 x);
 
-// subtract.c. False if that is too much work, and then the solid is as it was.
-bool solid_subtract(Import *import, Solid *solid, Solids cutters);
+// subtract.c. Returns how many solids stay as they were, since cutting them is too much work.
+size_t solids_subtract(Import *import, Solids solids, Solids cutters);
 
 // mesh.c. It has Y up, and `origin` becomes its own. Each slot's material is added to `materials`.
 Mesh mesh_from_solids(Import *import, Solids solids, Vec3 origin, IndexVec *materials);

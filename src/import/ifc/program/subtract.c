@@ -4,7 +4,7 @@
 // A face that lies in another solid's surface is judged by a probe just in front of it, or just behind.
 #include "import/ifc/program/solid.h"
 
-enum { MOST_TESTS = 100000000, TESTS_OF_A_SPLIT = 50 };
+enum { USUAL_TESTS = 100000000, TESTS_PER_FACE = 5000, TESTS_OF_A_SPLIT = 50, FEW_CUTTERS = 8 };
 enum { FRONT, BACK };
 typedef enum Probe { PROBE_IN_FRONT = 1, PROBE_BEHIND = -1 } Probe;
 
@@ -29,6 +29,10 @@ typedef struct Cutting {
     Arena *arena;
     VEC(Task) tasks;
     uint64_t tests;
+    uint64_t most_tests;
+    Operand *cutters;
+    Bounds *boxes; // By cutter.
+    const BoxTree *box_tree;
 } Cutting;
 
 static double height_of(const Plane *plane, Vec3 point) {
@@ -87,17 +91,10 @@ static const Face *largest_of_some(const Face *faces) {
     return best;
 }
 
-static Face *copy_of_faces(Arena *arena, const Solid *solid) {
-    Face *faces = NULL;
-    for (const Face *face = solid->faces; face; face = face->next)
-        faces = face_copy(arena, face, faces);
-    return faces;
-}
-
 static void grow_tree(Cutting *cutting, Operand *operand) {
-    Face *all = copy_of_faces(cutting->arena, operand->solid);
+    Face *all = faces_added(cutting->arena, NULL, operand->solid->faces);
     VEC_PUSH(cutting->arena, &cutting->tasks, (Task){all, &operand->tree});
-    while (cutting->tasks.count && cutting->tests < MOST_TESTS) {
+    while (cutting->tasks.count && cutting->tests < cutting->most_tests) {
         Task task = cutting->tasks.items[--cutting->tasks.count];
         const Face *divider = largest_of_some(task.faces);
         Plane *plane = *task.plane = ARENA_NEW(cutting->arena, Plane);
@@ -112,6 +109,8 @@ static void grow_tree(Cutting *cutting, Operand *operand) {
             if (sides[side])
                 VEC_PUSH(cutting->arena, &cutting->tasks, (Task){sides[side], &plane->sides[side]});
     }
+    // Half a tree must not serve the next solid.
+    operand->tree = cutting->tasks.count ? NULL : operand->tree;
 }
 
 // Returns the face's parts outside, as FRONT, and those inside.
@@ -119,7 +118,7 @@ static void sort_by_tree(Cutting *cutting, Operand *operand, const Face *face, P
     if (!operand->tree)
         grow_tree(cutting, operand);
     VEC_PUSH(cutting->arena, &cutting->tasks, (Task){face_copy(cutting->arena, face, NULL), &operand->tree});
-    while (cutting->tasks.count && cutting->tests < MOST_TESTS) {
+    while (cutting->tasks.count && cutting->tests < cutting->most_tests) {
         Task task = cutting->tasks.items[--cutting->tasks.count];
         Plane *plane = *task.plane;
         Face *sides[2] = {NULL, NULL};
@@ -134,21 +133,14 @@ static void sort_by_tree(Cutting *cutting, Operand *operand, const Face *face, P
     }
 }
 
-static bool touch(Bounds a, Bounds b) {
-    for (size_t axis = 0; axis < 3; axis++)
-        if (!(a.min.v[axis] <= b.max.v[axis] + SOLID_SLACK && b.min.v[axis] <= a.max.v[axis] + SOLID_SLACK))
-            return false;
-    return true;
-}
-
 // A face that loses nothing stays in one piece.
 static Face *keep_side(Cutting *cutting, Face *faces, Operand *operand, size_t side, Probe probe) {
     Face *kept = NULL;
-    for (Face *face = faces, *next; face && cutting->tests < MOST_TESTS; face = next) {
+    for (Face *face = faces, *next; face && cutting->tests < cutting->most_tests; face = next) {
         Face *parts[2] = {NULL, NULL};
         next = face->next;
         cutting->tests++;
-        if (touch(bounds_of(face->points, face->count), operand->solid->bounds))
+        if (bounds_touch(bounds_of(face->points, face->count), operand->solid->bounds))
             sort_by_tree(cutting, operand, face, probe, parts);
         else if (side == BACK)
             continue;
@@ -162,44 +154,101 @@ static Face *keep_side(Cutting *cutting, Face *faces, Operand *operand, size_t s
     return kept;
 }
 
-// The faces that a cutter leaves in the solid. Of two cutters with a face in common, the first leaves it.
-static Face *walls_of_cut(Cutting *cutting, Operand *whole, Operand *cutters, size_t count, size_t index) {
-    Face *faces = copy_of_faces(cutting->arena, cutters[index].solid);
-    faces = keep_side(cutting, keep_side(cutting, faces, whole, BACK, PROBE_IN_FRONT), whole, BACK, PROBE_BEHIND);
-    cutting->tests += count;
-    for (size_t i = 0; i < count; i++) {
-        if (i == index || !touch(cutters[i].solid->bounds, cutters[index].solid->bounds))
-            continue;
-        faces = keep_side(cutting, faces, &cutters[i], FRONT, PROBE_IN_FRONT);
-        faces = i < index ? keep_side(cutting, faces, &cutters[i], FRONT, PROBE_BEHIND) : faces;
-    }
-    return faces;
+static IndexVec cutters_near(Cutting *cutting, const Face *face) {
+    IndexVec near = boxes_touching(cutting->arena, cutting->box_tree, bounds_of(face->points, face->count));
+    cutting->tests += near.count + 1;
+    return near;
 }
 
-bool solid_subtract(Import *import, Solid *solid, Solids cutters) {
-    Cutting cutting = {.arena = &import->step};
-    Operand whole = {.solid = solid};
-    VEC(Operand) near = {0};
-    spend_effort(import, cutters.count);
+// Adds what the cutters leave of a face to the list. False if that is all of it.
+//
+// A face with many is halved first, or each would have to look at all the pieces that the others have left.
+static bool cut_face(Cutting *cutting, const Face *face, Face **kept) {
+    IndexVec near = cutters_near(cutting, face);
+    Face *whole = face_copy(cutting->arena, face, NULL);
+    Face *halves[2] = {NULL, NULL};
+    Face *before = *kept;
+    Plane divider = {0};
+    if (near.count > FEW_CUTTERS && cutting->tests < cutting->most_tests &&
+        boxes_divide(cutting->arena, cutting->boxes, near, &divider.point, &divider.normal))
+        sort_face(cutting, &divider, whole, halves);
+    if (halves[FRONT] && halves[BACK]) {
+        bool is_cut = cut_face(cutting, halves[FRONT], kept);
+        is_cut |= cut_face(cutting, halves[BACK], kept);
+        *kept = is_cut ? *kept : face_copy(cutting->arena, face, before);
+        return is_cut;
+    }
+    Face *rest = whole;
+    for (size_t i = 0; i < near.count; i++)
+        rest = keep_side(cutting, rest, &cutting->cutters[near.items[i]], FRONT, PROBE_BEHIND);
+    *kept = faces_added(cutting->arena, *kept, rest);
+    return rest != whole;
+}
+
+// Adds the faces that a cutter leaves in the solid. Of two cutters with a face in common, the first leaves it.
+static void add_walls(Cutting *cutting, Operand *whole, uint32_t cutter, Face **walls) {
+    Face *faces = faces_added(cutting->arena, NULL, cutting->cutters[cutter].solid->faces);
+    faces = keep_side(cutting, keep_side(cutting, faces, whole, BACK, PROBE_IN_FRONT), whole, BACK, PROBE_BEHIND);
+    for (const Face *face = faces; face && cutting->tests < cutting->most_tests; face = face->next) {
+        IndexVec near = cutters_near(cutting, face);
+        Face *rest = face_copy(cutting->arena, face, NULL);
+        for (size_t i = 0; i < near.count; i++) {
+            Operand *other = &cutting->cutters[near.items[i]];
+            rest = near.items[i] != cutter ? keep_side(cutting, rest, other, FRONT, PROBE_IN_FRONT) : rest;
+            rest = near.items[i] < cutter ? keep_side(cutting, rest, other, FRONT, PROBE_BEHIND) : rest;
+        }
+        *walls = faces_added(cutting->arena, *walls, rest);
+    }
+}
+
+static uint64_t tests_allowed(const Cutting *cutting, IndexVec cutters) {
+    uint64_t tests = USUAL_TESTS;
     for (size_t i = 0; i < cutters.count; i++)
-        if (touch(solid->bounds, cutters.items[i].bounds))
-            VEC_PUSH(cutting.arena, &near, (Operand){.solid = &cutters.items[i]});
+        for (const Face *face = cutting->cutters[cutters.items[i]].solid->faces; face; face = face->next)
+            tests += TESTS_PER_FACE;
+    return tests;
+}
+
+static bool cut_solid(Import *import, Cutting *cutting, Solid *solid) {
+    IndexVec near = boxes_touching(cutting->arena, cutting->box_tree, solid->bounds);
+    Operand whole = {.solid = solid};
+    Solid rest = {0};
+    Face *walls = NULL;
+    spend_effort(import, near.count);
     if (near.count == 0 || !solid->faces)
         return true;
-    Solid rest = {.faces = copy_of_faces(cutting.arena, solid)};
-    for (size_t i = 0; i < near.count; i++)
-        rest.faces = keep_side(&cutting, rest.faces, &near.items[i], FRONT, PROBE_BEHIND);
-    for (size_t i = 0; i < near.count && solid->is_closed && cutting.tests < MOST_TESTS; i++) {
-        for (Face *face = walls_of_cut(&cutting, &whole, near.items, near.count, i); face; face = face->next) {
-            rest.faces = face_copy(cutting.arena, face, rest.faces);
-            rest.faces->material = solid->faces->material;
-            face_flip(cutting.arena, rest.faces);
-        }
-    }
-    if (cutting.tests >= MOST_TESTS)
+    cutting->tests = cutting->tasks.count = 0;
+    cutting->most_tests = tests_allowed(cutting, near);
+    for (const Face *face = solid->faces; face && cutting->tests < cutting->most_tests; face = face->next)
+        cut_face(cutting, face, &rest.faces);
+    for (size_t i = 0; i < near.count && solid->is_closed && cutting->tests < cutting->most_tests; i++)
+        add_walls(cutting, &whole, near.items[i], &walls);
+    if (cutting->tests >= cutting->most_tests)
         return false;
+    for (Face *wall = walls, *next; wall; wall = next) {
+        next = wall->next;
+        wall->material = solid->faces->material;
+        face_flip(cutting->arena, wall);
+        push(&rest.faces, wall);
+    }
     solid_finish(import, &rest);
     rest.is_closed = solid->is_closed;
     *solid = rest;
     return true;
+}
+
+size_t solids_subtract(Import *import, Solids solids, Solids cutters) {
+    Cutting cutting = {.arena = &import->step};
+    size_t uncut = 0;
+    spend_effort(import, cutters.count);
+    cutting.cutters = ARENA_ARRAY(cutting.arena, Operand, cutters.count);
+    cutting.boxes = ARENA_RAW(cutting.arena, Bounds, cutters.count);
+    for (size_t i = 0; i < cutters.count; i++) {
+        cutting.cutters[i].solid = &cutters.items[i];
+        cutting.boxes[i] = solids_bounds((Solids){&cutters.items[i], 1, 1});
+    }
+    cutting.box_tree = box_tree_of(cutting.arena, cutting.boxes, cutters.count);
+    for (size_t i = 0; i < solids.count; i++)
+        uncut += !cut_solid(import, &cutting, &solids.items[i]);
+    return uncut;
 }
