@@ -251,10 +251,26 @@ def test_a_reference_to_nothing_is_pointed_at(bare):
     assert (warning["line"], "#999" in warning["message"]) == (bare.line_of("s.ifc", "#999"), True)
 
 
+def example(tmp_path):
+    shutil.copytree(program.ROOT / "examples/building", tmp_path / "building")
+    return Project(tmp_path / "building")
+
+
+def test_the_example_puts_blank_values_with_the_missing_ones(tmp_path):
+    project, m = example(tmp_path), Building()
+    project.edit("split.py", '"IfcClass"', '"Fire.Rating"')
+    for name, value in zip("abcd", ("EI/30", "", ".", None)):
+        kind = None if value is None else "IfcLabel"
+        m.relate("DefinesByProperties", [m.element(name, m.box())],
+                 m.property_set("Fire", m.single("Rating", kind, value)))
+    project.write("assets/s.ifc", m.text())
+    assert [each["path"] for each in project.dump("s.ifc").values() if "Part" in each["components"]] == [
+        ["ei-30", "a"], ["other", "b"], ["other", "c"], ["other", "d"]]
+
+
 @needs_assimp_models
 def test_the_example_splits_a_real_house(tmp_path):
-    shutil.copytree(program.ROOT / "examples/building", tmp_path / "building")
-    project = Project(tmp_path / "building")
+    project = example(tmp_path)
     house = shutil.copyfile(ASSIMP_MODELS / "IFC/AC14-FZK-Haus.ifc", project.root / "assets/house.ifc")
     assert not project.build().diagnostics
     windows = [line.split("'") for line in house.read_text().splitlines() if "= IFCWINDOW(" in line]

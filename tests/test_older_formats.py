@@ -1,6 +1,7 @@
 """COLLADA, OBJ, PLY and STL, which Assimp reads in a program of its own."""
 import math
 import shutil
+import re
 import struct
 
 import pytest
@@ -226,9 +227,33 @@ def test_a_collada_skin_follows_the_right_one_of_two_namesakes(bare):
         assert greatest_gap(frame["meshes"]["bent"], [(0, 0, z), (1, 0, z), (0, 2, z)]) < 1e-5
 
 
-def test_a_camera_that_assimp_passes_over_is_named(bare):
-    result = program.run("inspect", bare.write("s.dae", DAE.replace('id="c" name="c"', 'id="c"'))).succeeds()
-    assert 'lens of "eye"' in result.diagnostics[0]["message"]
+@pytest.mark.parametrize("spell", [
+    lambda text: re.sub(r">([^<\s][^<]*)<", r">\n\t\1\n  <", text), lambda text: text.replace("Z_UP", "z_up"),
+    lambda text: text.replace(" 200", " <!-- a <b> --> 200"), lambda text: text.replace('id="c" name="c"', "id = 'c'"),
+    lambda text: text.replace("<asset>", '<asset><title a="1>0"><![CDATA[ </b> <!-- ]]></title >'),
+], ids=["indented", "case", "comments", "nameless camera", "cdata"])
+def test_collada_reads_alike_however_its_xml_is_laid_out(bare, spell):
+    def read(text):
+        bare.write("assets/s.dae", text)
+        assert not bare.build().diagnostics
+        return bare.dump("s.dae")
+
+    assert read(spell(DAE)) == read(DAE)
+
+
+@pytest.mark.parametrize("old, new, severity, words", [
+    ('url="#l"', 'url="#lost"', "warning", "nothing in the file"), ("Z_UP", "UP", "warning", "Y is up"),
+    ('url="#k"', 'url="other.dae#k"', "error", "another file"), ("</mesh>", "</mash>", "error", "does not end"),
+    ('name="sail"', "name=sail", "error", "quotes"), ("</COLLADA>\n", "</COLLA", "error", "cut off")])
+def test_a_fault_in_collada_is_pointed_at(bare, old, new, severity, words):
+    found, = program.run("inspect", bare.write("s.dae", DAE.replace(old, new))).diagnostics
+    assert (found["severity"], found["line"]) == (severity, DAE[:DAE.index(old)].count("\n") + 1)
+    assert words in found["message"]
+
+
+def test_a_camera_without_a_lens_is_named(bare):
+    text = re.sub("<xfov>.*</aspect_ratio>", "", DAE, flags=re.S)
+    assert '"eye" has no field' in program.run("inspect", bare.write("s.dae", text)).diagnostics[0]["message"]
 
 
 def test_an_override_follows_a_renamed_object(project):

@@ -9,12 +9,16 @@ def part_number(node: precast.Node) -> str:
     return next((str(node.properties[name]) for name in PART_NUMBERS if name in node.properties), "")
 
 
+def group_name(node: precast.Node) -> str:
+    value = str(node.properties.get(SPLIT_BY, ""))
+    return value.lower().replace("/", "-").strip(". ") or "other"
+
+
 def process(scene: precast.Scene, manifest: precast.Manifest) -> None:
     groups: dict[str, list[precast.Node]] = {}
     for node in scene.walk():
         if node.mesh:
-            value = str(node.properties.get(SPLIT_BY, "other"))
-            groups.setdefault(value.lower().replace("/", "-"), []).append(node)
+            groups.setdefault(group_name(node), []).append(node)
 
     building = manifest.prefab()
     for name, nodes in groups.items():

@@ -53,6 +53,8 @@ static Str as_assimp_reads(Files *files, Str bytes) {
         return bytes;
     // Assimp stumbles over a BOM or UTF-16. A binary PLY file starts in ASCII, so it stays as it is.
     bytes = text_decode(arena, bytes);
+    if (str_ends_with_folded(files->name, ".dae"))
+        return tidy_dae(import, bytes);
     if (str_ends_with_folded(files->name, ".obj"))
         return tidy_obj(import, bytes, &files->library);
     if (str_ends_with_folded(files->name, ".ply"))

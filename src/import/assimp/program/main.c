@@ -109,9 +109,9 @@ static void read_camera(Reading *reading, const struct aiCamera *source) {
     double across = clamp_to_float(source->mHorizontalFOV, 1e-3, PI - 1e-3);
     if (!node)
         return;
-    // Assimp 5.2 passes over a <camera> without a name, and then takes its own default in radians for degrees.
+    // Where the file has none, Assimp 5.2 takes its own default in radians for degrees.
     if (aspect == 0 && fabs(across - PI / 4 * RADIANS_PER_DEGREE) < 1e-6) {
-        import_warn(reading->import, (Place){0}, "Assimp has not read the lens of \"%.*s\"; give its <camera> a name",
+        import_warn(reading->import, (Place){0}, "the camera \"%.*s\" has no field of view, so it gets 45 degrees",
                     STR_ARG(node->name));
         across = PI / 4;
     }

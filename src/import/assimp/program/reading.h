@@ -35,6 +35,8 @@ Str tidy_ply(Arena *arena, Str text);
 Str tidy_stl(Arena *arena, Str text);
 // `library` gets all of its .mtl files as one, which the result calls JOINED_LIBRARY.
 Str tidy_obj(Import *import, Str text, Str *library);
+// tidy_dae.c. It stops the import if the XML is damaged or cut off.
+Str tidy_dae(Import *import, Str text);
 
 // Valid UTF-8, in the scene's arena.
 Str text_of(const Reading *reading, const struct aiString *text);
