@@ -31,7 +31,7 @@ def clean_build(project):
     clean = Project(project.root.with_name("clean"))
     shutil.rmtree(clean.root)
     shutil.copytree(project.root, clean.root, symlinks=True,
-                    ignore=shutil.ignore_patterns("cooked", ".precast", ".git", ".old", "*.tmp"))
+                    ignore=shutil.ignore_patterns("cooked", ".precast", ".git", ".old", "*.tmp", "scrap"))
     return clean.run("build", "-j1"), clean.cooked()
 
 
