@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from support import fbx
+from support import exports, fbx
 from support.images import png
 from support.materials import first_pixel, value_of
 from support.maths import assert_close, position
@@ -306,3 +306,19 @@ def test_a_model_whose_ids_are_unknown_is_still_placed(unity):
     found = unity.entities(
         unity.save("a.unity", instance(5, "car.glb", (8, "m_LocalPosition.x", 4), (9, "m_Name", "Taxi"))))
     assert position(found["Taxi"]["world"]) == [-4, 0, 0] and "Taxi/carBody" in found
+
+
+@pytest.mark.parametrize("keeps_hierarchy", [0, 1])
+def test_a_blend_file_keeps_blenders_axes_inside_and_stands_upright(unity, keeps_hierarchy):
+    """Its converter is a copy here, of the GLB that Blender would write."""
+    unity.project.settings(rules=[{"match": "*.blend", "convert": {"command": ["cp", "$in", "$out"], "writes": "glb"}}])
+    unity.save("Oak.mat", material())
+    remap = {"first": {"type": "UnityEngine:Material", "name": "No Name"}, "second": ref(2100000, "Oak.mat")}
+    tower = exports.node("Tower", (1, 2, 3), exports.node("Flag", (0, 5, 0)), mesh=(0, 0, 0, 1, 0, 0, 0, 5, 0))
+    found = unity.entities(unity.add("Tower.blend", exports.glb(tower), ModelImporter={
+        "externalObjects": [remap], "meshes": {"preserveHierarchy": keeps_hierarchy}}))
+    top, flag = list(found.values())[-2:]
+    assert_close(top["components"]["Transform"]["rotation"], [-math.sqrt(0.5), 0, 0, math.sqrt(0.5)])
+    assert_close(flag["components"]["Transform"]["position"] + position(flag["world"]), [0, 0, 5, 1, 7, 3])
+    assert [0, 0, 5] in read_mesh(unity.project, top["components"]["Mesh"]["asset"])["position"]
+    assert list(top["components"]["Mesh"]["materials"].values()) == ["Oak.mat"]

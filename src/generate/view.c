@@ -40,7 +40,8 @@ static void choose_origin(SceneView *view) {
         return;
     }
     Vec3 point = matrix_column(&view_worlds(view)[node], 3);
-    conversion->origin = vec3_scale(matrix_direction(&conversion->axes, point), conversion->scale);
+    conversion->origin = vec3_scale(
+        matrix_direction(conversion->top_axes ? conversion->top_axes : &conversion->axes, point), conversion->scale);
     view->worlds = NULL;
 }
 
@@ -74,8 +75,7 @@ bool view_prepare(SceneView *view) {
     size_t errors = diags->error_count;
     if (!manifest_conversion(&view->manifest, diags, &view->conversion))
         return false;
-    if (view->scene.engine.scale > 0)
-        view->conversion.scale *= view->scene.engine.scale;
+    conversion_add_engine(view->views->arena, &view->scene, &view->conversion);
     choose_origin(view);
     scene_convert_outline(view->views->arena, &view->conversion, &view->scene);
     apply_names(view);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 static bool changes_nothing(const Conversion *conversion) {
-    return conversion->scale == 1 && vec3_length(conversion->origin) == 0 &&
+    return conversion->scale == 1 && !conversion->top_axes && vec3_length(conversion->origin) == 0 &&
            matrix_equal(&conversion->axes, &MATRIX_IDENTITY);
 }
 
@@ -28,7 +28,8 @@ typedef struct Frames {
 
 static Frames frames_of(const Conversion *conversion, const Scene *scene, uint32_t index) {
     uint32_t parent = scene->nodes.items[index].parent;
-    Matrix outer = axes_of(conversion, scene, parent);
+    Matrix outer =
+        parent == NO_INDEX && conversion->top_axes ? *conversion->top_axes : axes_of(conversion, scene, parent);
     Matrix inner = axes_of(conversion, scene, index);
     Frames frames = {scaled(conversion, outer), inner, trs_from_matrix(&outer).rotation,
                      quat_conjugate(trs_from_matrix(&inner).rotation)};
@@ -73,6 +74,19 @@ static void convert_lengths(Arena *arena, float scale, Scene *scene) {
             thresholds[k] *= scale;
         group->thresholds = thresholds;
     }
+}
+
+void conversion_add_engine(Arena *arena, Scene *scene, Conversion *conversion) {
+    static const Matrix to_z_up = {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}}};
+    conversion->scale *= scene->engine.scale > 0 ? scene->engine.scale : 1;
+    if (!scene->engine.keeps_z_up)
+        return;
+    Matrix root = matrix_multiply(matrix_from_trs(&scene->engine.root), matrix_inverse(to_z_up));
+    if (scene->engine.has_root)
+        scene->engine.root = trs_from_matrix(&root);
+    else
+        conversion->top_axes = arena_copy(arena, &conversion->axes, 1, sizeof(Matrix));
+    conversion->axes = matrix_multiply(to_z_up, conversion->axes);
 }
 
 void scene_convert_outline(Arena *arena, const Conversion *conversion, Scene *scene) {

@@ -8,7 +8,12 @@ typedef struct Conversion {
     Matrix axes; // A rotation that takes axes to axes.
     double scale;
     Vec3 origin;
+    const Matrix
+        *top_axes; // If not null, the scene as a whole is turned by these, and `axes` only turn each node's own.
 } Conversion;
+
+// Adds what another engine's import settings ask for.
+void conversion_add_engine(Arena *arena, Scene *scene, Conversion *conversion);
 
 // By the sections of store.h. None writes to the arrays that the scene had.
 void scene_convert_outline(Arena *arena, const Conversion *conversion, Scene *scene);

@@ -157,8 +157,9 @@ typedef struct Scene {
     Vec3 file_up; // The axis that is up in an FBX file. Otherwise zero.
     // What another engine's import settings ask for.
     struct {
-        double scale;  // Zero for none.
-        bool has_root; // The first node is its prefab's root, and `root` is that one's place.
+        double scale;    // Zero for none.
+        bool keeps_z_up; // Each node has Blender's own axes, and those at the top turn that upright.
+        bool has_root;   // The first node is its prefab's root, and `root` is that one's place.
         Trs root;
     } engine;
 } Scene;

@@ -107,6 +107,7 @@ static void transfer_outline(Wire *wire, Scene *scene) {
     WIRE_PLAIN(wire, scene->engine.scale);
     WIRE_PLAIN(wire, scene->engine.root);
     WIRE_PLAIN(wire, scene->engine.has_root);
+    WIRE_PLAIN(wire, scene->engine.keeps_z_up);
 }
 
 static void transfer_extras(Wire *wire, const Mesh *mesh, MeshExtras *extras) {

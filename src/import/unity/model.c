@@ -107,6 +107,14 @@ static void remap_materials(const Adapting *adapting) {
         if (asset.size)
             add_property(adapting->arena, &material->properties, "precast.material", asset);
     }
+    uint32_t unnamed = str_map_get(&guids, STR(UNNAMED_MATERIAL));
+    for (size_t i = 0; i < adapting->scene->nodes.count && unnamed != NO_INDEX; i++) {
+        Node *node = &adapting->scene->nodes.items[i];
+        if (node->mesh != NO_INDEX && node->material_count <= 1 && node_material(node, 0) == NO_INDEX)
+            add_property(adapting->arena, &node->properties, "precast.material",
+                         unity_asset_name(adapting->arena, adapting->request->reader, list.items[unnamed],
+                                          adapting->request->file));
+    }
 }
 
 // Such as "Rock_LOD2".
@@ -181,14 +189,12 @@ static void lift_root(const Adapting *adapting) {
 }
 
 static void warn_of_axes(const Adapting *adapting) {
-    bool is_baked = setting(adapting, "meshes", "bakeAxisConversion", 0) != 0;
-    if (!is_baked && !str_ends_with_folded(adapting->name, ".blend"))
-        return;
     Diags *diags = adapting->request->diags;
+    if (setting(adapting, "meshes", "bakeAxisConversion", 0) == 0)
+        return;
     diag_report(diags, DIAG_SCENE_SKIPPED, place_of_file(adapting->request->file),
-                "Unity gives %s other axes than Precast does, so this model may be turned in Unity's scenes",
-                is_baked ? "a model with Bake Axis Conversion" : "a .blend file");
-    diag_note(diags, "fix: use an FBX file, without that setting");
+                "Bake Axis Conversion is not applied, so this model may be turned in Unity's scenes");
+    diag_note(diags, "fix: turn that off in the model's import settings");
 }
 
 bool unity_import_model(Arena *arena, const ImportRequest *request, Str name, Scene *scene) {
@@ -209,6 +215,7 @@ bool unity_import_model(Arena *arena, const ImportRequest *request, Str name, Sc
         return false;
     double scale = setting(&adapting, "meshes", "globalScale", 1);
     scene->engine.scale = scale >= 1e-9 && scale <= 1e9 ? scale : 1;
+    scene->engine.keeps_z_up = str_ends_with_folded(name, ".blend");
     warn_of_axes(&adapting);
     order_all_slots(arena, scene);
     remap_materials(&adapting);

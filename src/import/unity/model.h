@@ -3,5 +3,8 @@
 
 #include "import/formats.h"
 
+// Unity makes this one for meshes that have none.
+#define UNNAMED_MATERIAL "No Name"
+
 // The same as import_scene for any other file. `name` is the asset's.
 bool unity_import_model(Arena *arena, const ImportRequest *request, Str name, Scene *scene);

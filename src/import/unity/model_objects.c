@@ -4,6 +4,7 @@
 // reference. Unity's ids for them come from a table in the .meta, or else from hashes of their names.
 #include "base/hash.h"
 #include "import/shapes/shapes.h"
+#include "import/unity/model.h"
 #include "import/unity/unity.h"
 
 typedef enum Slot {
@@ -203,8 +204,7 @@ bool unity_expand_model(UnityPrefab *prefab) {
     prefab->has_unknown_ids = !importer || !str_is(yaml_key(importer), "ModelImporter");
     read_table(&numbering, importer);
     number_objects(&numbering);
-    // Unity makes this one for meshes that have none.
-    add_part(&numbering, UNITY_MATERIAL, "Material", STR("No Name"), STR(SHAPES_MATERIAL));
+    add_part(&numbering, UNITY_MATERIAL, "Material", STR(UNNAMED_MATERIAL), STR(SHAPES_MATERIAL));
     add_parts(&numbering, document, key_step_name(unity->arena, json_string(json_get(document, GENERATED_ROOT))));
     JSON_EACH (entity, json_get(document, "entities"))
         add_parts(&numbering, entity, json_string(json_get(entity, "name")));
