@@ -242,6 +242,22 @@ def test_damage_is_reported_at_its_line(unity, old, new, words):
     assert error["line"] == unity.project.line_of("Assets/a.unity", new.splitlines()[0])
 
 
+def test_a_file_that_is_cut_off_between_objects_says_so(unity):
+    warning, = unity.project.build(unity.save("Cart.prefab", *CART[:3])).warnings
+    assert "cut off" in warning["message"]
+    assert warning["line"] == unity.project.line_of("Assets/Cart.prefab", "fileID: 41")
+
+
+def test_old_line_ends(unity):
+    assert list(unity.entities(unity.add("a.unity", (HEAD + thing(10, "Own")).replace("\n", "\r")))) == ["", "Own"]
+
+
+def test_what_unity_does_not_look_into_is_passed_over(unity):
+    unity.add("Samples~/a.unity", "not yet a scene")
+    unity.add("Upgrade.unitypackage", "not yet a package")
+    assert not unity.project.build().diagnostics
+
+
 @pytest.mark.parametrize("name", ["a.unity", "a.prefab"])
 def test_a_binary_file_names_the_setting(unity, name):
     unity.add(name, bytes(8) + b"\0\0\0\x16" + bytes(36) + b"2021.3.1f1\0")

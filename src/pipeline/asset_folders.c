@@ -3,6 +3,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "import/package/package.h"
+#include "import/unity/files.h"
 #include "pipeline/packages.h"
 
 typedef struct Scan {
@@ -86,6 +88,22 @@ static void add_entry(Scan *scan, const FolderSource *source, const FolderEntry 
     }
 }
 
+// Unity does not look into these, and they often hold second copies of its assets, guids and all.
+static bool is_hidden_from_unity(const Scan *scan, const FolderSource *source, const FolderListing *listing,
+                                 const FolderEntry *entry) {
+    const StrVec *folders = &scan->table->settings->engine_folders;
+    bool is_package = str_ends_with_folded(entry->name, PACKAGE_SUFFIX);
+    Str rest;
+    for (size_t i = 0; is_package && i < listing->count; i++)
+        if (str_is(str_skip(listing->items[i].name, entry->name.size), META_SUFFIX) &&
+            str_equal(str_prefix(listing->items[i].name, entry->name.size), entry->name))
+            return true;
+    for (size_t i = 0; str_ends_with(entry->name, "~") && i < folders->count; i++)
+        if (path_is_below(source->path, folders->items[i], &rest))
+            return true;
+    return false;
+}
+
 static void list_source(Scan *scan, const FolderSource *source) {
     NameFolder *folder = &scan->made->folder;
     FolderListing listing;
@@ -100,7 +118,8 @@ static void list_source(Scan *scan, const FolderSource *source) {
     if (error || !is_within_limits(scan, source, listing.count))
         return;
     for (const FolderEntry *entry = listing.items; entry && entry < listing.items + listing.count; entry++)
-        if (!str_starts_with(entry->name, ".") && !(source->path.size == 0 && str_is(entry->name, OUTPUT_FOLDER)))
+        if (!str_starts_with(entry->name, ".") && !(source->path.size == 0 && str_is(entry->name, OUTPUT_FOLDER)) &&
+            !is_hidden_from_unity(scan, source, &listing, entry))
             add_entry(scan, source, entry);
 }
 

@@ -230,9 +230,32 @@ static void add_other_components(UnityPrefab *prefab) {
     }
 }
 
+// A file that is cut off between two objects, or badly merged, shows it only by listing what it lacks.
+static void warn_of_gaps(const UnityPrefab *prefab) {
+    static const char *const lists[] = {"m_Component", "m_Children", "m_Roots"};
+    const Yaml *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < prefab->file.documents.count; i++) {
+        const YamlDocument *document = &prefab->file.documents.items[i];
+        size_t list = document->class_id == UNITY_GAME_OBJECT ? 0 : is_transform(document->class_id) ? 1 : 2;
+        YAML_EACH (item, list < 2 || document->class_id == UNITY_SCENE_ROOTS ? yaml_get(&document->body, lists[list])
+                                                                             : NULL) {
+            const Yaml *reference = list == 0 ? yaml_item(item, 0) : item;
+            if (unity_reference(reference).id && !find_document(prefab, reference) && count++ == 0)
+                first = item;
+        }
+    }
+    if (count == 0)
+        return;
+    diag_report(prefab->level->diags, DIAG_SCENE_SKIPPED, yaml_place(&prefab->file, first),
+                "the file lacks objects that it lists, %zu with this one; it may be cut off or badly merged", count);
+    diag_note(prefab->level->diags, "fix: restore it from version control, or save it in Unity again");
+}
+
 bool unity_expand(UnityPrefab *prefab, bool is_scene) {
     IndexVec makers = find_makers(prefab);
     const YamlDocument *root = is_scene ? NULL : find_root(prefab, &makers);
+    warn_of_gaps(prefab);
     if (root ? !add_maker(prefab, root) : add_entity(prefab, (Str){0}) == NO_INDEX)
         return false;
     for (size_t i = 0; i < makers.count; i++)

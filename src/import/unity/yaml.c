@@ -351,6 +351,8 @@ static void read_document(Parser *parser) {
 
 bool yaml_parse(Arena *arena, Str file, Str bytes, Diags *diags, YamlFile *parsed) {
     Str text = text_decode(arena, bytes);
+    if (str_find(text, '\n') == NOT_FOUND)
+        text = str_replace(arena, text, '\r', '\n');
     *parsed = (YamlFile){file, .text = {str_chars(text), text.size}};
     Parser parser = {arena, {0}, parsed, diags, .next = parsed->text.data, .end = parsed->text.data + text.size};
     if (text.size > INT32_MAX) {
