@@ -3,7 +3,8 @@
 #include "base/text.h"
 #include "import/unity/files.h"
 
-// A list is guids, each followed by an asset's name, a zero, its file and a zero.
+// A list is guids, each followed by an asset's name, a zero, its .meta's file and a zero. For an asset that is
+// missing, the file is empty.
 #define PRODUCT_GUIDS STR("guids")
 
 enum { LIST_NAME_SIZE = 3 };
@@ -15,9 +16,15 @@ void job_folder_guids(Run *run) {
     for (size_t i = 0; i < folder->assets.count; i++) {
         const Asset *meta = &folder->assets.items[i];
         Str bytes;
-        Str guid = str_ends_with(meta->name, META_SUFFIX) && run_read_file(run, meta->file, &bytes) == 0 ? unity_meta_guid(text_decode(run->arena, bytes)) : (Str){0};
-        if (guid.size)
-            buffer_format(&list, "%.*s%.*s%c%.*s%c", STR_ARG(folded_copy(run->arena, guid)), STR_ARG(str_prefix(meta->name, meta->name.size - strlen(META_SUFFIX))), 0, STR_ARG(meta->file), 0);
+        Str guid = str_ends_with(meta->name, META_SUFFIX) && run_read_file(run, meta->file, &bytes) == 0
+                       ? unity_meta_guid(text_decode(run->arena, bytes))
+                       : (Str){0};
+        if (!guid.size)
+            continue;
+        Str name = str_prefix(meta->name, meta->name.size - strlen(META_SUFFIX));
+        Str file = assets_find(&pipeline_of(run)->project->assets, name) ? meta->file : (Str){0};
+        buffer_format(&list, "%.*s%.*s%c%.*s%c", STR_ARG(folded_copy(run->arena, guid)), STR_ARG(name), 0,
+                      STR_ARG(file), 0);
     }
     run_put_product(run, PRODUCT_GUIDS, buffer_text(&list));
 }
@@ -48,7 +55,8 @@ void job_guids(Run *run) {
             Str entry = rest;
             str_cut(&rest, 0);
             str_cut(&rest, 0);
-            uint32_t index = str_map_add(run->arena, &by_name, str_prefix(entry, LIST_NAME_SIZE), (uint32_t)lists.count);
+            uint32_t index =
+                str_map_add(run->arena, &by_name, str_prefix(entry, LIST_NAME_SIZE), (uint32_t)lists.count);
             if (index == lists.count)
                 VEC_PUSH(run->arena, &lists, (Buffer){.arena = run->arena});
             buffer_add(&lists.items[index], str_prefix(entry, entry.size - rest.size));
@@ -71,6 +79,8 @@ Str job_find_guid(Run *run, Str guid, Str asking_file) {
         size_t shared = 0;
         while (shared < MIN(file.size, asking_file.size) && file.data[shared] == asking_file.data[shared])
             shared++;
+        // A .meta that a move left behind loses to any whose asset is there.
+        shared += file.size > 0;
         if (str_equal(str_prefix(entry, GUID_SIZE), guid) && (!best.size || shared > best_shared)) {
             best = str_skip(entry, GUID_SIZE);
             best_shared = shared;

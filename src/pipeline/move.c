@@ -3,12 +3,20 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "import/o3de/manifest.h"
+#include "import/unity/files.h"
 #include "os/program.h"
 #include "pipeline/identities.h"
 #include "pipeline/packages.h"
 #include "prefab/edit/transaction.h"
 
-static const char *const SIDE_SUFFIXES[] = {IDENTITY_SUFFIX, MANIFEST_SUFFIX, ASSETINFO_SUFFIX};
+// Unity gives every file a .meta, side files too.
+static const char *const SIDE_SUFFIXES[] = {IDENTITY_SUFFIX,
+                                            MANIFEST_SUFFIX,
+                                            ASSETINFO_SUFFIX,
+                                            META_SUFFIX,
+                                            IDENTITY_SUFFIX META_SUFFIX,
+                                            MANIFEST_SUFFIX META_SUFFIX,
+                                            ASSETINFO_SUFFIX META_SUFFIX};
 
 static void refuse(Mover *mover, Str file, const char *why) {
     diag_report(mover->plan->diags, DIAG_EDIT_REFUSED, place_of_file(file), "nothing was moved: %s", why);
@@ -234,6 +242,15 @@ static bool is_side_file(const Plan *plan, const Asset *asset) {
     return false;
 }
 
+// A folder that joins another takes that one's guid, and leaves its own.
+static void move_folder_meta(Mover *mover, Str from, Str to) {
+    const AssetTable *assets = &mover->plan->project->assets;
+    const Asset *meta = assets_find(assets, str_format(mover->plan->arena, "%.*s" META_SUFFIX, STR_ARG(from)));
+    Str name = str_format(mover->plan->arena, "%.*s" META_SUFFIX, STR_ARG(to));
+    if (meta && !assets_find(assets, from) && !assets_find(assets, name))
+        move_asset(mover, meta, name);
+}
+
 // The name or folder of names that the user means. A name is preferred beside a name, and a path beside a path.
 static Str name_for(const Plan *plan, Str typed, bool prefers_name) {
     Str from_here = project_name_of_path(plan->arena, plan->project, typed);
@@ -265,8 +282,12 @@ static void choose_moves(Mover *mover, Str typed_from, Str typed_to) {
         if (!is_side_file(plan, asset))
             move_asset(mover, asset, path_join(plan->arena, to, rest));
         else if (!rest.size)
-            refuse(mover, asset->file, "this file belongs to its scene, and moves with that");
+            refuse(mover, asset->file,
+                   str_ends_with(asset->name, META_SUFFIX) ? "this file belongs to its asset, and moves with that"
+                                                           : "this file belongs to its scene, and moves with that");
     }
+    if (mover->names.count)
+        move_folder_meta(mover, from, to);
     Found found = mover->names.count ? (Found){0} : plan->reader->find_asset(plan->reader, from);
     if (mover->names.count == 0 && !plan->diags->error_count &&
         found_asset_or_report(plan->reader, &found, from, (Place){0}, plan->diags))

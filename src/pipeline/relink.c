@@ -91,7 +91,8 @@ void plan_relink(Plan *plan, Str scene_name, Str former, Str present) {
     const Identities *identities = &identity.identified.identities;
     if (!identity.is_recorded)
         diag_report(plan->diags, DIAG_EDIT_REFUSED, place_of_file(scene->file),
-                    "a rule says \"identity\": false, so this scene has no record to hold the link");
+                    "this scene has no record to hold the link, since it is another engine's or a rule says "
+                    "\"identity\": false; write the new address in the overrides");
     else if (kind != present_kind)
         diag_report(plan->diags, DIAG_EDIT_REFUSED, place_of_file(scene->file), "a %s cannot become a %s",
                     THING_WORDS[kind], THING_WORDS[present_kind]);

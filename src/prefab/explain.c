@@ -1,6 +1,7 @@
 #include "prefab/explain.h"
 
 #include "prefab/components.h"
+#include "prefab/name_paths.h"
 #include "prefab/placeholders.h"
 #include "prefab/references.h"
 
@@ -151,6 +152,8 @@ static const Type *checked_type(Explainer *explainer, Str path) {
 
 bool prefab_explain(Prefab *prefab, Str address, Str path, Explanation *explanation) {
     Lookup lookup = document_find(prefab->document, address);
+    Str by_ids = address_in_ids(&prefab->library, &lookup, address);
+    lookup = by_ids.size ? document_find(prefab->document, by_ids) : lookup;
     Explainer explainer = {{entity_address}, prefab, prefab->library.arena, lookup.number, explanation};
     *explanation = (Explanation){0};
     if (lookup.number == NO_INDEX && document_placeholder(lookup.searched)) {

@@ -27,7 +27,8 @@ static NamePaths *list_paths(Library *library, const Document *document) {
     return all;
 }
 
-Str address_by_names(Library *library, const Document *document, Str path) {
+// Of the one entity with this path of names. Empty if there is none, or several.
+static Str address_by_names(Library *library, const Document *document, Str path) {
     uint32_t place = id_map_add(library->arena, &library->name_path_indices, (uintptr_t)document,
                                 (uint32_t)library->name_paths.count);
     if (place == library->name_paths.count) {
@@ -38,4 +39,18 @@ Str address_by_names(Library *library, const Document *document, Str path) {
     uint32_t index = str_map_get(&all->entities, path);
     bool is_sole = index != NO_INDEX && str_map_get(&all->shared, path) == NO_INDEX;
     return is_sole ? prefab_entity_address(library->arena, &all->prefab, index) : (Str){0};
+}
+
+Str address_in_ids(Library *library, const Lookup *lookup, Str address) {
+    const Document *searched = lookup->number == NO_INDEX ? translated_base(lookup->searched) : NULL;
+    Str inner = searched ? address_by_names(library, searched, lookup->rest) : (Str){0};
+    return inner.size ? str_format(library->arena, "%.*s%.*s",
+                                   STR_ARG(str_prefix(address, address.size - lookup->rest.size)), STR_ARG(inner))
+                      : inner;
+}
+
+const Document *translated_base(const Document *document) {
+    while (document && !document->is_translated)
+        document = document->root.nested;
+    return document;
 }

@@ -3,5 +3,9 @@
 
 #include "prefab/document.h"
 
-// The address in a translated document of the one entity with this path of names. Empty if there is none, or several.
-Str address_by_names(Library *library, const Document *document, Str path);
+// The same address in ids, if what was not found is one entity's path of names in another engine's file. Otherwise
+// nothing.
+Str address_in_ids(Library *library, const Lookup *lookup, Str address);
+
+// The document itself or what it is a variant of, whichever is another engine's. Null if none is.
+const Document *translated_base(const Document *document);

@@ -138,21 +138,16 @@ static void report_unknown_address(Library *library, const Mention *mention, con
     diag_note(library->diags, "fix: correct the address, bring the entity back, or delete this");
 }
 
-// The same address in ids, if what was not found is a path of names in another engine's file. Otherwise nothing.
+// As address_in_ids, with a warning.
 static Str follow_names(Library *library, const Lookup *lookup, Json written, MentionRole role, Str address) {
-    const Document *searched = lookup->number == NO_INDEX && written.document->has_lines ? lookup->searched : NULL;
-    while (searched && !searched->is_translated)
-        searched = searched->root.nested;
-    Str inner = searched ? address_by_names(library, searched, lookup->rest) : (Str){0};
-    if (!inner.size)
-        return inner;
-    Str by_ids = str_format(library->arena, "%.*s%.*s", STR_ARG(str_prefix(address, address.size - lookup->rest.size)),
-                            STR_ARG(inner));
+    Str by_ids = written.document->has_lines ? address_in_ids(library, lookup, address) : (Str){0};
+    if (!by_ids.size)
+        return by_ids;
     Mention mention = {role, written, role == MENTION_OVERRIDE, address, by_ids, .thing = THING_KIND_COUNT};
     tell(library, mention);
     diag_report(library->diags, DIAG_BY_NAME, mention_place(&mention),
                 "\"%.*s\" goes by names, so it will not follow a rename in %.*s", STR_ARG(address),
-                STR_ARG(searched->name));
+                STR_ARG(translated_base(lookup->searched)->name));
     diag_note(library->diags, "fix: write \"%.*s\", or run: precast migrate", STR_ARG(by_ids));
     return by_ids;
 }

@@ -1,3 +1,4 @@
+#include "import/formats.h"
 #include "pipeline/convert.h"
 #include "precast/scene_report.h"
 
@@ -19,6 +20,12 @@ static void run(Call *call) {
         return;
     for (size_t i = 0; i < scene.materials.count; i++)
         note_other_maps(call, &scene.materials.items[i]);
+    if (import_translates(call->operands.items[0]) && !import_gives_data(call->operands.items[0])) {
+        diag_report(
+            call->diags, DIAG_SCENE_SKIPPED, place_of_file(call->operands.items[0]),
+            "this shows only the meshes and materials that the file embeds, since its objects need their project");
+        diag_note(call->diags, "see: precast dump");
+    }
     (call->json ? scene_report_json : scene_report_text)(call, &scene);
 }
 

@@ -45,6 +45,21 @@ static void report_unknown_target(Level *level, const ComponentRule *rule) {
                 STR_ARG(rule->type), STR_ARG(suggest_text(level->diags->arena, &nearest)));
 }
 
+// The type's place in the list plus one, or zero. Each name is searched for once, however many components have it.
+static uint32_t find_loosely(Level *level, Str name, TypeRole role) {
+    Arena *arena = level->translation->arena;
+    Reader *reader = level->translation->reader;
+    uint32_t known = str_map_get(&level->loose_names[role], name);
+    if (known != NO_INDEX)
+        return known;
+    uint32_t index = 0;
+    const Type *type;
+    while ((type = reader->list_type(reader, index++)))
+        if (has_role(type, role) && type->origin == ORIGIN_GAME && bears_name(type->name, &type->former_names, name))
+            break;
+    return str_map_add(arena, &level->loose_names[role], str_copy(arena, name), type ? index : 0);
+}
+
 const Type *fill_find_type(Level *level, Str name, TypeRole role) {
     Reader *reader = level->translation->reader;
     const ComponentRule *rule = translate_rule_for(level->rules, name);
@@ -58,10 +73,8 @@ const Type *fill_find_type(Level *level, Str name, TypeRole role) {
     const Type *type = reader->find_type(reader, name);
     if (has_role(type, role) && type->origin == ORIGIN_GAME)
         return type;
-    for (size_t i = 0; (type = reader->list_type(reader, i)); i++)
-        if (has_role(type, role) && type->origin == ORIGIN_GAME && bears_name(type->name, &type->former_names, name))
-            return reader->find_type(reader, type->name);
-    return NULL;
+    uint32_t index = find_loosely(level, name, role);
+    return index ? reader->find_type(reader, reader->list_type(reader, index - 1)->name) : NULL;
 }
 
 static const Field *find_field(const Type *type, Str name) {
@@ -112,12 +125,14 @@ static void write_struct(Filling *filling, Str label, const Type *type, Json fie
 static bool number_in(Json value, double *real) {
     Number number = json_number(value);
     bool is_number = json_kind(value) == JSON_NUMBER || number_parse(json_string(value), &number);
-    *real = number.real;
-    return is_number;
+    bool is_infinite = str_ends_with(json_string(value), "Infinity");
+    *real = !is_infinite ? number.real : str_starts_with(json_string(value), "-") ? -FLT_MAX : FLT_MAX;
+    return is_number || is_infinite;
 }
 
 // From a list, or from x, y, z and w, or r, g, b and a. Returns how many there are, or zero if it is no vector.
-static size_t read_vector(Json value, double numbers[4]) {
+// `present` gets a one for each that is given.
+static size_t read_vector(Json value, double numbers[4], double present[4]) {
     size_t count = 0;
     JSON_EACH (item, value) {
         Str key = json_key(item);
@@ -126,6 +141,7 @@ static size_t read_vector(Json value, double numbers[4]) {
         if (axis >= 4 || !number_in(item, &numbers[axis]))
             return 0;
         count = MAX(count, axis + 1);
+        present[axis] = 1;
     }
     return count;
 }
@@ -143,32 +159,43 @@ static void convert_space(const Matrix *axes, SpaceKind space, double numbers[4]
         numbers[axis] = sign * converted.v[axis] + 0.0;
 }
 
+// Those that are not present keep their defaults.
+static void write_axes(Filling *filling, const Type *type, const double numbers[4], const double present[4]) {
+    size_t count = type->kind == TYPE_ARRAY ? type->count : type->fields.count;
+    bool is_list = type->kind == TYPE_ARRAY;
+    for (size_t i = 0; i < count; i++)
+        is_list &= present[i] != 0;
+    (is_list ? json_begin_array : json_begin_object)(&filling->writer);
+    for (size_t i = 0; i < count; i++) {
+        if (present[i] == 0)
+            continue;
+        if (!is_list)
+            json_write_key(&filling->writer,
+                           type->kind == TYPE_STRUCT ? type->fields.items[i].name : (Str){&"xyzw"[i], 1});
+        json_write_double(&filling->writer, numbers[i]);
+    }
+    (is_list ? json_end_array : json_end_object)(&filling->writer);
+}
+
+// An override may give some axes of a field that the file below it lacks.
 static bool write_vector(Filling *filling, const Type *type, const Field *field, Json value) {
     double numbers[4] = {0, 0, 0, 1};
-    size_t given =
-        type_is_vector(type) || (type_has_axes(type) && field && field->space) ? read_vector(value, numbers) : 0;
-    size_t count = type->kind == TYPE_ARRAY ? type->count : type->fields.count;
+    double present[4] = {0};
+    SpaceKind space = type->is_rotation ? SPACE_ROTATION : field ? field->space : SPACE_NONE;
+    size_t given = type_is_vector(type) || (type_has_axes(type) && field && field->space)
+                       ? read_vector(value, numbers, present)
+                       : 0;
     if (given == 0 || (type->is_rotation && given != 4))
         return false;
     // Unity starts a script's rotation as four zeros.
     if (type->is_rotation && numbers[0] == 0 && numbers[1] == 0 && numbers[2] == 0)
         numbers[3] = 1;
-    if (given >= 3)
-        convert_space(&filling->filler->axes,
-                      type->is_rotation ? SPACE_ROTATION
-                      : field           ? field->space
-                                        : SPACE_NONE,
-                      numbers);
-    if (type->kind == TYPE_STRUCT)
-        json_begin_object(&filling->writer);
-    else
-        json_begin_array(&filling->writer);
-    for (size_t i = 0; i < count; i++) {
-        if (type->kind == TYPE_STRUCT)
-            json_write_key(&filling->writer, type->fields.items[i].name);
-        json_write_double(&filling->writer, numbers[i]);
-    }
-    (type->kind == TYPE_STRUCT ? json_end_object : json_end_array)(&filling->writer);
+    // A colour without alpha is opaque.
+    present[3] += present[0] * present[1] * present[2];
+    convert_space(&filling->filler->axes, space, numbers);
+    if (space != SPACE_NONE && space != SPACE_LENGTH)
+        convert_space(&filling->filler->axes, SPACE_EXTENT, present);
+    write_axes(filling, type, numbers, type->is_rotation ? (const double[]){1, 1, 1, 1} : present);
     return true;
 }
 

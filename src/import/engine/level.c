@@ -109,6 +109,15 @@ static void hand_over_optics(Level *level, LevelEntity *entity, LevelEntity *aim
     entity->aim = NULL;
 }
 
+// The keys that lead to it. Unlike its index, they do not change when the file gains or loses other objects.
+static Str joined_keys(Arena *arena, const Level *level, uint32_t index) {
+    const LevelEntity *entity = &level->entities.items[index];
+    if (!entity->source || entity->instance == index)
+        return str_replace(arena, entity->key, '/', '+');
+    return str_format(arena, "%.*s+%.*s", STR_ARG(level->entities.items[entity->instance].key),
+                      STR_ARG(joined_keys(arena, entity->source, index - entity->instance)));
+}
+
 // A mesh cannot be turned back, so its entity stays as it is and a child does the aiming.
 static bool separate_optics(Level *level, uint32_t index) {
     const LevelEntity *entity = &level->entities.items[index];
@@ -116,7 +125,7 @@ static bool separate_optics(Level *level, uint32_t index) {
                           (has_builtin(level, entity, "Collider") && !entity->has_aimed_colliders)))
         return true;
     if (!entity->aimer) {
-        Str key = entity->key.size ? entity->key : str_format(level->translation->arena, "%u", index);
+        Str key = joined_keys(level->translation->arena, level, index);
         uint32_t aimer = level_add(level, str_format(level->translation->arena, "%.*s~~aim", STR_ARG(key)), STR("aim"));
         if (aimer == NO_INDEX)
             return false;

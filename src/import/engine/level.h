@@ -47,7 +47,8 @@ struct Level {
     const TranslateRules *rules;
     VEC(LevelEntity) entities; // The first is the root.
     StrMap keys;
-    IndexVec rows; // Those that are present, depth first.
+    IndexVec rows;                      // Those that are present, depth first.
+    StrMap loose_names[ROLE_ASSET + 1]; // What fill_find_type has searched for, by role.
     StrVec unmapped_kinds;
     StrMap unmapped_indices;
     VEC(Unmapped) unmapped;

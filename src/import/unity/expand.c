@@ -121,6 +121,8 @@ static bool add_instance(UnityPrefab *prefab, const YamlDocument *document) {
         prefab->entities.count + source->level->entities.count > LEVEL_MAX_ENTITIES)
         return refuse(prefab, DIAG_LIMIT, document, "goes past the limit of 1,000,000 objects or 4,000,000 components",
                       name);
+    if (source->unread.size)
+        unity_report_unread(prefab, name, yaml_place(&prefab->file, source_of(document)));
     UnityInstance instance = {document, source, (uint32_t)prefab->objects.count,
                               level_place(prefab->level, unity_part_key(unity->arena, document->id), source->level)};
     copy_objects(prefab, &instance);

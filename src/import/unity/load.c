@@ -4,6 +4,7 @@
 #include "import/unity/read.h"
 #include "import/unity/unity.h"
 #include "prefab/components.h"
+#include "prefab/placeholders.h"
 
 enum { MOST_NESTED = 200, MOST_ADDED_ITEMS = 4000000 };
 
@@ -58,6 +59,10 @@ const UnityPrefab *unity_load(Unity *unity, Str name) {
     unity->depth++;
     if (found.outcome != OUTCOME_FOUND || !read_nested(prefab))
         stand_in(prefab);
+    if (found.outcome == OUTCOME_FOUND && !found.generated) {
+        prefab->unread = name;
+        prefab->level->name = STR(PLACEHOLDER_PREFAB);
+    }
     unity->depth--;
     prefab->is_open = false;
     return prefab;

@@ -97,7 +97,7 @@ static void report_stale(const Applying *applying, Stale *stale) {
     Place place = yaml_place(&applying->prefab->file, stale->target);
     Diagnostic *orphan = source->is_unknown
                              ? diag_report(diags, DIAG_ORPHAN, place, "overrides inside %.*s cannot apply without it",
-                                           STR_ARG(source->level->name))
+                                           STR_ARG(source->unread.size ? source->unread : source->level->name))
                              : diag_report(diags, DIAG_ORPHAN, place, "the object %.*s is no longer in %.*s",
                                            STR_ARG(id), STR_ARG(source->level->name));
     orphan->address = id;
@@ -129,7 +129,7 @@ static void apply(UnityPrefab *prefab, Override override) {
     mark_changed(prefab, override.object);
     prefab->entities.items[prefab->objects.items[override.object].entity].is_renamed |= str_is(path, "m_Name");
     if (is_size) {
-        unity_resize_list(prefab, value, yaml_integer(written));
+        unity_resize_list(prefab, value, written);
         return;
     }
     Yaml changed = *written;

@@ -27,9 +27,11 @@ static Writer writer_of(UnitySubject subject, const Yaml *value) {
 
 Place unity_place(UnitySubject subject, const Yaml *value) {
     const Yaml *mark = yaml_get(value, "fileID") ? yaml_get(value, "fileID") : value;
-    if (yaml_is_in(&subject.prefab->file, mark) || subject.object == NO_INDEX || subject.prefab->objects.items[subject.object].instance == NO_INDEX)
+    if (yaml_is_in(&subject.prefab->file, mark) || subject.object == NO_INDEX ||
+        subject.prefab->objects.items[subject.object].instance == NO_INDEX)
         return yaml_place(&subject.prefab->file, mark);
-    const UnityInstance *instance = &subject.prefab->instances.items[subject.prefab->objects.items[subject.object].instance];
+    const UnityInstance *instance =
+        &subject.prefab->instances.items[subject.prefab->objects.items[subject.object].instance];
     return yaml_place(&subject.prefab->file, &instance->document->body);
 }
 
@@ -49,9 +51,12 @@ uint32_t unity_entity_of(UnitySubject subject, const Yaml *reference) {
     Writer writer = writer_of(subject, reference);
     uint32_t object = target.guid.size ? NO_INDEX : unity_find_object(writer.prefab, reference);
     if (object != NO_INDEX)
-        return writer.prefab->objects.items[object].is_removed ? NO_INDEX : writer.first_entity + writer.prefab->objects.items[object].entity;
+        return writer.prefab->objects.items[object].is_removed
+                   ? NO_INDEX
+                   : writer.first_entity + writer.prefab->objects.items[object].entity;
     if (target.id && writer.prefab == subject.prefab)
-        unity_count_unmapped(subject, target.guid.size ? STR("reference to an asset in an entity's field") : STR("reference to an object that is gone"));
+        unity_count_unmapped(subject, target.guid.size ? STR("reference to an asset in an entity's field")
+                                                       : STR("reference to an object that is gone"));
     return NO_INDEX;
 }
 
@@ -59,7 +64,8 @@ static Str built_in_asset(UnitySubject subject, UnityReference target, UnityClas
     static const struct {
         int64_t id;
         const char *name;
-    } meshes[] = {{10202, "cube"}, {10206, "cylinder"}, {10207, "sphere"}, {10208, "capsule"}, {10209, "plane"}, {10210, "quad"}};
+    } meshes[] = {{10202, "cube"},    {10206, "cylinder"}, {10207, "sphere"},
+                  {10208, "capsule"}, {10209, "plane"},    {10210, "quad"}};
     enum { DEFAULT_DIFFUSE = 10302, DEFAULT_MATERIAL = 10303 };
     Arena *arena = subject.prefab->unity->arena;
     bool is_resource = str_find(target.guid, 'e') != NOT_FOUND;
@@ -69,27 +75,51 @@ static Str built_in_asset(UnitySubject subject, UnityReference target, UnityClas
     bool is_default = !is_resource && (target.id == DEFAULT_DIFFUSE || target.id == DEFAULT_MATERIAL);
     if (!is_default)
         unity_count_unmapped(subject, str_format(arena, "built-in asset %lld", (long long)target.id));
-    return is_default || expected == UNITY_MATERIAL ? STR(SHAPES_MATERIAL) : expected == UNITY_MESH ? STR(PLACEHOLDER_MESH) : (Str){0};
+    return is_default || expected == UNITY_MATERIAL ? STR(SHAPES_MATERIAL)
+           : expected == UNITY_MESH                 ? STR(PLACEHOLDER_MESH)
+                                                    : (Str){0};
+}
+
+static void report_missing(UnityPrefab *prefab, Place place, Str message, const char *fix) {
+    Reader *reader = prefab->unity->reader;
+    Diags *diags = prefab->level->diags;
+    if (!unity_first_warning(prefab, message))
+        return;
+    Diagnostic *diagnostic = diag_report(diags, DIAG_ASSET_MISSING, place, "%.*s", STR_ARG(message));
+    if (!reader->is_strict(reader))
+        diag_lower_to_warning(diags, diagnostic);
+    diag_note(diags, "fix: %s", fix);
+}
+
+void unity_report_unread(UnityPrefab *prefab, Str name, Place place) {
+    report_missing(prefab, place,
+                   str_format(prefab->unity->arena, "Precast does not read \"%.*s\", so a placeholder stands in for it",
+                              STR_ARG(name)),
+                   "in Unity, use an FBX file or a .mat file in its place");
+}
+
+static Str placeholder_of(UnityClass expected) {
+    return expected == UNITY_MESH       ? STR(PLACEHOLDER_MESH)
+           : expected == UNITY_MATERIAL ? STR(PLACEHOLDER_MATERIAL)
+                                        : (Str){0};
 }
 
 static Str lost_part(UnitySubject subject, const Yaml *reference, Str owner, UnityClass expected) {
-    Unity *unity = subject.prefab->unity;
-    Diags *diags = subject.prefab->level->diags;
-    Str message = str_format(unity->arena, "the %s %lld is no longer in %.*s", expected == UNITY_MESH ? "mesh" : expected == UNITY_MATERIAL ? "material" : "object",
+    Str message = str_format(subject.prefab->unity->arena, "the %s %lld is no longer in %.*s",
+                             expected == UNITY_MESH       ? "mesh"
+                             : expected == UNITY_MATERIAL ? "material"
+                                                          : "object",
                              (long long)unity_reference(reference).id, STR_ARG(owner));
-    if (writer_of(subject, reference).prefab == subject.prefab && unity_first_warning(subject.prefab, message)) {
-        Diagnostic *diagnostic = diag_report(diags, DIAG_ASSET_MISSING, unity_place(subject, reference), "%.*s", STR_ARG(message));
-        if (!unity->reader->is_strict(unity->reader))
-            diag_lower_to_warning(diags, diagnostic);
-        diag_note(diags, "fix: choose it again in Unity");
-    }
-    return expected == UNITY_MESH ? STR(PLACEHOLDER_MESH) : expected == UNITY_MATERIAL ? STR(PLACEHOLDER_MATERIAL) : (Str){0};
+    if (writer_of(subject, reference).prefab == subject.prefab)
+        report_missing(subject.prefab, unity_place(subject, reference), message, "choose it again in Unity");
+    return placeholder_of(expected);
 }
 
 // Empty if Unity's file has no such mesh or material.
-static Str embedded_part(Unity *unity, Str owner, int64_t id) {
+static Str embedded_part(Unity *unity, Str owner, int64_t id, UnityClass expected) {
     static const char *const kinds[] = {"mesh", "material"};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+    // A miss costs a search for the nearest name.
+    for (size_t i = expected == UNITY_MATERIAL; i < (expected == UNITY_MESH ? 1 : COUNT_OF(kinds)); i++) {
         Str name = scene_part_name(unity->arena, owner, kinds[i], unity_part_key(unity->arena, id));
         if (unity->reader->find_asset(unity->reader, name).outcome != OUTCOME_MISSING)
             return name;
@@ -104,8 +134,14 @@ static Str model_part(UnitySubject subject, const Yaml *reference, Str name, Uni
     if (part != NO_INDEX)
         return model->parts.items[part];
     if (model && model->is_unknown)
-        return scene_part_name(subject.prefab->unity->arena, name, expected == UNITY_MESH ? "mesh" : expected == UNITY_MATERIAL ? "material" : "prefab", STR("?"));
-    return model && !expected && id_map_get(&model->by_id, (uint64_t)id) != NO_INDEX ? name : lost_part(subject, reference, name, expected);
+        return scene_part_name(subject.prefab->unity->arena, name,
+                               expected == UNITY_MESH       ? "mesh"
+                               : expected == UNITY_MATERIAL ? "material"
+                                                            : "prefab",
+                               STR("?"));
+    return model && !expected && id_map_get(&model->by_id, (uint64_t)id) != NO_INDEX
+               ? name
+               : lost_part(subject, reference, name, expected);
 }
 
 Str unity_asset_of(UnitySubject subject, const Yaml *reference, UnityClass expected) {
@@ -116,13 +152,21 @@ Str unity_asset_of(UnitySubject subject, const Yaml *reference, UnityClass expec
         return target.id ? built_in_asset(subject, target, expected) : (Str){0};
     if (writer->is_model)
         return yaml_text(yaml_get(reference, "asset"));
-    Str name = target.guid.size ? unity_asset_name(unity->arena, unity->reader, target.guid, writer->file.file) : writer->level->name;
+    Str name = target.guid.size ? unity_asset_name(unity->arena, unity->reader, target.guid, writer->file.file)
+                                : writer->level->name;
     Found found = unity->reader->find_owner(unity->reader, name);
+    if (found.outcome == OUTCOME_FOUND && !found.generated && expected) {
+        if (writer == subject.prefab)
+            unity_report_unread(subject.prefab, name, unity_place(subject, reference));
+        return placeholder_of(expected);
+    }
     if (!found.generated || (target.guid.size && str_ends_with_folded(name, ".mat")))
-        return expected == UNITY_MESH ? scene_part_name(unity->arena, name, "mesh", unity_part_key(unity->arena, target.id)) : name;
+        return expected == UNITY_MESH
+                   ? scene_part_name(unity->arena, name, "mesh", unity_part_key(unity->arena, target.id))
+                   : name;
     if (!found.is_translated)
         return model_part(subject, reference, name, expected);
-    Str part = embedded_part(unity, name, target.id);
+    Str part = embedded_part(unity, name, target.id, expected);
     if (part.size || expected)
         return part.size ? part : lost_part(subject, reference, name, expected);
     if (!target.guid.size)

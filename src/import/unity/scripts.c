@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "import/engine/fill.h"
+#include "import/unity/script_values.h"
 #include "import/unity/unity.h"
 #include "prefab/components.h"
 #include "prefab/references.h"
@@ -9,7 +10,7 @@
 // In the JSON that the filler gets, a reference is {"$": its number}.
 #define REFERENCE_KEY "$"
 
-enum { SCRIPT_FILE_ID = 11500000, MOST_MANAGED = 100000 };
+enum { SCRIPT_FILE_ID = 11500000, MANAGED_NULL = -2, MOST_MANAGED = 100000 };
 
 typedef struct ScriptFiller {
     Filler filler;
@@ -26,7 +27,8 @@ Str unity_script_name(UnitySubject subject) {
     Str spelt = yaml_text(yaml_get(subject.body, "m_EditorClassIdentifier"));
     if (!str_is(yaml_key(subject.body), "MonoBehaviour"))
         return yaml_key(subject.body);
-    Str file = script.guid.size ? unity->reader->find_guid(unity->reader, script.guid, subject.prefab->file.file) : (Str){0};
+    Str file =
+        script.guid.size ? unity->reader->find_guid(unity->reader, script.guid, subject.prefab->file.file) : (Str){0};
     if (file.size && script.id == SCRIPT_FILE_ID)
         return unity_stem(file);
     spelt = str_skip(spelt, str_find_last(spelt, ':') + 1);
@@ -34,7 +36,8 @@ Str unity_script_name(UnitySubject subject) {
         return str_skip(spelt, str_find_last(spelt, '.') + 1);
     if (script.id == SCRIPT_FILE_ID || !script.id)
         return script.id ? str_format(unity->arena, "script %.*s", STR_ARG(script.guid)) : STR("missing script");
-    return str_format(unity->arena, "script %.*s:%lld", STR_ARG(file.size ? path_file_name(file) : script.guid), (long long)script.id);
+    return str_format(unity->arena, "script %.*s:%lld", STR_ARG(file.size ? path_file_name(file) : script.guid),
+                      (long long)script.id);
 }
 
 static void write_value(ScriptFiller *filler, JsonWriter *writer, const Yaml *value);
@@ -58,26 +61,37 @@ static void write_value(ScriptFiller *filler, JsonWriter *writer, const Yaml *va
     } else if (yaml_get(value, "fileID")) {
         json_write_raw(writer, str_format(filler->arena, "{\"" REFERENCE_KEY "\": %zu}", filler->references.count));
         VEC_PUSH(filler->arena, &filler->references, value);
-    } else if (is_map && value->size <= 2 && yaml_get(value, "m_Bits")) {
-        write_value(filler, writer, yaml_get(value, "m_Bits"));
     } else if (is_map && value->size == 1 && yaml_get(value, "rid")) {
         write_managed(filler, writer, yaml_get(value, "rid"));
     } else {
         (is_map ? json_begin_object : json_begin_array)(writer);
         YAML_EACH (item, value)
             if (!str_is(yaml_key(item), "serializedVersion"))
-                write_value(filler, is_map ? json_write_key(writer, text_repair(filler->arena, yaml_key(item))) : writer, item);
+                write_value(filler,
+                            is_map ? json_write_key(writer, text_repair(filler->arena, yaml_key(item))) : writer, item);
         (is_map ? json_end_object : json_end_array)(writer);
     }
 }
 
 static bool is_field(const Yaml *member, const Type *type) {
-    static const char *const bookkeeping[] = {"m_ObjectHideFlags", "m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset", "m_PrefabParentObject", "m_PrefabInternal",
-        "m_GameObject", "m_EditorHideFlags", "m_Script", "m_Name", "m_EditorClassIdentifier", "serializedVersion", NULL};
+    static const char *const bookkeeping[] = {"m_ObjectHideFlags",
+                                              "m_CorrespondingSourceObject",
+                                              "m_PrefabInstance",
+                                              "m_PrefabAsset",
+                                              "m_PrefabParentObject",
+                                              "m_PrefabInternal",
+                                              "m_GameObject",
+                                              "m_EditorHideFlags",
+                                              "m_Script",
+                                              "m_Name",
+                                              "m_EditorClassIdentifier",
+                                              "serializedVersion",
+                                              NULL};
     // A script that is on is the usual case, and worth a word only to a type that asks.
     if (str_is(yaml_key(member), "m_Enabled"))
         return yaml_integer(member) == 0 || type_find_field(type, STR("enabled"));
-    return str_choice(yaml_key(member), bookkeeping) == NOT_FOUND && !(str_is(yaml_key(member), "references") && yaml_get(member, "version"));
+    return str_choice(yaml_key(member), bookkeeping) == NOT_FOUND &&
+           !(str_is(yaml_key(member), "references") && yaml_get(member, "version"));
 }
 
 static const Yaml *reference_in(const ScriptFiller *filler, Json value) {
@@ -106,7 +120,8 @@ static bool can_use(const ScriptFiller *filler, const Yaml *reference, Str name,
     if (found.outcome != OUTCOME_FOUND)
         return true;
     if (found.is_translated && !found.kind.size) {
-        unity_count_unmapped(filler->subject, str_format(filler->arena, "reference to %.*s", STR_ARG(path_file_name(name))));
+        unity_count_unmapped(filler->subject,
+                             str_format(filler->arena, "reference to %.*s", STR_ARG(path_file_name(name))));
         return false;
     }
     if (asset_fits_field(reader, faults, &found, kind, place))
@@ -126,31 +141,27 @@ static Str asset_of(Filler *base, Json value, const Field *field) {
     return name.size && can_use(filler, reference, name, kind) ? name : (Str){0};
 }
 
-// A list of integers, enums or switches is one string of hex digits. The game's type has to tell their size.
+// An override gives a [SerializeReference] object as its bare id, and a class without fields is saved as nothing.
 static Json reshape(Filler *base, Json value, const Type *type) {
-    Arena *arena = ((ScriptFiller *)base)->arena;
-    Str bytes;
-    if ((type->kind != TYPE_LIST && type->kind != TYPE_ARRAY) || json_kind(value) != JSON_STRING || !yaml_hex(arena, json_string(value), &bytes))
-        return value;
-    size_t size = type->item->kind == TYPE_BOOL ? 1 : type->item->kind == TYPE_INTEGER ? type->item->size : 4;
-    Buffer text = {.arena = arena};
-    JsonWriter writer = {.out = &text};
-    json_begin_array(&writer);
-    for (size_t at = 0; at + size <= bytes.size; at += size) {
-        uint64_t bits = little_endian(bytes.data + at, size);
-        uint64_t sign = (uint64_t)1 << (8 * size - 1);
-        if (type->item->kind == TYPE_INTEGER && !type->item->is_signed)
-            json_write_uint(&writer, bits);
-        else
-            json_write_int(&writer, (int64_t)((bits ^ sign) - sign));
-    }
-    json_end_array(&writer);
-    return bytes.size % size ? value : json_parse(arena, (Str){0}, buffer_text(&text), (JsonOptions){.generated = true}, NULL);
+    ScriptFiller *filler = (ScriptFiller *)base;
+    Yaml id = {.text = json_string(value).data, .size = (uint32_t)json_string(value).size};
+    bool is_object =
+        id_map_get(&filler->managed, (uint64_t)yaml_integer(&id)) != NO_INDEX || yaml_integer(&id) == MANAGED_NULL;
+    if (type->kind != TYPE_STRUCT || json_kind(value) != JSON_STRING || (id.size && !is_object))
+        return unity_reshape(filler->arena, value, type);
+    Buffer text = {.arena = filler->arena};
+    write_managed(filler, &(JsonWriter){.out = &text}, &id);
+    return json_parse(filler->arena, (Str){0}, buffer_text(&text),
+                      (JsonOptions){.generated = true, .allow_duplicates = true}, NULL);
 }
 
 Str unity_script_fields(UnitySubject subject, Str name, const Type *type) {
     Arena *arena = subject.prefab->unity->arena;
-    ScriptFiller filler = {{subject.prefab->level, matrix_from_scale(VEC3(-1, 1, 1)), unity_place(subject, subject.body), entity_of, asset_of, reshape}, subject, arena, .managed_left = MOST_MANAGED};
+    ScriptFiller filler = {{subject.prefab->level, matrix_from_scale(VEC3(-1, 1, 1)),
+                            unity_place(subject, subject.body), entity_of, asset_of, reshape},
+                           subject,
+                           arena,
+                           .managed_left = MOST_MANAGED};
     Buffer text = {.arena = arena};
     JsonWriter writer = {.out = &text};
     const Yaml *managed = yaml_get(yaml_get(subject.body, "references"), "RefIds");
@@ -161,7 +172,9 @@ Str unity_script_fields(UnitySubject subject, Str name, const Type *type) {
         if (is_field(member, type))
             write_value(&filler, json_write_key(&writer, text_repair(arena, yaml_key(member))), member);
     json_end_object(&writer);
-    return fill_fields(&filler.filler, name, type, json_parse(arena, (Str){0}, buffer_text(&text), (JsonOptions){.generated = true, .allow_duplicates = true}, NULL));
+    return fill_fields(&filler.filler, name, type,
+                       json_parse(arena, (Str){0}, buffer_text(&text),
+                                  (JsonOptions){.generated = true, .allow_duplicates = true}, NULL));
 }
 
 void unity_translate_script(UnitySubject subject) {
@@ -171,11 +184,14 @@ void unity_translate_script(UnitySubject subject) {
     const Type *type = fill_find_type(level, name, ROLE_COMPONENT);
     if (!type) {
         unity_count_unmapped(subject, name);
-    } else if (type->origin == ORIGIN_GAME && components_find(&level->entities.items[object->entity].components, type)) {
-        unity_count_unmapped(subject, str_format(subject.prefab->unity->arena, "second %.*s on one object", STR_ARG(name)));
+    } else if (type->origin == ORIGIN_GAME &&
+               components_find(&level->entities.items[object->entity].components, type)) {
+        unity_count_unmapped(subject,
+                             str_format(subject.prefab->unity->arena, "second %.*s on one object", STR_ARG(name)));
     } else {
         level->is_quiet = !object->is_changed;
-        level_set(level, object->entity, type, unity_script_fields(subject, name, type), unity_place(subject, subject.body));
+        level_set(level, object->entity, type, unity_script_fields(subject, name, type),
+                  unity_place(subject, subject.body));
         level->is_quiet = false;
     }
 }

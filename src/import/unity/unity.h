@@ -48,11 +48,13 @@ struct UnityPrefab {
     IdMap instances_by_id;
     VEC(UnityId) ids; // An object may have several.
     IdMap by_id;
-    IdMap copied; // The lists of items that this file may change, by their addresses.
+    IdMap copied;  // The lists of items that this file may change, by their addresses.
+    IdMap managed; // Where the [SerializeReference] objects are in their lists, for those that overrides reach.
     IdMap documents;
     StrMap warned;
     StrVec parts; // A model's meshes, materials and clips.
     IdMap parts_by_id;
+    Str unread; // Its name, if it is in a format that Precast does not read. Its level is then the placeholder.
     bool is_model;
     bool is_open;
     bool is_unknown; // It is missing or has errors, so it is only a root.
@@ -96,7 +98,7 @@ uint32_t unity_object_in(const UnityInstance *instance, int64_t id);
 // property_paths.c. The value that a path such as "items.Array.data[2].name" leads to, made ready to be changed.
 // Null if it is past the end of a list.
 Yaml *unity_open_path(UnityPrefab *prefab, Yaml *body, Str path);
-void unity_resize_list(UnityPrefab *prefab, Yaml *list, int64_t size);
+void unity_resize_list(UnityPrefab *prefab, Yaml *list, const Yaml *size);
 
 // hierarchy.c
 void unity_link_entities(UnityPrefab *prefab);
@@ -117,6 +119,8 @@ Str unity_asset_of(UnitySubject subject, const Yaml *reference, UnityClass expec
 Place unity_place(UnitySubject subject, const Yaml *value);
 // Counts it, unless the object is just as a nested file has it.
 void unity_count_unmapped(UnitySubject subject, Str what);
+// Warns, once, that a placeholder stands in for an asset in a format that Precast does not read.
+void unity_report_unread(UnityPrefab *prefab, Str name, Place place);
 // True the first time that it is given a topic.
 bool unity_first_warning(UnityPrefab *prefab, Str topic);
 

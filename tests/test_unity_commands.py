@@ -1,0 +1,95 @@
+"""The other commands, on Unity's files."""
+import pytest
+
+from support.images import png
+from support.unity import (RESOURCES, UnityProject, document, drawn, instance, material, ref, script, stripped,
+                           texture, thing)
+
+
+@pytest.fixture
+def unity(project):
+    made = UnityProject(project)
+    made.meta("Health.cs")
+    made.meta("carts")
+    made.add("carts/wood.png", png(4, 4, (1, 2, 3)))
+    made.save("carts/wood.mat", material(textures={"_MainTex": texture("carts/wood.png")}))
+    made.save("carts/Cart.prefab", thing(10, "Cart", script("Health", max=50)),
+              thing(20, "Wheel", *drawn(ref(10202, RESOURCES), ref(2100000, "carts/wood.mat")), parent=11))
+    made.save("a.unity", instance(5, "carts/Cart.prefab", (12, "max", 7)))
+    return made
+
+
+def files(project):
+    return {path.relative_to(project.root / "Assets").as_posix()
+            for path in (project.root / "Assets").rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("name", ["Cart.prefab", "wood.mat", "wood.png"])
+def test_mv_takes_the_meta_along(unity, name):
+    project = unity.project
+    before = files(project)
+    project.run("mv", f"carts/{name}", f"moved/{name}").succeeds()
+    assert files(project) ^ before == {f"{folder}/{name}{ending}" for folder in ("carts", "moved")
+                                       for ending in ("", ".meta")}
+    assert not project.build().diagnostics
+    assert project.component("a.unity", "5", "Health")["max"] == 7
+
+
+def test_mv_takes_a_folders_meta_and_those_of_side_files(unity):
+    project = unity.project
+    unity.add("carts/Cart.prefab.manifest.json", '{"precast": 1}')
+    unity.meta("carts/empty")
+    before = files(project)
+    project.run("mv", "carts", "wagons").succeeds()
+    assert files(project) == {name.replace("carts", "wagons") for name in before}
+    project.run("mv", "wagons/wood.png.meta", "wood.png.meta").error("edit-refused", "moves with")
+
+
+def test_a_meta_that_was_left_behind_hides_nothing(unity):
+    project = unity.project
+    project.build()
+    source, target = project.root / "Assets/carts/Cart.prefab", project.root / "Assets/wagons/Cart.prefab"
+    project.write(f"{target}.meta", source.with_suffix(".prefab.meta").read_text())
+    for old, new in ((source, target), (target, source)):
+        old.rename(new)
+        assert not project.build().diagnostics
+        assert "Cart/Wheel" in unity.entities("a.unity")
+
+
+def test_why_takes_a_path_of_names(unity):
+    by_names = unity.project.run("why", "a.unity", "Cart", "Health.max").succeeds()
+    assert by_names["value"] == 7
+    assert by_names["layers"] == unity.project.run("why", "a.unity", "5", "Health.max")["layers"]
+
+
+def test_inspect_says_where_the_objects_are_shown(unity):
+    warning, = unity.project.run("inspect", "Assets/a.unity").succeeds().warnings
+    assert warning["notes"] == ["see: precast dump"]
+
+
+def test_relink_says_why_it_cannot(unity):
+    unity.project.run("relink", "carts/Cart.prefab", "30", "20").error("edit-refused", "another engine's")
+
+
+def test_an_override_of_an_aiming_child_outlives_other_edits(unity):
+    lit = [instance(5, "carts/Cart.prefab"), stripped("GameObject", 7, 5, 20),
+           document("Light", 60, m_GameObject=ref(7), m_Type=0)]
+    address = unity.entities(unity.save("a.unity", *lit))["Cart/Wheel/aim"]["address"]
+    unity.project.write("Assets/l.prefab.json", {"precast": 1, "prefab": "a.unity", "overrides": {
+        address: {"components": {"Light.intensity": 9}}}})
+    unity.save("a.unity", thing(80, "New"), *lit)
+    assert unity.entities("l.prefab.json")["Cart/Wheel/aim"]["components"]["Light"]["intensity"] == 9
+
+
+def test_a_format_that_is_not_read_is_a_placeholder(unity):
+    for name in ("tower.max", "hut.skp", "water.shadergraph"):
+        unity.add(name, b"theirs")
+    unity.save("a.unity", instance(5, "tower.max", (4, "m_LocalPosition.y", 9)), instance(6, "tower.max"),
+               thing(10, "Hut", *drawn(ref(4300000, "hut.skp"))),
+               thing(20, "Pond", *drawn(ref(10209, RESOURCES), ref(-8765, "water.shadergraph"))))
+    assert [each["code"] for each in unity.project.build().warnings] == ["asset-missing"] * 3
+    found = unity.project.dump("a.unity")
+    assert (found["5"]["path"], found["5"]["world"][7]) == (["tower"], 9)
+    assert {found[key]["components"]["Mesh"]["asset"] for key in ("5", "10")} == {".placeholder/mesh"}
+    assert found["20"]["components"]["Mesh"]["materials"] == {"default": ".placeholder/material"}
+    assert unity.project.run("build", "--strict")["failed"] == 1
