@@ -98,6 +98,51 @@ def test_a_stale_patch_is_a_warning_and_the_others_apply(project, stale, words):
     assert result["entities"][-1]["path"][-1] == "Globe"
 
 
+def test_a_child_of_what_a_patch_deletes_is_not_lost(project):
+    asset_name = with_lamp(project, patch("remove", "/Entities/post"), moth=entity("Moth", parent="one/bulb"),
+                           old=entity("Old", parent=12))
+    assert children(project.dump(asset_name), ".") == ["moth", "old", "one"]
+    assert sorted(each.split('"')[1] for each in messages(project.build(), "override-orphaned")) == ["12", "one/bulb"]
+    with_lamp(project, patch("remove", "/Entities/post"), moth=entity("Moth", parent="one/bulb"))
+    project.edit("assets/a.prefab", '"Patches": [', '"Patches": [%s,' % json.dumps(
+        patch("replace", "/Entities/bulb/Components/T/Parent Entity", "ContainerEntity")))
+    assert not project.build().diagnostics
+    assert children(project.dump(asset_name), "one/bulb") == ["moth"]
+
+
+def test_helpers_keep_their_addresses_and_overrides_whatever_is_patched(project):
+    box = component("EditorColliderComponent", ShapeConfiguration={"ShapeType": 1})
+    project.car()
+    write(project, prefab(a=entity("A", component("Health"), box, box, box, box, model("car.azmodel")),
+                          b=entity("B", box)), "crate.prefab")
+    write(project, prefab(instances={"i": instance("crate.prefab")}))
+    level = project.prefab("level", prefab="a.prefab", overrides={
+        address: {"components": {"Health.max": 9}} for address in ("i/a~~Collider~~2", "i/a~~model/tire")})
+    before = project.dump(level)
+    assert "i/a~~Collider~~3" in before
+    write(project, prefab(instances={"i": instance(
+        "crate.prefab", patch("replace", "/Entities/a/Components/3/ShapeConfiguration/ShapeType", 0),
+        patch("remove", "/Entities/a/Components/4"), patch("add", "/Entities/b/Components/new", box))}))
+    after = project.dump(level)
+    assert set(before) ^ set(after) == {"i/a~~Collider~~3", "i+b~~Collider"}
+    changed = after["i/a~~Collider~~2"]["components"]
+    assert (changed["Collider"]["shape"], changed["Health"]["max"]) == ("PC_SHAPE_SPHERE", 9)
+
+
+def test_a_type_may_be_only_a_uuid(project):
+    document = prefab(a=entity("A", parent="b", Translate=[1, 2, 3]), b=entity("B"))
+    entities = project.dump(write(project, json.dumps(document).replace(" TransformComponent", "")))
+    assert children(entities, "b") == ["a"] and position(entities["a"]["world"]) == [-1, 3, 2]
+
+
+def test_only_what_is_spawned_is_counted(project):
+    only = component("EditorOnlyEntityComponent", IsEditorOnly=True)
+    write(project, prefab(a=entity("A", component("Fog")), b=entity("B", component("Fog"), only),
+                          c=entity("Helper", component("Hum"))))
+    project.settings(rules=[{"match": "**", "translate": {"exclude": "Helper"}}])
+    assert messages(project.build(), "not-mapped") == ["these have no mapping: 1 Fog"]
+
+
 def test_an_instance_with_an_empty_alias_or_a_twins_gets_its_own_patches(project):
     write(project, LAMP, "lamp.prefab")
     renamed = {alias: instance("lamp.prefab", patch("replace", "/Entities/post/Name", name))
@@ -128,6 +173,8 @@ def test_loops_and_damage_are_errors_with_a_place(project):
     project.run("dump", "a.prefab").error("parent-cycle")
     write(project, prefab(a=entity("A", Translate=[0, "up", 0])))
     assert project.run("dump", "a.prefab").error("wrong-type")["line"] == project.line_of("assets/a.prefab", '"up"')
+    write(project, prefab(instances={"i": {"Source": "gone.prefab", "Patches": "none"}}))
+    assert project.run("dump", "a.prefab").error("wrong-type")["line"] == project.line_of("assets/a.prefab", '"none"')
     write(project, {"Entities": {}})
     project.run("dump", "a.prefab").error("missing-key", "ContainerEntity")
 
@@ -249,6 +296,23 @@ def test_a_procprefab_is_its_scenes_prefab_and_takes_patches(project):
     assert spoiler["path"][-1] == "Wing" and spoiler["components"]["Transform"]["position"] == [x, 9, z]
     assert spoiler["components"]["Mesh"] == before["Mesh"]
     assert [entities[f"{alias}/bulb"]["components"]["Health"]["max"] for alias in ("lamp", "kept")] == [1, 5]
+
+
+def test_a_patch_of_a_node_that_the_scenes_prefab_lacks_is_a_warning(project):
+    project.car("car.fbx")
+    name = write(project, prefab(instances={"car": instance(
+        "car_fbx.procprefab", patch("replace", "/Entities/spoiler/Name", "Wing"))}))
+    assert not project.build().diagnostics
+    project.write("assets/car.fbx.manifest.json", {"exclude": ["spoiler"]})
+    warning, = project.run("dump", name).succeeds().warnings
+    assert "no such entity" in warning["message"] and warning["line"]
+
+
+def test_a_model_is_sought_in_scenes_with_a_manifest_first(project):
+    project.write("assets/broken.fbx", "no scene")
+    project.write(f"assets/{project.car()}.assetinfo", {"values": [group("tire", ["RootNode.tire"])]})
+    name = write(project, prefab(a=entity("A", model("tire.azmodel"))))
+    assert project.component(name, "a", "Mesh")["asset"] == "car.fbx#mesh/tire"
 
 
 def test_a_project_as_it_stands(tmp_path):

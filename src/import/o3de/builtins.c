@@ -105,7 +105,7 @@ static void translate_mesh(const Source *source) {
                                 o3de_member(source->json, CONFIGURATION "ModelAsset"), false);
     Str assigned = assigned_material(source, json_count(model.materials));
     if (model.scene.size)
-        expansion_add_helper(expansion, source->touch->entity, "model", model.scene);
+        helpers_take(expansion, source->touch->entity, HELPER_MODEL, model.scene);
     if (model.scene.size || !model.asset.size)
         return;
     JsonWriter *writer = begin(source);
@@ -130,10 +130,10 @@ static void translate_stretch(const Source *source) {
 // ---- Lights and cameras
 
 // An entity has one light and one aim, so a child takes what does not fit.
-static uint32_t aimed_holder(const Source *source, const char *builtin, const Quat *aim) {
+static uint32_t aimed_holder(const Source *source, HelperRole role, const Quat *aim) {
     const Quat *present = entity_of(source)->aim;
-    uint32_t holder = has(source, builtin) || (aim && present && aim != present)
-                          ? expansion_add_helper(source->expansion, source->touch->entity, builtin, (Str){0})
+    uint32_t holder = has(source, role == HELPER_LIGHT ? "Light" : "Camera") || (aim && present && aim != present)
+                          ? helpers_take(source->expansion, source->touch->entity, role, (Str){0})
                           : source->touch->entity;
     if (aim && holder != NO_INDEX)
         source->expansion->level->entities.items[holder].aim = aim;
@@ -178,12 +178,12 @@ static void translate_light(const Source *source) {
     }
     if (is_on(source, CONFIGURATION "Enable Shadow"))
         count(source, "EditorAreaLightComponent.Enable Shadow");
-    set(source, aimed_holder(source, "Light", is_spot || is_area ? &UPWARD : NULL), "Light", writer);
+    set(source, aimed_holder(source, HELPER_LIGHT, is_spot || is_area ? &UPWARD : NULL), "Light", writer);
 }
 
 static void translate_sun(const Source *source) {
     JsonWriter *writer = begin_light(source, "PC_LIGHT_DIRECTIONAL", 1);
-    set(source, aimed_holder(source, "Light", &FORWARD), "Light", writer);
+    set(source, aimed_holder(source, HELPER_LIGHT, &FORWARD), "Light", writer);
 }
 
 static void translate_camera(const Source *source) {
@@ -195,7 +195,7 @@ static void translate_camera(const Source *source) {
     put(writer, "fov_y", number(source, CONFIGURATION "Field of View") * RADIANS_PER_DEGREE);
     put(writer, "near_plane", number(source, CONFIGURATION "Near Clip Plane Distance"));
     put(writer, "far_plane", number(source, CONFIGURATION "Far Clip Plane Distance"));
-    set(source, aimed_holder(source, "Camera", &FORWARD), "Camera", writer);
+    set(source, aimed_holder(source, HELPER_CAMERA, &FORWARD), "Camera", writer);
 }
 
 // ---- Physics
@@ -212,7 +212,7 @@ static void set_collider(const Source *source, size_t shape, JsonWriter *writer)
     bool is_turned = fabs(place.rotation.v[3]) != 1;
     bool is_apart = has(source, "Collider") || (is_turned && (shape == SHAPE_BOX || shape == SHAPE_ASSET)) ||
                     (shape == SHAPE_ASSET && vec3_length(place.position) > 0);
-    uint32_t holder = is_apart ? expansion_add_helper(source->expansion, source->touch->entity, "Collider", (Str){0})
+    uint32_t holder = is_apart ? helpers_take(source->expansion, source->touch->entity, HELPER_COLLIDER, (Str){0})
                                : source->touch->entity;
     Matrix turn = matrix_from_quat(place.rotation);
     if (is_apart && holder != NO_INDEX)

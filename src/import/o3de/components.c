@@ -15,8 +15,14 @@ Json component_unwrapped(Json component) {
     return json_exists(inner) ? inner : component;
 }
 
+Str component_name(Json component) {
+    size_t known = o3de_type_uuid(component).size ? o3de_find_component(component) : NOT_FOUND;
+    return known == NOT_FOUND ? o3de_type_name(component)
+                              : o3de_plain_name(str_from(o3de_known_component(known)->type));
+}
+
 bool component_is_placing(Json component) {
-    Str name = o3de_type_name(component);
+    Str name = component_name(component);
     return str_is(name, "TransformComponent") || str_is(name, "EditorEntitySortComponent");
 }
 
@@ -118,14 +124,14 @@ static Json defaults_of(Reading *reading, size_t known) {
 
 // A rule that names one of O3DE's own components takes it away from its built-in. NOT_FOUND then too.
 static size_t known_index(const Level *level, Json component) {
-    Str name = o3de_type_name(component);
+    Str name = component_name(component);
     const ComponentRule *rule = translate_rule_for(level->rules, name);
     return rule && str_equal(rule->name, name) ? NOT_FOUND : o3de_find_component(component);
 }
 
 static void translate(Source *source) {
     Level *level = source->expansion->level;
-    Str name = o3de_type_name(source->json);
+    Str name = component_name(source->json);
     size_t known = known_index(level, source->json);
     if (known != NOT_FOUND) {
         source->defaults = defaults_of(source->expansion->reading, known);
@@ -144,9 +150,6 @@ static void clear(Expansion *expansion, uint32_t entity) {
     LevelEntity *entities = expansion->level->entities.items;
     level_clear(expansion->level, entity);
     entities[entity].tags = (StrVec){0};
-    for (uint32_t i = 0; i < slot->helper_count; i++)
-        entities[slot->first_helper + i].is_removed = true;
-    slot->helper_count = 0;
     slot->stretch = VEC3(1, 1, 1);
     slot->is_editor_only = false;
 }
@@ -157,9 +160,11 @@ void components_translate(Expansion *expansion, const Touch *touch) {
     Source source = {expansion, touch, level->translation->arena, .diags = level->diags};
     bool has_mesh = false;
     clear(expansion, touch->entity);
+    helpers_open(expansion, touch->entity);
+    level->counting_for = touch->entity;
     JSON_EACH (each, components) {
         Json component = component_unwrapped(each);
-        Str name = known_index(level, component) == NOT_FOUND ? (Str){0} : o3de_type_name(component);
+        Str name = known_index(level, component) == NOT_FOUND ? (Str){0} : component_name(component);
         source.materials = str_is(name, "EditorMaterialComponent") ? component : source.materials;
         has_mesh |= str_is(name, "EditorMeshComponent");
     }
@@ -170,4 +175,5 @@ void components_translate(Expansion *expansion, const Touch *touch) {
         source.place = touch->is_patched ? touch->place : json_key_place(each);
         translate(&source);
     }
+    helpers_close(expansion, touch->entity);
 }

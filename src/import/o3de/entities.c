@@ -20,7 +20,7 @@ uint32_t entities_follow(const Expansion *expansion, Str scope, Json reference) 
 static Json find_component(Json entity, const char *type, const char *field, const char *other_field) {
     JSON_EACH (each, json_get(entity, "Components")) {
         Json component = component_unwrapped(each);
-        Str name = o3de_type_name(component);
+        Str name = component_name(component);
         if (name.size ? str_is(name, type)
                       : json_exists(json_get(component, field)) || json_exists(json_get(component, other_field)))
             return component;
@@ -33,22 +33,30 @@ static uint32_t usual_parent(const Expansion *expansion, const Touch *touch) {
     return expansion_instance(expansion, is_container ? path_folder(touch->scope) : touch->scope).root;
 }
 
-static uint32_t parent_of(Expansion *expansion, const Touch *touch, Json written) {
-    Arena *arena = expansion->reading->translation->arena;
-    uint32_t parent = entities_follow(expansion, touch->scope, written);
-    if (parent != NO_INDEX || !json_string(written).size)
-        return parent == NO_INDEX ? usual_parent(expansion, touch) : parent;
-    Instance instance = expansion_instance(expansion, path_join(arena, touch->scope, json_string(written)));
-    if (instance.source && instance.source->is_missing)
-        return instance.root == touch->entity ? usual_parent(expansion, touch) : instance.root;
+static uint32_t without_parent(Expansion *expansion, const Touch *touch, Json written, Str path) {
     Diags *diags = expansion->level->diags;
-    Diagnostic *orphan =
-        diag_report(diags, DIAG_ORPHAN, touch->is_patched ? touch->place : json_place(written),
-                    "there is no parent \"%.*s\", so \"%.*s\" hangs from its container", STR_ARG(json_string(written)),
-                    STR_ARG(expansion->level->entities.items[touch->entity].name));
-    orphan->address = str_copy(diags->arena, json_string(written));
+    Diagnostic *orphan = diag_report(diags, DIAG_ORPHAN, touch->is_patched ? touch->place : json_place(written),
+                                     "there is no parent \"%.*s\", so \"%.*s\" hangs from its container", STR_ARG(path),
+                                     STR_ARG(expansion->level->entities.items[touch->entity].name));
+    orphan->address = str_copy(diags->arena, path);
     diag_lower_to_warning(diags, orphan);
     return usual_parent(expansion, touch);
+}
+
+static uint32_t parent_of(Expansion *expansion, const Touch *touch, Json written) {
+    Arena *arena = expansion->reading->translation->arena;
+    Str path = json_kind(written) == JSON_NUMBER ? json_source(written) : json_string(written);
+    uint32_t parent = entities_follow(expansion, touch->scope, written);
+    if (parent != NO_INDEX || !path.size)
+        return parent == NO_INDEX ? usual_parent(expansion, touch) : parent;
+    Instance instance = expansion_instance(expansion, path_join(arena, touch->scope, path));
+    if (instance.source && instance.source->is_missing)
+        return instance.root == touch->entity ? usual_parent(expansion, touch) : instance.root;
+    return without_parent(expansion, touch, written, path);
+}
+
+static Json transform_of(const Slot *slot) {
+    return find_component(slot->json, "TransformComponent", "Transform Data", "Parent Entity");
 }
 
 // `usual` has what the data leaves out.
@@ -70,7 +78,7 @@ static void read_placing(Expansion *expansion, const Touch *touch) {
     Diags *diags = expansion->level->diags;
     Slot *slot = &expansion->slots.items[touch->entity];
     LevelEntity *entity = &expansion->level->entities.items[touch->entity];
-    Json transform = find_component(slot->json, "TransformComponent", "Transform Data", "Parent Entity");
+    Json transform = transform_of(slot);
     Json written = json_get(transform, "Parent Entity");
     if (json_expect(json_get(slot->json, "Name"), JSON_STRING, diags))
         entity->name = json_string(json_get(slot->json, "Name"));
@@ -100,6 +108,22 @@ static void undo_loop(Expansion *expansion, const Touch *touch, uint32_t former_
     diag_lower_to_warning(diags, diag_report(diags, DIAG_PARENT_CYCLE, touch->place,
                                              "a patch would put \"%.*s\" below itself, so it keeps its parent",
                                              STR_ARG(expansion->level->entities.items[touch->entity].name)));
+}
+
+// A deleted entity takes the children that its own file gave it. It must not take one that this file puts there.
+static void leave_deleted_parent(Expansion *expansion, const Touch *touch, uint32_t former_parent) {
+    const LevelEntity *entities = expansion->level->entities.items;
+    Slot *slots = expansion->slots.items;
+    Slot *slot = &slots[touch->entity];
+    uint32_t above = slot->parent;
+    if (slot->is_deleted || above == former_parent)
+        return;
+    for (size_t steps = 0; entities[above].source && !slots[above].is_deleted && steps < SCENE_MAX_DEPTH; steps++)
+        above = slots[above].parent;
+    if (!slots[above].is_deleted || above == usual_parent(expansion, touch))
+        return;
+    Json written = json_get(transform_of(slot), "Parent Entity");
+    slot->parent = without_parent(expansion, touch, written, json_string(written));
 }
 
 // Those that are listed come first.
@@ -179,6 +203,8 @@ void entities_translate(Expansion *expansion) {
     }
     for (size_t i = count; i-- > 0;)
         undo_loop(expansion, &touches[i], former_parents[i]);
+    for (size_t i = 0; i < count; i++)
+        leave_deleted_parent(expansion, &touches[i], former_parents[i]);
     for (size_t i = 0; i < count; i++) {
         read_order(expansion, &touches[i]);
         if (touches[i].has_new_components)

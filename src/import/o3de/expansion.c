@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "import/formats.h"
 #include "import/o3de/read.h"
 #include "json/expect.h"
 
@@ -41,18 +42,22 @@ Instance expansion_instance(const Expansion *expansion, Str path) {
     return inner.source ? (Instance){outer->root + inner.root, inner.source} : outer ? *outer : inner;
 }
 
-Touch *expansion_touch(Expansion *expansion, uint32_t entity, Str scope, Place place) {
-    uint32_t count = (uint32_t)expansion->touches.count;
-    uint32_t index = id_map_add(arena_of(expansion), &expansion->touch_indices, entity, count);
-    if (index == count)
-        VEC_PUSH(arena_of(expansion), &expansion->touches,
-                 (Touch){entity, scope, {.json = expansion->slots.items[entity].json}, .place = place});
-    return &expansion->touches.items[index];
-}
-
 static Str key_for(Arena *arena, Str path) {
     Str key = str_replace(arena, str_replace(arena, path, '/', '+'), 0, '_');
     return key.size && !str_is(key, ".") ? key : STR("Entity");
+}
+
+Touch *expansion_touch(Expansion *expansion, uint32_t entity, Str scope, Str alias, Place place) {
+    Arena *arena = arena_of(expansion);
+    uint32_t count = (uint32_t)expansion->touches.count;
+    uint32_t index = id_map_add(arena, &expansion->touch_indices, entity, count);
+    if (index == count)
+        VEC_PUSH(arena, &expansion->touches,
+                 (Touch){entity, scope, {.json = expansion->slots.items[entity].json}, .place = place});
+    // One inside an instance has no key, and the keys of the children that it may get start with its own.
+    Str *key = &expansion->level->entities.items[entity].key;
+    *key = key->size ? *key : key_for(arena, alias_path(arena, scope, alias));
+    return &expansion->touches.items[index];
 }
 
 static uint32_t add_slot(Expansion *expansion, Str key, Str name, SlotKind kind) {
@@ -75,7 +80,7 @@ uint32_t expansion_add_entity(Expansion *expansion, Str scope, Str alias, Json j
     if (entity == 0 && id.size)
         str_map_add(arena, &expansion->entity_paths, id, entity);
     expansion->slots.items[entity].json = json;
-    expansion_touch(expansion, entity, scope, json_key_place(json))->has_new_components = true;
+    expansion_touch(expansion, entity, scope, alias, json_key_place(json))->has_new_components = true;
     return entity;
 }
 
@@ -84,7 +89,6 @@ static uint32_t place(Expansion *expansion, Str key, const Expansion *source) {
     for (size_t i = 0; root != NO_INDEX && i < source->slots.count; i++) {
         Slot slot = source->slots.items[i];
         slot.parent = i ? root + slot.parent : 0;
-        slot.first_helper += root;
         VEC_PUSH(arena_of(expansion), &expansion->slots, slot);
     }
     return root;
@@ -141,10 +145,25 @@ static void expand(Expansion *expansion, Json document) {
     expansion->is_open = false;
 }
 
+// A manifest or a script may leave nodes out of a scene's prefab. No scene waits for another's, so it assumes them all.
+static bool list_generated(const Expansion *expansion, StrMap *keys) {
+    Translation *translation = expansion->reading->translation;
+    if (expansion->is_missing || !import_translates(translation->name))
+        return false;
+    Found found = translation->reader->read_document(translation->reader, expansion->from);
+    Json root = json_parse(translation->arena, found.file, found.bytes,
+                           (JsonOptions){.generated = true, .allow_duplicates = true}, NULL);
+    JSON_EACH (entity, json_get(root, "entities"))
+        str_map_add(translation->arena, keys, json_key(entity), 0);
+    return true;
+}
+
 // As O3DE's default prefab has a scene: each node is an entity, with its name for an alias. Without a scene it has only
 // a container, which is enough to place a placeholder.
 static void lay_out_scene(Expansion *expansion, const Scene *scene, const SceneKeys *keys) {
     static const TranslateRules none;
+    StrMap generated = {0};
+    bool is_listed = list_generated(expansion, &generated);
     expansion->level->rules = &none;
     add_slot(expansion, (Str){0}, path_file_name(expansion->from), SLOT_CONTAINER);
     expansion->slots.items[0].is_generated = true;
@@ -159,8 +178,9 @@ static void lay_out_scene(Expansion *expansion, const Scene *scene, const SceneK
         slot->is_generated = true;
         slot->pose = expansion->level->entities.items[entity].local = trs_canonical(node->local);
         slot->parent = expansion->level->entities.items[entity].parent = node->parent + 1;
-        str_map_add(arena_of(expansion), &expansion->entity_paths, str_replace(arena_of(expansion), name, '.', '_'),
-                    entity);
+        if (!is_listed || str_map_get(&generated, keys->nodes.items[i]) != NO_INDEX)
+            str_map_add(arena_of(expansion), &expansion->entity_paths, str_replace(arena_of(expansion), name, '.', '_'),
+                        entity);
     }
     finish(expansion, 0);
 }
@@ -256,31 +276,26 @@ uint32_t expansion_add_instance(Expansion *expansion, Str scope, Str alias, Json
         return NO_INDEX;
     str_map_add(arena, &expansion->instance_paths, path, (uint32_t)expansion->instances.count);
     VEC_PUSH(arena, &expansion->instances, (Instance){root, source});
-    expansion_touch(expansion, root, path, json_key_place(json))->is_patched = true;
+    expansion_touch(expansion, root, path, STR(CONTAINER), json_key_place(json))->is_patched = true;
     patches_apply(expansion, path, json_get(json, "Patches"));
     return root;
 }
 
-uint32_t expansion_add_helper(Expansion *expansion, uint32_t owner, const char *name, Str scene) {
+uint32_t expansion_add_helper(Expansion *expansion, uint32_t owner, Str key, Str name, Str scene) {
     Level *level = expansion->level;
     uint32_t first = (uint32_t)level->entities.count;
-    Str above = level->entities.items[owner].key;
-    Str key = str_format(arena_of(expansion), "%.*s~~%s", STR_ARG(above), name);
     const Expansion *source = scene.size ? of_scene(expansion->reading, scene, false) : NULL;
     if (source && !source->is_sound) {
         diag_report(level->diags, DIAG_DEPENDENCY_FAILED, place_of_file(level->file), "%.*s has errors",
                     STR_ARG(scene));
         return NO_INDEX;
     }
-    uint32_t helper = source ? place(expansion, key, source) : add_slot(expansion, key, str_from(name), SLOT_HELPER);
+    uint32_t helper = source ? place(expansion, key, source) : add_slot(expansion, key, name, SLOT_HELPER);
     if (helper == NO_INDEX)
         return NO_INDEX;
     for (size_t i = first; i < expansion->slots.count; i++)
         expansion->slots.items[i].kind = SLOT_HELPER;
     level->entities.items[helper].parent = owner;
-    Slot *slot = &expansion->slots.items[owner];
-    slot->first_helper = slot->helper_count ? slot->first_helper : first;
-    slot->helper_count = (uint32_t)level->entities.count - slot->first_helper;
     return helper;
 }
 

@@ -16,14 +16,25 @@ typedef enum SlotKind {
     SLOT_CONTAINER
 } SlotKind;
 
+typedef enum HelperRole { HELPER_MODEL, HELPER_LIGHT, HELPER_CAMERA, HELPER_COLLIDER, HELPER_ROLE_COUNT } HelperRole;
+
+typedef struct Helper {
+    uint32_t distance; // From its owner, so that a copy of the level can share it.
+    Str scene;         // That it is an instance of, if any.
+} Helper;
+
+typedef struct Helpers {
+    VEC(Helper) by_role[HELPER_ROLE_COUNT];
+} Helpers;
+
 typedef struct Slot {
     SlotKind kind;
     Json json; // As the patches so far have left it.
     Trs pose;  // These two are as O3DE has them, before any entity is dropped or stretched.
     uint32_t parent;
-    Vec3 stretch; // A scale that its children do not get.
-    uint32_t first_helper;
-    uint32_t helper_count;
+    Vec3 stretch;     // A scale that its children do not get.
+    Helpers *helpers; // May be null.
+    bool is_deleted;  // By a patch.
     bool is_editor_only;
     bool is_generated; // Its components' keys are not known, so `json` has only what patches say.
 } Slot;
@@ -54,7 +65,8 @@ struct Expansion {
     VEC(Instance) instances;
     VEC(Touch) touches;
     IdMap touch_indices;
-    bool is_open; // Meeting it again is a loop.
+    const Helpers *former_helpers; // Of the entity that is being translated again.
+    bool is_open;                  // Meeting it again is a loop.
     bool is_sound;
     bool is_missing;
 };
@@ -76,13 +88,19 @@ uint32_t expansion_find(const Expansion *expansion, Str path);
 // The innermost on that path, and null if it has none. Its root counts from this level's.
 Instance expansion_instance(const Expansion *expansion, Str path);
 // The result is valid until the next call.
-Touch *expansion_touch(Expansion *expansion, uint32_t entity, Str scope, Place place);
+Touch *expansion_touch(Expansion *expansion, uint32_t entity, Str scope, Str alias, Place place);
 // These return the new entity, or NO_INDEX after an error.
 uint32_t expansion_add_entity(Expansion *expansion, Str scope, Str alias, Json json);
 uint32_t expansion_add_instance(Expansion *expansion, Str scope, Str alias, Json json);
-// With `scene`, it is an instance of that scene's prefab.
-uint32_t expansion_add_helper(Expansion *expansion, uint32_t owner, const char *name, Str scene);
+// Without `scene` it is empty, and with one it is an instance of that scene's prefab.
+uint32_t expansion_add_helper(Expansion *expansion, uint32_t owner, Str key, Str name, Str scene);
 Str alias_path(Arena *arena, Str scope, Str alias);
+
+// helpers.c. Call these around an entity's translation. The last removes the former helpers that found no use.
+void helpers_open(Expansion *expansion, uint32_t owner);
+// The entity for the next of that role, or NO_INDEX after an error.
+uint32_t helpers_take(Expansion *expansion, uint32_t owner, HelperRole role, Str scene);
+void helpers_close(Expansion *expansion, uint32_t owner);
 
 // patches.c
 void patches_apply(Expansion *expansion, Str scope, Json patches);
@@ -95,6 +113,8 @@ uint32_t entities_follow(const Expansion *expansion, Str scope, Json reference);
 // components.c
 // The real component, if it is wrapped.
 Json component_unwrapped(Json component);
+// Its type's name, also if the file gives only the UUID of a known one.
+Str component_name(Json component);
 // Whether it only says where the entity or its children are.
 bool component_is_placing(Json component);
 void components_translate(Expansion *expansion, const Touch *touch);

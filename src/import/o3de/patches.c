@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "json/exact.h"
+#include "json/expect.h"
 
 typedef enum Operation { OP_ADD, OP_REMOVE, OP_REPLACE, OP_MOVE, OP_COPY, OP_TEST } Operation;
 
@@ -11,6 +12,7 @@ typedef struct Target {
     Str scope;
     const Str *steps;
     size_t count;
+    Str alias; // Of the entity, once it is entered.
 } Target;
 
 typedef struct Patching {
@@ -39,10 +41,10 @@ static Target target_of(const Patching *patching, Json pointer) {
         Str step = unescaped(patching->arena, str_cut(&rest, '/'));
         VEC_PUSH(patching->arena, &steps, step);
     }
-    Target target = {patching->scope, steps.items, steps.count};
+    Target target = {patching->scope, steps.items, .count = steps.count};
     while (target.count > 2 && str_is(target.steps[0], "Instances"))
-        target =
-            (Target){alias_path(patching->arena, target.scope, target.steps[1]), target.steps + 2, target.count - 2};
+        target = (Target){alias_path(patching->arena, target.scope, target.steps[1]), target.steps + 2,
+                          .count = target.count - 2};
     return target;
 }
 
@@ -55,7 +57,7 @@ static uint32_t enter_entity(const Patching *patching, Target *target) {
     if (!taken)
         return NO_INDEX;
     Str path = alias_path(patching->arena, target->scope, target->steps[taken - 1]);
-    *target = (Target){target->scope, target->steps + taken, target->count - taken};
+    *target = (Target){target->scope, target->steps + taken, target->count - taken, target->steps[taken - 1]};
     return expansion_find(patching->expansion, path);
 }
 
@@ -63,8 +65,13 @@ static bool is_gone(const Patching *patching, uint32_t entity) {
     return entity == NO_INDEX || patching->expansion->level->entities.items[entity].is_removed;
 }
 
-static Touch *touch(const Patching *patching, uint32_t entity, Str scope) {
-    Touch *touch = expansion_touch(patching->expansion, entity, scope, patching->place);
+static void set_deleted(const Patching *patching, uint32_t entity, bool is_deleted) {
+    patching->expansion->level->entities.items[entity].is_removed = is_deleted;
+    patching->expansion->slots.items[entity].is_deleted = is_deleted;
+}
+
+static Touch *touch(const Patching *patching, uint32_t entity, Target target) {
+    Touch *touch = expansion_touch(patching->expansion, entity, target.scope, target.alias, patching->place);
     touch->is_patched = true;
     return touch;
 }
@@ -77,7 +84,7 @@ static const char *change_inside(const Patching *patching, uint32_t entity, Targ
     bool is_generated = patching->expansion->slots.items[entity].is_generated;
     bool is_in_components = str_is(target.steps[0], "Components");
     Str field = target.count > 2 ? target.steps[2] : (Str){0};
-    Touch *patched = touch(patching, entity, target.scope);
+    Touch *patched = touch(patching, entity, target);
     const Draft *component =
         is_in_components && target.count >= 2 ? draft_find(patching->arena, &patched->draft, target.steps, 2) : NULL;
     if (is_generated && str_choice(field, sorting) != NOT_FOUND)
@@ -93,7 +100,6 @@ static const char *change_inside(const Patching *patching, uint32_t entity, Targ
 }
 
 static const char *change_entity(const Patching *patching, Target target, DraftChange change, Json value) {
-    Str alias = target.steps[target.count - 1];
     uint32_t entity = enter_entity(patching, &target);
     bool is_new = change == DRAFT_ADD && target.count == 0;
     if (is_gone(patching, entity) && !is_new)
@@ -103,12 +109,12 @@ static const char *change_entity(const Patching *patching, Target target, DraftC
     if (change != DRAFT_REMOVE && json_kind(value) != JSON_OBJECT)
         return "an entity must be an object";
     if (entity == NO_INDEX)
-        entity = expansion_add_entity(patching->expansion, target.scope, alias, value);
+        entity = expansion_add_entity(patching->expansion, target.scope, target.alias, value);
     if (entity == NO_INDEX)
         return NULL;
-    patching->expansion->level->entities.items[entity].is_removed = change == DRAFT_REMOVE;
+    set_deleted(patching, entity, change == DRAFT_REMOVE);
     if (change != DRAFT_REMOVE) {
-        Touch *patched = touch(patching, entity, target.scope);
+        Touch *patched = touch(patching, entity, target);
         patched->draft = (Draft){.json = value};
         patched->has_new_components = true;
     }
@@ -121,7 +127,7 @@ static const char *add_all(const Patching *patching, Str scope, Str list, Json m
     const char *fault = NULL;
     JSON_EACH (member, members) {
         Str steps[] = {list, json_key(member)};
-        const char *own = change_member(patching, (Target){scope, steps, 2}, DRAFT_ADD, member);
+        const char *own = change_member(patching, (Target){scope, steps, .count = 2}, DRAFT_ADD, member);
         fault = fault ? fault : own;
     }
     return fault;
@@ -140,10 +146,10 @@ static const char *change_instance(const Patching *patching, Target target, Draf
         root = expansion_add_instance(expansion, target.scope, target.steps[1], value);
     if (root == NO_INDEX)
         return NULL;
-    expansion->level->entities.items[root].is_removed = change == DRAFT_REMOVE;
+    set_deleted(patching, root, change == DRAFT_REMOVE);
     Str container = STR(CONTAINER);
     if (change != DRAFT_REMOVE && json_exists(json_find(value, container)))
-        change_entity(patching, (Target){scope, &container, 1}, DRAFT_REPLACE, json_find(value, container));
+        change_entity(patching, (Target){scope, &container, .count = 1}, DRAFT_REPLACE, json_find(value, container));
     const char *fault = add_all(patching, scope, STR("Entities"), json_get(value, "Entities"));
     return fault ? fault : add_all(patching, scope, STR("Instances"), json_get(value, "Instances"));
 }
@@ -157,6 +163,7 @@ static const char *change_member(const Patching *patching, Target target, DraftC
         (instance.source->is_missing && !str_is(first, CONTAINER) && (change != DRAFT_ADD || target.count > 2))) {
         if (!instance.source->is_missing)
             return "the source has no such instance";
+        patching->expansion->level->counting_for = instance.root;
         level_count_unmapped(patching->expansion->level, STR("patch inside a missing prefab"));
         return NULL;
     }
@@ -175,7 +182,7 @@ static Json value_at(const Patching *patching, Target target) {
     const Draft *found =
         is_gone(patching, entity)
             ? NULL
-            : draft_find(patching->arena, &touch(patching, entity, target.scope)->draft, target.steps, target.count);
+            : draft_find(patching->arena, &touch(patching, entity, target)->draft, target.steps, target.count);
     return found ? draft_json(patching->arena, found, patching->expansion->level->file) : (Json){0};
 }
 
@@ -207,7 +214,10 @@ static const char *apply(const Patching *patching, Json patch) {
 
 void patches_apply(Expansion *expansion, Str scope, Json patches) {
     Diags *diags = expansion->level->diags;
-    JSON_EACH (patch, patches) {
+    // An empty object stands for the default of any type.
+    bool is_left_out =
+        json_kind(patches) == JSON_NULL || (json_kind(patches) == JSON_OBJECT && !json_first(patches).node);
+    JSON_EACH (patch, !is_left_out && json_expect(patches, JSON_ARRAY, diags) ? patches : (Json){0}) {
         Json path = json_get(patch, "path");
         Patching patching = {expansion, expansion->reading->translation->arena, scope,
                              json_place(json_exists(path) ? path : patch)};

@@ -128,19 +128,26 @@ static Json find_prefab(Sources *sources, Str scene, Str name) {
     return (Json){0};
 }
 
-// A product lies in its scene's folder, but need not have its name. A manifest's own scene comes first.
+static bool has_assetinfo(const Sources *sources, Str scene) {
+    Reader *reader = sources->translation->reader;
+    return reader->find_owner(reader, joined(sources, scene, ASSETINFO_SUFFIX)).outcome != OUTCOME_MISSING;
+}
+
+// A product lies in its scene's folder, but need not have its name. A manifest's own scene comes first. Each scene that
+// is tried must be built, so those that have an .assetinfo come next.
 static Str neighbour_with(Sources *sources, Str from, Str folder, Str name, Probe probe) {
     if (!import_translates(from) && json_exists(probe(sources, from, name)))
         return from;
     list_sources(sources);
     uint32_t index = str_map_get(&sources->by_folder, folder_key(sources, folder));
-    for (size_t i = 0; index != NO_INDEX && i < sources->folders.items[index].count; i++) {
-        Str scene = sources->folders.items[index].items[i];
-        Str own = path_folder(scene);
-        if (own.size >= folder.size && str_equal_folded(str_skip(own, own.size - folder.size), folder) &&
-            json_exists(probe(sources, scene, name)))
-            return scene;
-    }
+    for (int pass = 0; index != NO_INDEX && pass < 2; pass++)
+        for (size_t i = 0; i < sources->folders.items[index].count; i++) {
+            Str scene = sources->folders.items[index].items[i];
+            Str own = path_folder(scene);
+            if (own.size >= folder.size && str_equal_folded(str_skip(own, own.size - folder.size), folder) &&
+                (pass > 0 || has_assetinfo(sources, scene)) && json_exists(probe(sources, scene, name)))
+                return scene;
+        }
     return (Str){0};
 }
 
@@ -186,11 +193,8 @@ static void add_levels(Sources *sources, Str scene, Str name, Model *model) {
     }
 }
 
-Model sources_model(Sources *sources, Str from, Json reference, bool is_shape) {
+static Model search_for_model(Sources *sources, Str from, Product product, bool is_shape) {
     Arena *arena = sources->translation->arena;
-    Product product = product_of(sources, reference);
-    if (!product.hint.size && !product.guid.size)
-        return (Model){0};
     Probe probe = is_shape ? find_shape : find_model;
     Str name = path_file_name(import_knows(product.stem) ? without_ending(product.stem) : product.stem);
     Str path;
@@ -214,6 +218,21 @@ Model sources_model(Sources *sources, Str from, Json reference, bool is_shape) {
         model.scene = is_whole && !is_shape && !str_equal(scene, sources->translation->name) ? scene : (Str){0};
     }
     return model;
+}
+
+Model sources_model(Sources *sources, Str from, Json reference, bool is_shape) {
+    Arena *arena = sources->translation->arena;
+    Product product = product_of(sources, reference);
+    if (!product.hint.size && !product.guid.size)
+        return (Model){0};
+    Str key =
+        str_format(arena, "%d%.*s\n%.*s\n%.*s", is_shape, STR_ARG(from), STR_ARG(product.guid), STR_ARG(product.hint));
+    uint32_t index = str_map_add(arena, &sources->by_reference, key, (uint32_t)sources->models.count);
+    if (index == sources->models.count) {
+        Model model = search_for_model(sources, from, product, is_shape);
+        VEC_PUSH(arena, &sources->models, model);
+    }
+    return sources->models.items[index];
 }
 
 // "car_paint_1234" is the material "paint" of the scene "car".

@@ -10,6 +10,14 @@ typedef struct SceneGroups {
     StrMap by_name; // In lower case, as a hint has it.
 } SceneGroups;
 
+typedef struct Model {
+    Str asset;      // The part; or if there is none, a name that is missing. Empty for a null reference.
+    Str scene;      // Only if it has no such part, and its prefab can stand in.
+    Json materials; // By slot. The name is empty where generating fills it in.
+    StrVec levels;  // The meshes of the coarser levels of detail.
+    bool is_hull;
+} Model;
+
 // Set `translation`, and leave the rest zero.
 typedef struct Sources {
     Translation *translation;
@@ -20,18 +28,12 @@ typedef struct Sources {
     VEC(SceneGroups) groups;
     StrMap by_folder; // From a folder's own name, in lower case, to `folders`.
     VEC(StrVec) folders;
+    StrMap by_reference; // To `models`, since a search may go through a whole folder.
+    VEC(Model) models;
 } Sources;
 
 // By a path from an asset root, in any case. A folder above `from` may be that root. Empty if there is no such asset.
 Str sources_find(Sources *sources, Str from, Str path);
-
-typedef struct Model {
-    Str asset;      // The part; or if there is none, a name that is missing. Empty for a null reference.
-    Str scene;      // Only if it has no such part, and its prefab can stand in.
-    Json materials; // By slot. The name is empty where generating fills it in.
-    StrVec levels;  // The meshes of the coarser levels of detail.
-    bool is_hull;
-} Model;
 
 // Of an .azmodel, or of a .pxmesh.
 Model sources_model(Sources *sources, Str from, Json reference, bool is_shape);
