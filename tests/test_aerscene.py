@@ -5,7 +5,7 @@ import random
 import jsonschema
 import pytest
 
-from support import program
+from support import o3de, program
 from support.aerscenes import body, existing, scene, thing, turn, xyz
 from support.maths import assert_close, multiply, position
 from support.project import STANDARD_TYPES, assert_like_a_clean_build, field
@@ -198,6 +198,87 @@ def test_any_prefab_is_exported_and_reads_back_the_same(project):
     project.run("export", "red.asset.json", "-o", "x.aerscene").error("wrong-asset-kind", "only a prefab")
 
 
+def shapes(entities):
+    """Each mesh's or collider's kind, and where it is."""
+    return sorted((name, each["components"][name].get("asset") or each["components"][name]["mesh"] or "",
+                   [round(number, 3) + 0 for number in each["world"]])
+                  for each in entities.values() for name in ("Mesh", "Collider") if name in each["components"])
+
+
+def car_scene(project):
+    project.car()
+    return scene(thing(1, position=(1.0, 2.0, 3.0), modelRenderer={"exist": True, "meshName": "car"},
+                       meshCollider={"exist": True, "meshColliderName": "car"}),
+                 thing(2, rigidbody=body(boxCollider=BOX, sphereCollider=BALL)))
+
+
+def test_a_models_colliders_lie_where_its_meshes_do(project):
+    document = car_scene(project)
+    found = shapes(project.dump(write(project, document)))
+    meshes = [(name.split("/")[-1], world) for kind, name, world in found if kind == "Mesh"]
+    assert len({str(world) for _, world in meshes}) > 1
+    assert [(name.split("/")[-1], world) for kind, name, world in found if kind == "Collider" and name] == meshes
+    assert exported(project, "a.aerscene") == existing(document)
+
+
+@pytest.mark.parametrize("transforms", ["world", "local"])
+@pytest.mark.parametrize("changes", [
+    {"overrides": {"2~~collider2": {"components": {"Transform.position": [5, 0, 0]}}}},
+    {"overrides": {"2~~collider2": {"components": {"Collider.shape": "PC_SHAPE_BOX"}}}},
+    {"overrides": {"2~~collider2": {"components": {"Health.max": 7}}}},
+    {"overrides": {"1~~model": {"components": {"Transform.position": [5, 0, 0]}}}},
+    {"overrides": {"1~~model/carBody/spoiler": {"components": {"Health.max": 7}}}},
+    {"overrides": {"1~~model/tire": {"components": {"Transform.position": [5, 0, 0]}}}},
+    {"overrides": {"1~~model/tire": {"components": {"Mesh.asset": ".builtin/shapes#mesh/cube"}}}},
+    {"overrides": {"1~~model/tire": {"remove": True}}},
+    {"overrides": {"1~~model/tire": {"parent": "2"}}},
+    {"overrides": {"1~~collider2": {"components": {"Transform.position": [5, 0, 0]}}}},
+    {"overrides": {"1~~collider2": {"components": {"Health.max": 7}}}},
+    {"overrides": {"1~~collider2": {"remove": True}}},
+    {"entities": {"flag": {"parent": "1~~model/carBody/spoiler", "components": {"Collider": {}}}}}])
+def test_changes_to_the_children_that_reading_adds_are_exported(project, changes, transforms):
+    project.settings(rules=[{"match": "*", "translate": {"transforms": transforms}}])
+    level = project.prefab("level", prefab=write(project, car_scene(project)), **changes)
+    exported(project, level, to="assets/b.aerscene")
+    before, after = project.dump(level), project.dump("b.aerscene")
+    assert shapes(after) == shapes(before)
+    assert ([each["components"]["Health"] for each in after.values() if "Health" in each["components"]] ==
+            [each["components"]["Health"] for each in before.values() if "Health" in each["components"]])
+
+
+def test_a_model_keeps_its_name_while_nothing_in_it_is_changed(project):
+    document = car_scene(project)
+    level = project.prefab("level", prefab=write(project, document), overrides={"2": {"name": "Crate"}})
+    assert exported(project, level)["objects"] == existing([document["objects"][0],
+                                                            {**document["objects"][1], "name": "Crate"}])
+    project.run("convert", "a.aerscene", "-o", "assets/c.prefab.json").succeeds()
+    assert by_id(exported(project, "c.prefab.json", to="assets/b.aerscene"))[1]["modelRenderer"]["meshName"] == "car"
+    assert shapes(project.dump("b.aerscene")) == shapes(project.dump("a.aerscene"))
+
+
+def test_a_missing_collider_keeps_its_name_under_an_override(project):
+    asset = write(project, scene(thing(1, meshCollider={"exist": True, "meshColliderName": "blocks/gone"})))
+    level = project.prefab("level", prefab=asset, overrides={"1": {"components": {"Collider.trigger": True}}})
+    assert exported(project, level)["objects"][0]["meshCollider"] == {
+        "exist": True, "meshColliderName": "blocks/gone", "isTrigger": True}
+
+
+def test_two_colliders_of_one_shape_and_another_engines_model_are_exported(project):
+    project.car()
+    twins = write(project, scene(thing(1, rigidbody=body(boxCollider=BOX), boxCollider=BOX)))
+    other = write(project, o3de.prefab(a=o3de.entity("A", o3de.model("car.azmodel"))), "a.prefab")
+    for asset in (twins, other):
+        exported(project, asset, to=f"assets/{asset}.aerscene")
+        assert shapes(project.dump(f"{asset}.aerscene")) == shapes(project.dump(asset)) != []
+
+
+def test_materials_of_a_nested_model_are_counted_and_survive(project):
+    project.car()
+    document = scene(thing(1, modelRenderer={"exist": True, "meshName": "car", "materials": {"paint": "red"}}))
+    assert exported(project, write(project, document)) == existing(document)
+    assert project.build().warnings[0]["message"].endswith("1 modelRenderer.materials")
+
+
 def test_a_root_that_draws_is_an_object_and_lost_shear_is_reported(project):
     level = project.prefab("level", components={"Mesh.asset": ".builtin/shapes#mesh/cube", "Shear.xy": 1})
     assert "shear" in project.run("export", level, "-o", "x.aerscene").warnings[0]["message"]
@@ -211,12 +292,13 @@ def test_the_engines_own_files_and_the_earliest_read(project):
     entities = project.dump(write(project, {"object": saved}))
     assert entities["1"]["path"] == ["0", "1"] and entities["1"]["active"]
     assert entities["1"]["world"] == entities["0"]["world"]
+    assert not project.dump(write(project, {"objects": [{**saved[0], "active": False}]}))["0"]["active"]
 
 
 def test_a_missing_parent_is_a_warning_and_rules_exclude(project):
-    asset = write(project, scene(thing(1, 77, (2, 0, 0)), thing(2, name="Helper"), thing(3, 2)))
+    asset = write(project, scene(thing(1, 77, (2, 0, 0)), thing(2, name="Helper"), thing(3, 2, light={})))
     project.settings(rules=[{"match": asset, "translate": {"exclude": "Help*"}}])
-    assert project.build().warnings[0]["line"] == project.line_of("assets/a.aerscene", "77")
+    assert [each.get("line") for each in project.build().warnings] == [project.line_of("assets/a.aerscene", "77")]
     assert list(project.dump(asset)) == [".", "1"]
 
 

@@ -1,23 +1,31 @@
 #include "precast/loading.h"
 
 #include "base/path.h"
+#include "export/export.h"
 
-// A part that has been renamed is cooked under its first name.
-typedef struct Naming {
+// What the cooked files do not say.
+typedef struct Survey {
     Query query;
     Arena *arena;
-    Str name;
-} Naming;
+    Str name; // A part that has been renamed is cooked under its first name.
+    PrefabRules rules;
+    bool finds_changes;
+    StrMap changed_parts;
+} Survey;
 
-static void ask_cooked_name(Query *query, Arena *arena, Reader *reader, Diags *diags) {
-    (void)arena, (void)diags;
-    Naming *naming = (Naming *)query;
-    Found found = reader->find_asset(reader, naming->name);
-    if (found.outcome == OUTCOME_FOUND)
-        naming->name = str_copy(naming->arena, found.name);
+static void ask_sources(Query *query, Arena *arena, Reader *reader, Diags *diags) {
+    (void)diags;
+    Survey *survey = (Survey *)query;
+    Found found = reader->find_asset(reader, survey->name);
+    if (found.outcome != OUTCOME_FOUND)
+        return;
+    survey->name = str_copy(survey->arena, found.name);
+    if (survey->finds_changes)
+        survey->changed_parts = export_find_changed_parts(survey->arena, arena, reader, survey->rules, survey->name);
 }
 
-void build_and_load(Call *call, void (*use)(Call *call, const Project *project, LoadedAsset *loaded)) {
+void build_and_load(Call *call, bool finds_changes,
+                    void (*use)(Call *call, const Project *project, LoadedAsset *loaded)) {
     Session *session = session_open(call, SESSION_COOK);
     if (!session)
         return;
@@ -25,13 +33,13 @@ void build_and_load(Call *call, void (*use)(Call *call, const Project *project, 
     Str name = project_asset_name(call->arena, project, call->operands.items[0]);
     size_t errors_elsewhere = call->diags->error_count;
     pipeline_request(session->pipeline, name);
-    Naming naming = {{ask_cooked_name}, call->arena, name};
-    pipeline_ask(session->pipeline, &naming.query);
+    Survey survey = {{ask_sources}, call->arena, name, project->settings.prefab_rules, .finds_changes = finds_changes};
+    pipeline_ask(session->pipeline, &survey.query);
     session_finish(session);
     if (call->diags->error_count == errors_elsewhere && pipeline_types(session->pipeline)) {
         Arena scratch = {0};
-        LoadedAsset loaded = {
-            {.arena = &scratch}, call->arena, pipeline_types(session->pipeline), naming.name, .space = project->space};
+        LoadedAsset loaded = {{.arena = &scratch}, call->arena,          pipeline_types(session->pipeline),
+                              survey.name,         survey.changed_parts, .space = project->space};
         if (loaded_open(&loaded, path_join(call->arena, project->root, project->output_folder)))
             use(call, project, &loaded);
         else

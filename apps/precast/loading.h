@@ -4,5 +4,7 @@
 #include "export/loaded.h"
 #include "precast/session.h"
 
-// Builds the asset that the first operand names, loads it, and calls `use` unless there was an error.
-void build_and_load(Call *call, void (*use)(Call *call, const Project *project, LoadedAsset *loaded));
+// Builds the asset that the first operand names, loads it, and calls `use` unless there was an error. With
+// `finds_changes`, the asset has its `changed_parts`.
+void build_and_load(Call *call, bool finds_changes,
+                    void (*use)(Call *call, const Project *project, LoadedAsset *loaded));

@@ -22,17 +22,6 @@ static Str id_as_text(const ValueNames *names, uint32_t number) {
     return str_format(writing->scratch, "%lld", (long long)writing->rows[number - 1].id);
 }
 
-static RowRole role_of(const AerWriting *writing, uint32_t row) {
-    uint32_t parent = writing->loaded->rows[row].parent;
-    Str address = loaded_address(writing->loaded, row);
-    Str above = loaded_address(writing->loaded, parent);
-    Str rest = str_equal(str_prefix(address, above.size), above) ? str_skip(address, above.size) : (Str){0};
-    // What a prefab has added below those parts is an object of its own.
-    if (writing->rows[parent].role >= ROW_MODEL && str_find_text(address, STR(MODEL_CHILD "/")) != NOT_FOUND)
-        return ROW_IN_MODEL;
-    return str_is(rest, MODEL_CHILD) ? ROW_MODEL : str_starts_with(rest, COLLIDER_CHILD) ? ROW_COLLIDER : ROW_OBJECT;
-}
-
 static bool is_free(Arena *arena, IdMap *taken, int64_t id, uint32_t row) {
     return id != -1 && id != UINT32_MAX && id_map_add(arena, taken, (uint64_t)id, row) == row;
 }
@@ -44,7 +33,6 @@ static void number_rows(AerWriting *writing) {
     for (uint32_t row = 0; row < writing->loaded->row_count; row++, arena_reset(writing->scratch)) {
         AerRow *own = &writing->rows[row];
         Number number;
-        own->role = row ? role_of(writing, row) : ROW_OBJECT;
         if (!number_parse(loaded_address(writing->loaded, row), &number) || !number_to_int64(number, &own->id) ||
             !is_free(writing->arena, &taken, own->id, row))
             VEC_PUSH(writing->arena, &unnumbered, row);
@@ -57,9 +45,6 @@ static void number_rows(AerWriting *writing) {
         while (own->role == ROW_OBJECT && !is_free(writing->arena, &taken, own->id, row))
             own->id++;
         own->id = own->role == ROW_OBJECT ? own->id : parent->id;
-        parent->has_model |= own->role == ROW_MODEL;
-        if (own->role == ROW_COLLIDER)
-            VEC_PUSH(writing->arena, &parent->colliders, row);
     }
 }
 
@@ -75,6 +60,15 @@ static Trs spell(AerFile *file, Matrix matrix, Quat turn) {
     return is_sheared ? trs : exact;
 }
 
+// From the object above it, which its parent may have gone back into.
+static Matrix local_matrix(const AerWriting *writing, uint32_t row) {
+    const LoadedRow *rows = writing->loaded->rows;
+    Matrix local = matrix_from_trs(&rows[row].local);
+    for (row = rows[row].parent; writing->rows[row].role != ROW_OBJECT; row = rows[row].parent)
+        local = matrix_multiply(matrix_from_trs(&rows[row].local), local);
+    return local;
+}
+
 static void write_transform(AerFile *file, uint32_t row, Outline *object) {
     AerWriting *writing = &file->writing;
     const LoadedRow *loaded = &writing->loaded->rows[row];
@@ -83,7 +77,7 @@ static void write_transform(AerFile *file, uint32_t row, Outline *object) {
     bool is_top = row == 0 || (loaded->parent == 0 && !file->has_root_object);
     Trs pose =
         file->is_local && !is_top
-            ? spell(file, matrix_from_trs(&loaded->local), turn)
+            ? spell(file, local_matrix(writing, row), turn)
             : spell(file, loaded->world, quat_multiply(parent.rotation, aerscene_turn_through(parent.scale, turn)));
     writing->rows[row].world = pose;
     Outline *transform = outline_member(object, STR("transform"));
@@ -204,6 +198,7 @@ Str export_aerscene(LoadedAsset *loaded, TransformSpace transforms, Diags *diags
     for (uint32_t row = 0; row < loaded->row_count; row++, arena_reset(file.writing.scratch))
         read_file_properties(&file, row, &has_local_source);
     file.is_local = transforms == TRANSFORMS_USUAL ? has_local_source : transforms == TRANSFORMS_LOCAL;
+    aer_assign_roles(&file.writing);
     number_rows(&file.writing);
     // No object stands for it, so its children, and references to it, name none.
     if (!file.has_root_object)

@@ -4,6 +4,9 @@
 #include "cook/space_values.h"
 #include "prefab/placeholders.h"
 
+#define KEPT_MESH_NAME KEPT_OF_OBJECT "modelRenderer/meshName"
+#define KEPT_COLLIDER_NAME KEPT_OF_OBJECT "meshCollider/meshColliderName"
+
 static const char *const FORMAT_BUILTINS[] = {"Transform", "Shear",      "Mesh", "Collider",
                                               "RigidBody", "Properties", NULL};
 
@@ -106,14 +109,23 @@ static Json property_called(Fields properties, const char *name) {
     return (Json){0};
 }
 
+static bool is_missing(Str asset) {
+    return !asset.size || str_starts_with(asset, PLACEHOLDER_FOLDER);
+}
+
 // The name that was read still holds unless an override has given the entity another model.
 static Str mesh_name(AerWriting *writing, Str asset, Json kept) {
     Arena *arena = writing->scratch;
     Str name = aerscene_mesh_name(arena, asset);
     Str stem = aerscene_stem(arena, json_string(kept));
-    bool is_same = !asset.size || str_starts_with(asset, PLACEHOLDER_FOLDER) ||
+    bool is_same = is_missing(asset) ||
                    str_equal(stem, aerscene_stem(arena, str_prefix(name, str_find_text(name, STR("#mesh/")))));
     return stem.size && is_same ? json_string(kept) : name;
+}
+
+bool aer_names_model(AerWriting *writing, uint32_t object) {
+    return json_string(property_called(aer_properties(writing, object), KEPT_MESH_NAME)).size &&
+           !loaded_component(writing->loaded, object, "Mesh").type;
 }
 
 // Only those that are not the mesh's own.
@@ -134,7 +146,7 @@ static void write_renderer(AerWriting *writing, uint32_t row, Fields properties,
     if (!mesh.type && !writing->rows[row].has_model)
         return;
     Outline *renderer = open_component(object, STR("modelRenderer"));
-    Json kept = property_called(properties, KEPT_OF_OBJECT "modelRenderer/meshName");
+    Json kept = property_called(properties, KEPT_MESH_NAME);
     json_write_string(outline_set(renderer, STR("meshName")), mesh_name(writing, fields_text(mesh, "asset"), kept));
     write_materials(writing, mesh, renderer);
 }
@@ -155,34 +167,58 @@ static bool is_choice(Fields fields, const char *name, const char *ending) {
 }
 
 // The format's capsules all lie along Y, so any other is written as the built-in that it is.
-static void write_collider(AerWriting *writing, uint32_t row, Fields properties, Outline *object) {
+ColliderSlot aer_collider_slot(AerWriting *writing, uint32_t row) {
     Fields collider = in_unity(writing, loaded_component(writing->loaded, row, "Collider"));
     Vec3 axis = VEC3(0, 1, 0);
     if (!collider.type)
-        return;
+        return SLOT_NONE;
     fields_numbers(collider, "axis", axis.v, 3);
+    if (is_choice(collider, "shape", "capsule"))
+        return axis.v[0] == 0 && axis.v[2] == 0 ? SLOT_CAPSULE : SLOT_BUILTIN;
+    if (is_choice(collider, "shape", "hull") || is_choice(collider, "shape", "mesh"))
+        return SLOT_MESH;
+    return is_choice(collider, "shape", "sphere") ? SLOT_SPHERE : SLOT_BOX;
+}
+
+bool aer_names_collider(AerWriting *writing, uint32_t object, uint32_t row) {
+    Json kept = property_called(aer_properties(writing, object), KEPT_COLLIDER_NAME);
+    Str mesh = fields_text(loaded_component(writing->loaded, row, "Collider"), "mesh");
+    return !writing->rows[object].has_changed_colliders && aer_collider_slot(writing, row) == SLOT_MESH &&
+           json_string(kept).size && str_equal(mesh_name(writing, mesh, kept), json_string(kept));
+}
+
+// A model's name would bring all its meshes back, unchanged. A missing model has no other name.
+static Str collider_name(AerWriting *writing, uint32_t object, Str mesh) {
+    bool is_apart = writing->rows[object].has_changed_colliders && !is_missing(mesh);
+    return mesh_name(writing, mesh,
+                     is_apart ? (Json){0} : property_called(aer_properties(writing, object), KEPT_COLLIDER_NAME));
+}
+
+static void write_collider(AerWriting *writing, uint32_t row, uint32_t owner, Outline *object) {
+    Fields collider = in_unity(writing, loaded_component(writing->loaded, row, "Collider"));
+    ColliderSlot shape = aer_collider_slot(writing, row);
+    if (shape == SLOT_NONE)
+        return;
     bool is_trigger = fields_number(collider, "trigger", 0) != 0;
-    size_t shape = is_choice(collider, "shape", "capsule") ? 2 : is_choice(collider, "shape", "sphere");
-    if (is_choice(collider, "shape", "hull") || is_choice(collider, "shape", "mesh")) {
+    if (shape == SLOT_MESH) {
         Outline *component = open_component(object, STR("meshCollider"));
-        Json kept = property_called(properties, KEPT_OF_OBJECT "meshCollider/meshColliderName");
         json_write_string(outline_set(component, STR("meshColliderName")),
-                          mesh_name(writing, fields_text(collider, "mesh"), kept));
+                          collider_name(writing, owner, fields_text(collider, "mesh")));
         if (is_choice(collider, "shape", "hull"))
             json_write_bool(outline_set(component, STR("convex")), true);
         if (is_trigger)
             json_write_bool(outline_set(component, STR("isTrigger")), true);
-    } else if (shape == 2 && (axis.v[0] != 0 || axis.v[2] != 0)) {
+    } else if (shape == SLOT_BUILTIN) {
         write_struct(writing, collider, open_component(object, collider.type->name));
     } else {
         Outline *component = open_component(object, str_from(AERSCENE_COLLIDERS[shape]));
         json_write_bool(outline_set(component, STR("isTrigger")), is_trigger);
         copy_vector(component, "offset", collider, "center");
-        if (shape == 0)
+        if (shape == SLOT_BOX)
             copy_vector(component, "size", collider, "size");
         else
             copy_number(component, "radius", collider, "radius");
-        if (shape == 2)
+        if (shape == SLOT_CAPSULE)
             copy_number(component, "height", collider, "height");
     }
 }
@@ -258,9 +294,9 @@ void aer_write_components(AerWriting *writing, uint32_t row, const char *prefix,
     Fields properties = aer_properties(writing, row);
     write_renderer(writing, row, properties, object);
     write_body(loaded_component(writing->loaded, row, "RigidBody"), object);
-    write_collider(writing, row, properties, object);
+    write_collider(writing, row, row, object);
     for (size_t i = 0; i < writing->rows[row].colliders.count; i++)
-        write_collider(writing, writing->rows[row].colliders.items[i], properties, object);
+        write_collider(writing, writing->rows[row].colliders.items[i], row, object);
     write_other_types(writing, row, object);
     write_properties(writing, row, prefix, object);
     settle(object);

@@ -20,7 +20,8 @@ typedef struct LoadedAsset {
     Arena *arena;
     const TypeSet *types;
     Str name;
-    const Space *space; // That it is cooked in.
+    StrMap changed_parts; // Only for writing an .aerscene.
+    const Space *space;   // That it is cooked in.
     pc_asset asset;
     pc_context *context;
     pc_world *world;

@@ -7,7 +7,7 @@ static void report(Call *call, const Project *project, LoadedAsset *loaded) {
 }
 
 static void run(Call *call) {
-    build_and_load(call, report);
+    build_and_load(call, false, report);
 }
 
 const Command dump_command = {

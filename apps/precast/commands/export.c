@@ -39,7 +39,7 @@ static void run(Call *call) {
             "export cannot write \"%.*s\"; the name must end with .glb or .aerscene, or for a texture .ktx2 or .png",
             STR_ARG(path));
     else
-        build_and_load(call, write_export);
+        build_and_load(call, export_format_of(path) == EXPORT_AERSCENE, write_export);
 }
 
 const Command export_command = {

@@ -20,19 +20,22 @@ bool is_field_of(Json component, Json member) {
     return !str_is(json_key(member), "exist") && !is_inner_component(component, member);
 }
 
-void object_add_collider(Object *object, Str json, Place place) {
+void object_add_collider(Object *object, Str json, const Trs *local, Place place) {
     Level *level = object->reading->level;
     uint32_t holder = object->entity;
-    if (++object->collider_count > 1) {
+    if (object->has_collider || local) {
         Str key = level->entities.items[holder].key;
-        holder = level_add(
-            level, str_format(object->reading->arena, "%.*s" COLLIDER_CHILD "%u", STR_ARG(key), object->collider_count),
-            STR("collider"));
+        holder = level_add(level,
+                           str_format(object->reading->arena, "%.*s" COLLIDER_CHILD "%u", STR_ARG(key),
+                                      ++object->collider_children + 1),
+                           STR("collider"));
         if (holder == NO_INDEX)
             return;
         level->entities.items[holder].parent = object->entity;
         level->entities.items[holder].layer = level->entities.items[object->entity].layer;
+        level->entities.items[holder].local = local ? *local : TRS_IDENTITY;
     }
+    object->has_collider |= holder == object->entity;
     level_set_builtin(level, holder, "Collider", json, place);
 }
 
@@ -68,7 +71,7 @@ static bool read_shape(Object *object, Json collider) {
     write_size(&writer, "height", json_get(collider, "height"));
     copy_field(&writer, "trigger", json_get(collider, "isTrigger"));
     json_end_object(&writer);
-    object_add_collider(object, buffer_text(&text), json_key_place(collider));
+    object_add_collider(object, buffer_text(&text), NULL, json_key_place(collider));
     return true;
 }
 
@@ -94,7 +97,7 @@ static bool read_body(Object *object, Json body) {
 
 static bool read_renderer(Object *object, Json renderer) {
     Json name = json_get(renderer, "meshName");
-    if (json_string(name).size && !object_set_mesh(object, name, json_get(renderer, "materials")))
+    if (json_string(name).size && !object_set_mesh(object, renderer))
         kept_add(object->kept, json_key(renderer), name);
     return json_string(name).size > 0;
 }

@@ -44,6 +44,14 @@ bool aerscene_split(const Matrix *matrix, Quat turn, Trs *trs) {
     return is_whole;
 }
 
+bool aerscene_is_identity(const Trs *trs) {
+    Matrix matrix = matrix_from_trs(trs);
+    bool is_same = true;
+    for (int i = 0; i < 12; i++)
+        is_same &= fabs(matrix.m[i / 4][i % 4] - (i % 5 == 0)) <= NOISE;
+    return is_same;
+}
+
 size_t aerscene_model_rank(Arena *arena, Str name) {
     static const char *const endings[] = {".obj", ".fbx", ".glb", ".gltf", ".blend", ".dae", ".ply", ".stl", NULL};
     return str_choice(folded_copy(arena, str_skip(name, str_find_last(name, '.'))), endings);

@@ -34,6 +34,7 @@ Quat aerscene_turn_through(Vec3 scale, Quat turn);
 
 // The matrix as that turn and a scale of any signs. False if that leaves something out.
 bool aerscene_split(const Matrix *matrix, Quat turn, Trs *trs);
+bool aerscene_is_identity(const Trs *trs);
 
 // "rock" for both "blocks/Rock" and "models/rock.obj".
 Str aerscene_stem(Arena *arena, Str name);

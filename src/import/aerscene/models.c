@@ -8,10 +8,11 @@
 
 typedef struct Model {
     Str scene;
-    StrVec meshes;    // As assets.
-    Json materials;   // Of the first, by slot.
-    bool is_plain;    // Its one mesh is all there is to draw.
-    bool says_itself; // The first mesh's name leads back to the name in the file.
+    StrVec meshes;           // As assets.
+    VEC(const Trs *) places; // Of each in the model. Null if it is not moved.
+    Json materials;          // Of the first, by slot.
+    bool is_plain;           // Its one mesh is all there is to draw.
+    bool says_itself;        // The first mesh's name leads back to the name in the file.
 } Model;
 
 static Str without_ending(Str name) {
@@ -68,6 +69,31 @@ static bool is_unmoved(Json transform) {
     return is_same;
 }
 
+// By key, into `worlds`. Those of a model with errors are missing.
+static StrMap index_nodes(Reading *reading, Str name, const Matrix **worlds) {
+    Translation *translation = reading->level->translation;
+    const Scene *scene;
+    const SceneKeys *keys;
+    StrMap nodes = {0};
+    if (!translation->open_scene(translation, name, &scene, &keys))
+        return nodes;
+    *worlds = scene_world_matrices(reading->arena, scene);
+    for (uint32_t i = 0; i < scene->nodes.count; i++)
+        str_map_add(reading->arena, &nodes, keys->nodes.items[i], i);
+    return nodes;
+}
+
+static void place_meshes(Reading *reading, Model *model, const StrVec *keys) {
+    const Matrix *worlds = NULL;
+    StrMap nodes = index_nodes(reading, model->scene, &worlds);
+    for (size_t i = 0; i < keys->count; i++) {
+        uint32_t node = str_map_get(&nodes, keys->items[i]);
+        Trs world = node == NO_INDEX ? TRS_IDENTITY : trs_canonical(trs_from_matrix(&worlds[node]));
+        VEC_PUSH(reading->arena, &model->places,
+                 aerscene_is_identity(&world) ? NULL : arena_copy(reading->arena, &world, 1, sizeof world));
+    }
+}
+
 // With `only`, it takes that mesh and no other. A model with errors has none, and nesting it reports them.
 static void read_meshes(Reading *reading, Model *model, Str only) {
     Arena *arena = reading->arena;
@@ -76,6 +102,7 @@ static void read_meshes(Reading *reading, Model *model, Str only) {
         json_parse(arena, found.file, found.bytes, (JsonOptions){.generated = true, .allow_duplicates = true}, NULL);
     model->is_plain =
         !json_exists(json_get(root, GENERATED_MANIFEST)) && !json_exists(json_get(root, GENERATED_SCRIPT));
+    StrVec keys = {0};
     JSON_EACH (entity, json_get(root, "entities")) {
         Json mesh = json_get(json_get(entity, "components"), "Mesh");
         Str name = asset_name_in_scene(arena, model->scene, json_string(json_get(mesh, "asset")));
@@ -84,7 +111,10 @@ static void read_meshes(Reading *reading, Model *model, Str only) {
             continue;
         model->materials = model->meshes.count ? model->materials : json_get(mesh, "materials");
         VEC_PUSH(arena, &model->meshes, name);
+        VEC_PUSH(arena, &keys, json_key(entity));
     }
+    if (!model->is_plain && !only.size && keys.count)
+        place_meshes(reading, model, &keys);
     model->is_plain &= model->meshes.count == 1;
 }
 
@@ -146,12 +176,18 @@ static void nest_model(const Object *object, Str scene) {
     level->entities.items[child].parent = object->entity;
 }
 
-bool object_set_mesh(Object *object, Json name, Json materials) {
+bool object_set_mesh(Object *object, Json renderer) {
+    Json name = json_get(renderer, "meshName");
+    Json materials = json_get(renderer, "materials");
     const Model *model = model_called(object->reading, json_string(name));
     Buffer text = {.arena = object->reading->arena};
     JsonWriter writer = {.out = &text};
     if (!model->is_plain) {
         nest_model(object, model->scene);
+        if (json_first(materials).node) {
+            kept_add(object->kept, json_key(renderer), materials);
+            level_count_unmapped(object->reading->level, STR("modelRenderer.materials"));
+        }
         return false;
     }
     json_begin_object(&writer);
@@ -183,7 +219,7 @@ bool object_add_mesh_collider(Object *object, Json name, bool is_convex, bool is
                             str_format(arena, "{\"shape\": \"%s\", \"mesh\": %s, \"trigger\": %s}",
                                        is_convex ? "PC_SHAPE_HULL" : "PC_SHAPE_MESH", json_quoted(arena, shape).data,
                                        is_trigger ? "true" : "false"),
-                            json_place(name));
+                            i < model->places.count ? model->places.items[i] : NULL, json_place(name));
     }
     return model->says_itself;
 }

@@ -10,8 +10,8 @@
 
 EMBEDDED_FILE(aerscene_schema_json);
 
-static const char *const OBJECT_KEYS[] = {"name",  "instanceId", "parent",     "tag", "tags",
-                                          "layer", "isActive",   "Properties", NULL};
+static const char *const OBJECT_KEYS[] = {"name",  "instanceId", "parent", "tag",        "tags",
+                                          "layer", "isActive",   "active", "Properties", NULL};
 static const char *const FILE_KEYS[] = {"objects", "object", "Properties", NULL};
 static const char *const FILE_LABELS[] = {"name", "tags", "layers", "$schema", NULL};
 
@@ -66,7 +66,9 @@ static void read_labels(Arena *arena, Json object, LevelEntity *entity) {
             VEC_PUSH(arena, &entity->tags, json_string(other));
     Str layer = json_string(json_get(object, "layer"));
     entity->layer = str_is(layer, "Default") ? (Str){0} : layer;
-    entity->is_active = !json_exists(json_get(object, "isActive")) || json_bool(json_get(object, "isActive"));
+    // The second is the spelling of the exporter's own schema.
+    Json active = json_get(object, json_exists(json_get(object, "isActive")) ? "isActive" : "active");
+    entity->is_active = !json_exists(active) || json_bool(active);
 }
 
 static bool add_object(Reading *reading, Json object, Objects *objects) {
@@ -184,6 +186,7 @@ static void read_object(Reading *reading, uint32_t entity, Json json) {
     Kept kept;
     Object object = {reading, entity, .kept = &kept};
     kept_open(&kept, reading->arena, KEPT_OF_OBJECT);
+    reading->level->counting_for = entity;
     JSON_EACH (member, json)
         if (str_choice(json_key(member), OBJECT_KEYS) == NOT_FOUND &&
             !(str_is(json_key(member), "chunkId") && json_number(member).real == 0))
@@ -194,6 +197,7 @@ static void read_object(Reading *reading, uint32_t entity, Json json) {
 // What stands beside the objects, such as "dirLight", is the root's.
 static void read_root(Reading *reading, Json file) {
     Object root = {reading, 0, .kept = &reading->of_file};
+    reading->level->counting_for = 0;
     JSON_EACH (member, file) {
         if (str_choice(json_key(member), FILE_LABELS) != NOT_FOUND)
             kept_add(root.kept, (Str){0}, member);

@@ -31,7 +31,8 @@ typedef struct Object {
     Reading *reading;
     uint32_t entity;
     Kept *kept;
-    uint32_t collider_count;
+    bool has_collider;
+    uint32_t collider_children;
 } Object;
 
 // kept.c
@@ -47,8 +48,9 @@ void kept_add_unfilled(const Object *object, Json component, const Type *type);
 void object_read_member(Object *object, Json member);
 // Whether a member of a component is a field, and not "exist" or a component of its own.
 bool is_field_of(Json component, Json member);
-void object_add_collider(Object *object, Str json, Place place);
+// A child takes a second one, and one with a `local` transform, which may be null.
+void object_add_collider(Object *object, Str json, const Trs *local, Place place);
 
 // models.c. Both return whether the name needs no keeping, because the asset's own says the same.
-bool object_set_mesh(Object *object, Json name, Json materials);
+bool object_set_mesh(Object *object, Json renderer);
 bool object_add_mesh_collider(Object *object, Json name, bool is_convex, bool is_trigger);
