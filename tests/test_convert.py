@@ -125,9 +125,10 @@ def test_a_package_converts_whole_or_by_one_file(source, place):
     source.run("convert", f"{place}/wrecks/heap.aerscene", "-o", "x.prefab.json").succeeds()
 
 
-def test_a_folder_converts_all_that_has_no_errors(source):
+@pytest.mark.parametrize("folder", ["assets/levels", "levels", "levels/"])
+def test_a_folder_converts_all_that_has_no_errors(source, folder):
     source.write("assets/levels/bad.aerscene", "{}")
-    result = source.run("convert", "assets/levels", "-o", "out")
+    result = source.run("convert", folder, "-o", "out")
     assert result.error("schema-mismatch") and files_in(source.root / "out") == ["levels/track.prefab.json"]
 
 

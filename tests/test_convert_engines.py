@@ -154,6 +154,14 @@ def test_a_material_converts_by_itself(unity):
     assert unity.run("dump", "paint.asset.json")["value"] == unity.run("dump", "Art/paint.mat")["value"]
 
 
+def test_a_texture_that_cannot_be_brought_is_a_warning(unity, tmp_path):
+    (unity.root / "Assets/Art/metal.png").unlink()
+    warnings = unity.run("convert", "Art/paint.mat", "-o", tmp_path / "out", "--with-deps").succeeds().warnings
+    assert {(each["code"], each["file"]) for each in warnings} == {("edit-incomplete", "Assets/Art/paint.mat")}
+    written = (tmp_path / "out/Art/paint.asset.json").read_text()
+    assert all(each["message"].split('"')[1] in written for each in warnings)
+
+
 def test_a_package_gives_what_its_project_does(unity, tmp_path):
     (tmp_path / "a.unitypackage").write_bytes(package_of_project(unity.root))
     program.run("convert", "a.unitypackage", "-o", "out/a.prefab.json", "--with-deps", cwd=tmp_path).succeeds()

@@ -1,6 +1,7 @@
 """The other commands, on Unity's files."""
 import pytest
 
+from support import program
 from support.images import png
 from support.unity import (RESOURCES, UnityProject, document, drawn, instance, material, ref, script, stripped,
                            texture, thing)
@@ -45,6 +46,37 @@ def test_mv_takes_a_folders_meta_and_those_of_side_files(unity):
     project.run("mv", "wagons/wood.png.meta", "wood.png.meta").error("edit-refused", "moves with")
 
 
+def test_mv_puts_nothing_where_unity_does_not_look(unity):
+    unity.project.run("mv", "carts/Cart.prefab", "Old~/Cart.prefab").error("edit-refused", "not scanned")
+
+
+def add_car(unity, **importer):
+    unity.save("cars/Materials/paint.mat", material())
+    unity.add("cars/car.fbx", (program.CARS / "v1/car_basic.fbx").read_bytes(), ModelImporter=importer)
+
+
+def paints(project, name):
+    return {each for entity in project.dump(name).values()
+            for each in entity["components"].get("Mesh", {}).get("materials", {}).values() if each.endswith(".mat")}
+
+
+def test_a_remapped_material_follows_a_move_without_a_word(unity):
+    add_car(unity, materials={"materialLocation": 1}, externalObjects=[
+        {"first": {"type": "UnityEngine:Material", "name": "paint"}, "second": ref(2100000, "cars/Materials/paint.mat")}])
+    assert not unity.project.run("mv", "cars/Materials/paint.mat", "red.mat").succeeds().diagnostics
+    assert not unity.project.run("mv", "cars/car.fbx", "old/van.fbx").succeeds().diagnostics
+    assert paints(unity.project, "old/van.fbx") == {"red.mat"}
+
+
+@pytest.mark.parametrize("source, target", [("vans/car.fbx", "car.fbx"), ("vans/Materials/paint.mat", "paint.mat")])
+def test_mv_warns_when_it_parts_a_model_from_a_material_that_it_searches_for(unity, source, target):
+    add_car(unity, materials={"materialLocation": 0, "materialName": 1})
+    assert not unity.project.run("mv", "cars", "vans").succeeds().diagnostics
+    assert paints(unity.project, "vans/car.fbx") == {"vans/Materials/paint.mat"}
+    warning, = unity.project.run("mv", source, target).succeeds().warnings
+    assert "by its name and its folder" in warning["message"]
+
+
 def test_a_meta_that_was_left_behind_hides_nothing(unity):
     project = unity.project
     project.build()
@@ -60,6 +92,32 @@ def test_why_takes_a_path_of_names(unity):
     by_names = unity.project.run("why", "a.unity", "Cart", "Health.max").succeeds()
     assert by_names["value"] == 7
     assert by_names["layers"] == unity.project.run("why", "a.unity", "5", "Health.max")["layers"]
+
+
+@pytest.mark.parametrize("written, words", [("Cart/Weel", ['"Cart/Wheel"']), ("Twin", ['"80"', "several objects"])])
+def test_a_wrong_path_of_names_gets_one_that_works(unity, written, words):
+    unity.save("a.unity", instance(5, "carts/Cart.prefab"), thing(80, "Twin"), thing(90, "Twin"))
+    unity.project.run("why", "a.unity", written).error("unknown-name", *words)
+    unity.project.write("Assets/l.prefab.json", {"precast": 1, "prefab": "a.unity", "overrides": {
+        written: {"active": False}}})
+    unity.project.run("build").error("override-orphaned", *words)
+
+
+def test_an_unknown_guid_gets_its_cause_and_no_guess(unity):
+    unity.save("a.unity", instance(5, "Gone.prefab"))
+    warning, = unity.project.build().warnings
+    error = unity.project.run("pack", "a.unity", "-o", "a.pack").error("asset-missing", "embed the Unity package")
+    assert error["message"] == warning["message"] and error["message"].endswith("no .meta file has that guid")
+
+
+def test_explain_names_the_folder_that_a_file_moved_in(unity):
+    unity.project.build()
+    for ending in ("", ".meta"):
+        (unity.project.root / f"Assets/carts/Cart.prefab{ending}").rename(
+            unity.project.root / f"Assets/carts/Wagon.prefab{ending}")
+    unity.project.build()
+    last, = [job["last"] for job in unity.project.run("explain", "a.unity")["jobs"] if job["job"] == "translate"]
+    assert "carts" in last["reason"] and "guids" in last["via"]
 
 
 def test_inspect_says_where_the_objects_are_shown(unity):

@@ -23,10 +23,18 @@ bool found_file_or_report(const Found *found, Str path, Place place, Diags *diag
     return false;
 }
 
+static bool is_unknown_guid(Str name) {
+    Str owner = str_cut(&name, '#');
+    return str_starts_with(owner, UNKNOWN_GUID_PREFIX) && str_find(owner, '.') == NOT_FOUND;
+}
+
 Diagnostic *report_missing_asset(Diags *diags, Str name, Place place, const Suggestions *nearest) {
-    Str hint = suggest_text(diags->arena, nearest);
-    return diag_report(diags, DIAG_ASSET_MISSING, place, "there is no asset \"%.*s\"%.*s", STR_ARG(name),
-                       STR_ARG(hint));
+    Str hint = is_unknown_guid(name) ? STR(", since no .meta file has that guid") : suggest_text(diags->arena, nearest);
+    Diagnostic *diagnostic =
+        diag_report(diags, DIAG_ASSET_MISSING, place, "there is no asset \"%.*s\"%.*s", STR_ARG(name), STR_ARG(hint));
+    if (is_unknown_guid(name))
+        diag_note(diags, "fix: restore the file with its .meta, or embed the Unity package that has it");
+    return diagnostic;
 }
 
 bool found_asset_or_report(Reader *reader, const Found *found, Str name, Place place, Diags *diags) {

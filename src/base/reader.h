@@ -92,6 +92,9 @@ struct Reader {
     Str (*find_guid)(Reader *reader, Str guid, Str asking_file);
 };
 
+// Before a guid that no .meta has, to make an asset's name of it.
+#define UNKNOWN_GUID_PREFIX "missing-"
+
 Diagnostic *report_missing_asset(Diags *diags, Str name, Place place, const Suggestions *nearest);
 
 // Both return whether it was found, and otherwise report why at the place that asked for it.

@@ -197,6 +197,16 @@ void assets_add(Arena *arena, AssetTable *table, Str name, Str file) {
     VEC_PUSH(arena, &table->added, (Asset){name, file, asset_kind_of(table->settings, name), false});
 }
 
+// A scan passes over these, as Unity does.
+static bool has_unity_tilde(const Settings *settings, Str file) {
+    Str rest;
+    for (size_t i = 0; i < settings->engine_folders.count; i++)
+        if (path_is_below(file, settings->engine_folders.items[i], &rest) &&
+            (str_ends_with(rest, "~") || str_find_text(rest, STR("~/")) != NOT_FOUND))
+            return true;
+    return false;
+}
+
 Str assets_file_for(Arena *arena, const AssetTable *table, Str name, const Asset *neighbour) {
     Str file = {0};
     size_t best = 0;
@@ -211,5 +221,5 @@ Str assets_file_for(Arena *arena, const AssetTable *table, Str name, const Asset
             file = path_join(arena, folder->path, rest);
         }
     }
-    return str_starts_with(file, OUTPUT_FOLDER "/") ? (Str){0} : file;
+    return str_starts_with(file, OUTPUT_FOLDER "/") || has_unity_tilde(table->settings, file) ? (Str){0} : file;
 }

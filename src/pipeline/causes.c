@@ -13,9 +13,11 @@ static Str fact_reason(Arena *arena, const Input *input, const char *verb) {
         [FACT_SCENE_RULES] = "the manifest rules of",
         [FACT_SCRIPTS] = "the scripts, or the Python, of",
         [FACT_TABLE_RULES] = "the table rule of",
+        [FACT_TRANSLATE_RULES] = "the translate rules of",
         [FACT_HAS_SCHEMAS] = "the schema rules of",
         [FACT_SCHEMAS] = "the schema rules of",
         [FACT_TOOL_RULES] = "the command, or its environment, of",
+        [FACT_FOLDER] = "the list of files in",
         [FACT_NEIGHBOURS] = "the list of assets in",
         [FACT_ASSET_LIST] = "the list of assets that match",
         [FACT_PATH_KIND] = "the path",
@@ -29,6 +31,12 @@ static Str fact_reason(Arena *arena, const Input *input, const char *verb) {
     bool can_come_and_go = input->topic == FACT_TYPE || input->topic == FACT_ASSET || input->topic == FACT_PATH_KIND;
     return str_format(arena, "%s \"%.*s\" %s", things[input->topic], STR_ARG(input->subject),
                       can_come_and_go ? verb : "changed");
+}
+
+// Of the job that made a product. One for the whole project has no subject.
+static Str job_title(Arena *arena, const Input *input) {
+    return str_format(arena, "%s%s%.*s", job_kind_of(input_job(input))->name, input->subject.size ? " " : "",
+                      STR_ARG(input->subject));
 }
 
 static Str reason_of(Arena *arena, const Renewal *renewal) {
@@ -47,8 +55,7 @@ static Str reason_of(Arena *arena, const Renewal *renewal) {
         return fact_reason(arena, input, verb);
     if (input->source == INPUT_FILE)
         return str_format(arena, "%.*s %s", STR_ARG(input->subject), verb);
-    return str_format(arena, "the result of %s %.*s changed", job_kind_of(input_job(input))->name,
-                      STR_ARG(input->subject));
+    return str_format(arena, "the result of %.*s changed", STR_ARG(job_title(arena, input)));
 }
 
 // Null unless that job ran in time to have been the cause.
@@ -67,9 +74,7 @@ static Cause trace(Arena *arena, const Build *build, const JobHistory *history, 
     const Renewal *renewal = is_next ? &history->now : &history->earlier;
     Cause cause = {renewal->time, .is_cached = renewal->status == JOB_CACHED};
     for (const Renewal *behind; (behind = renewal_behind(build, renewal, history, is_next)); renewal = behind)
-        VEC_PUSH(arena, &cause.via,
-                 str_format(arena, "%s %.*s", job_kind_of(input_job(&renewal->input))->name,
-                            STR_ARG(renewal->input.subject)));
+        VEC_PUSH(arena, &cause.via, job_title(arena, &renewal->input));
     cause.reason = reason_of(arena, renewal);
     if (renewal->cause != CAUSE_NO_RECORD && renewal->input.source == INPUT_FILE)
         cause.file = str_copy(arena, renewal->input.subject);

@@ -1,19 +1,24 @@
 // What an exported scene names cannot be rewritten, so a move says which of its images and properties it leaves behind.
 #include "base/path.h"
+#include "base/text.h"
+#include "import/unity/files.h"
 #include "pipeline/image_search.h"
 #include "pipeline/material_jobs.h"
 #include "pipeline/move.h"
+
+// From a scene's folder to another file.
+static Str way_between(const Mover *mover, Str scene, Str file) {
+    Arena *arena = mover->plan->arena;
+    Str root = mover->plan->project->root;
+    return path_relative(arena, path_join(arena, root, path_folder(scene)), path_join(arena, root, file));
+}
 
 // It is if it keeps its name, and either its place beside the scene or a place that is searched.
 static bool is_still_found(const Mover *mover, Str scene, Str image) {
     const Plan *plan = mover->plan;
     Str new_scene = mover_destination(mover, scene);
     Str new_image = mover_destination(mover, image);
-    Str root = plan->project->root;
-    Str ways[] = {path_relative(plan->arena, path_join(plan->arena, root, path_folder(scene)),
-                                path_join(plan->arena, root, image)),
-                  path_relative(plan->arena, path_join(plan->arena, root, path_folder(new_scene)),
-                                path_join(plan->arena, root, new_image))};
+    Str ways[] = {way_between(mover, scene, image), way_between(mover, new_scene, new_image)};
     bool leaves_own_folder = str_ends_with_folded(path_folder(image), ".fbm") &&
                              !str_equal(path_file_name(scene), path_file_name(new_scene));
     return (str_equal(ways[0], ways[1]) && !leaves_own_folder) ||
@@ -39,10 +44,44 @@ static void warn_of_images(Mover *mover, Run *run, const Asset *scene) {
     }
 }
 
+// Empty if it has none.
+static Str meta_text(const Mover *mover, Str name) {
+    const Plan *plan = mover->plan;
+    const Asset *meta = assets_find(&plan->project->assets, str_format(plan->arena, "%.*s" META_SUFFIX, STR_ARG(name)));
+    return meta ? text_decode(plan->arena, plan->reader->read_file(plan->reader, meta->file).bytes) : (Str){0};
+}
+
+// A Unity model has its materials from its .meta: by guid, which follows them, or by a search in "Materials" folders.
+// Returns whether this is one of those.
+static bool check_unity_material(Mover *mover, const Asset *scene, Str name) {
+    const Asset *material = assets_find(&mover->plan->project->assets, name);
+    if (!material || !str_ends_with_folded(name, ".mat"))
+        return false;
+    Str model_now = mover_destination(mover, scene->file);
+    Str material_now = mover_destination(mover, material->file);
+    if (str_equal(model_now, scene->file) && str_equal(material_now, material->file))
+        return false;
+    Str meta = meta_text(mover, scene->name);
+    Str guid = unity_meta_guid(meta_text(mover, name));
+    if (guid.size && str_find_text(meta, guid) != NOT_FOUND)
+        return true;
+    if (!meta.size || !str_equal_folded(path_file_name(path_folder(name)), STR("Materials")))
+        return false;
+    if (!str_equal(way_between(mover, scene->file, material->file), way_between(mover, model_now, material_now))) {
+        diag_report(mover->plan->diags, DIAG_EDIT_PARTIAL, place_of_file(model_now),
+                    "this model finds %.*s by its name and its folder, so it may no longer find it",
+                    STR_ARG(material_now));
+        diag_note(mover->plan->diags, "fix: remap the material in the model's import settings in Unity");
+    }
+    return true;
+}
+
 static void warn_of_properties(Mover *mover, const Asset *scene, const Properties *properties) {
     for (size_t i = 0; i < properties->count; i++) {
         const Property *property = &properties->items[i];
         Str text = str_trim(property->text);
+        if (str_is(property->name, "precast.material") && check_unity_material(mover, scene, text))
+            continue;
         uint32_t moved = str_map_get(&mover->by_name, str_prefix(text, str_find(text, '#')));
         if (property->type == PROPERTY_STRING && moved != NO_INDEX)
             diag_report(mover->plan->diags, DIAG_EDIT_PARTIAL, place_of_file(mover_destination(mover, scene->file)),

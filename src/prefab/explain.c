@@ -163,11 +163,12 @@ bool prefab_explain(Prefab *prefab, Str address, Str path, Explanation *explanat
         return false;
     }
     if (lookup.number == NO_INDEX) {
-        Str closest = document_closest_key(lookup.searched, lookup.rest);
+        Str closest = closest_address(&prefab->library, &lookup);
         diag_report(prefab->library.diags, DIAG_UNKNOWN_NAME, place_of_file(prefab->document->file),
                     "there is no entity \"%.*s\"; the closest is \"%.*s%.*s\"", STR_ARG(address),
                     STR_ARG(str_prefix(address, address.size - lookup.rest.size)),
                     STR_ARG(closest.size ? closest : STR(".")));
+        note_shared_path(&prefab->library, &lookup);
         return false;
     }
     explanation->is_removed = prefab->entities[lookup.number].row == NO_INDEX;

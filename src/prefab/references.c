@@ -125,13 +125,13 @@ static bool follow_past(Library *library, Mention mention, const KnownPath *past
 }
 
 static void report_unknown_address(Library *library, const Mention *mention, const Lookup *lookup) {
-    Str closest =
-        diag_wants_suggestions(library->diags) ? document_closest_key(lookup->searched, lookup->rest) : (Str){0};
+    Str closest = diag_wants_suggestions(library->diags) ? closest_address(library, lookup) : (Str){0};
     const KnownPath *past = closest.size && mention->asset.size
                                 ? library->reader->find_path(library->reader, mention->asset, THING_NODE, closest, true)
                                 : NULL;
     report_orphan(library, mention_place(mention), mention->written, mention->json, "\"%.*s\" is not in %.*s",
                   STR_ARG(lookup->rest), STR_ARG(lookup->searched->name));
+    note_shared_path(library, lookup);
     if (closest.size)
         diag_note(library->diags, "closest: \"%.*s\"",
                   STR_ARG(respelt(library->arena, mention, past ? past->today : closest)));

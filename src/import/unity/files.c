@@ -4,7 +4,8 @@
 
 UnityReference unity_reference(const Yaml *value) {
     Str guid = yaml_text(yaml_get(value, "guid"));
-    return (UnityReference){yaml_integer(yaml_get(value, "fileID")), str_is(guid, "00000000000000000000000000000000") ? (Str){0} : guid};
+    return (UnityReference){yaml_integer(yaml_get(value, "fileID")),
+                            str_is(guid, "00000000000000000000000000000000") ? (Str){0} : guid};
 }
 
 bool unity_is_built_in(UnityReference reference) {
@@ -13,7 +14,7 @@ bool unity_is_built_in(UnityReference reference) {
 
 Str unity_asset_name(Arena *arena, Reader *reader, Str guid, Str asking_file) {
     Str name = reader->find_guid ? reader->find_guid(reader, guid, asking_file) : (Str){0};
-    return name.size ? name : str_format(arena, "missing-%.*s", STR_ARG(guid));
+    return name.size ? name : str_format(arena, UNKNOWN_GUID_PREFIX "%.*s", STR_ARG(guid));
 }
 
 Str unity_meta_guid(Str text) {

@@ -176,8 +176,13 @@ void convert_texture(Converter *converter, Arena *scratch, const Brought *brough
     Reader *reader = &converter->reader->reader;
     Found part = reader->find_owner(reader, brought->name);
     TextureRecipe recipe;
-    if (!read_recipe(converter, scratch, &part, &recipe))
+    if (!read_recipe(converter, scratch, &part, &recipe)) {
+        diag_report(converter->diags, DIAG_EDIT_PARTIAL, place_of_file(part.file),
+                    "an image that this uses is missing or cannot be read, so the result names \"%.*s\" but lacks it",
+                    STR_ARG(brought->place));
+        diag_note(converter->diags, "fix: mend the image that precast check names, and convert again");
         return;
+    }
     for (ImageSource *source = recipe.sources; source < recipe.sources + MAP_MAX_IMAGES && source->file.size;
          source++) {
         Found file = reader->read_file(reader, source->file);

@@ -202,6 +202,20 @@ static void split_output(Converter *converter) {
     converter->out_name = is_folder ? (Str){0} : path_file_name(out);
 }
 
+// The path of the folder or package whose assets have names below this one. Empty if there is none.
+static Str folder_by_name(const Converter *converter, Str typed) {
+    const Assets *all = assets_all(&converter->project.assets);
+    Str name = path_normalize(converter->arena, typed);
+    Str rest;
+    for (const Asset *asset = all->items; asset && asset < all->items + all->count; asset++) {
+        if (!path_is_below(asset->name, name, &rest) || !rest.size)
+            continue;
+        Str path = path_join(converter->arena, converter->project.root, asset->file);
+        return str_prefix(path, path.size - rest.size - 1);
+    }
+    return (Str){0};
+}
+
 bool converter_find_source(Converter *converter) {
     Arena *arena = converter->arena;
     Str path = absolute(arena, converter->request->file);
@@ -215,6 +229,10 @@ bool converter_find_source(Converter *converter) {
     if (!(is_path ? open_project_of(converter, path, is_folder)
                   : open_at(converter, (Str){0}, (Str){0}, converter->diags, &converter->project)))
         return false;
+    if (!is_path) {
+        path = folder_by_name(converter, converter->request->file);
+        is_folder = path.size > 0;
+    }
     if (is_folder)
         list_subjects(converter, path);
     else
