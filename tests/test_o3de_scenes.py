@@ -75,6 +75,7 @@ def test_a_selection_goes_by_o3des_paths_and_rules(project, selected, unselected
     ({"useAdvancedData": True}, [0, 0, 0], [1, 1, 0]),
     ({"useAdvancedData": True, "originNodeName": "RootNode.a", "translation": [1, 2, 3], "scale": 2},
      [-1, 1, 2], [1, 3, 2]),
+    ({"useAdvancedData": True, "rotation": {"yaw": 90, "pitch": 0, "roll": 90}}, [0, -1, -1], [0, 0, 0]),
     ({"useAdvancedData": True, "rotation": [0, 0, 1, 0]}, [-1, 0, 0], [0, 1, 0])])
 def test_a_group_is_baked_with_its_world_transform_or_its_rules(project, rule, low, high):
     scene = manifest(project, group("g", ["RootNode.a.b"], (), {"$type": "CoordinateSystemRule", **rule}),
@@ -83,6 +84,16 @@ def test_a_group_is_baked_with_its_world_transform_or_its_rules(project, rule, l
     box, = [node["mesh"]["bbox"] for node in program.inspect(project.root / "g.glb").values() if node.get("mesh")]
     assert_close(box["min"] + box["max"], low + high, 1e-3)
     assert project.component(scene, "a/b", "Mesh")["asset"] == "a.glb#mesh/mesh"
+
+
+def test_a_rotation_of_three_numbers_is_ignored_with_a_warning(project):
+    rule = {"$type": "CoordinateSystemRule", "useAdvancedData": True}
+    scene = manifest(project, group("a", ["RootNode.tire"], (), rule),
+                     group("b", ["RootNode.tire"], (), {**rule, "rotation": [0, 90, 0]}), scene=project.car())
+    warning, = project.build().warnings
+    assert "three numbers" in warning["message"] and warning["line"]
+    groups = meshes(project, scene)
+    assert groups["a"] == groups["b"]
 
 
 def test_the_usual_groups_go_by_the_endings_of_names(project):

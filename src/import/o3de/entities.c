@@ -7,9 +7,6 @@
 
 #include <float.h>
 
-// O3DE turns about Z first.
-#define EULER_ORDER "zyx"
-
 uint32_t entities_follow(const Expansion *expansion, Str scope, Json reference) {
     Str path = json_string(reference);
     return path.size ? expansion_find(expansion, path_join(expansion->reading->translation->arena, scope, path))
@@ -65,9 +62,9 @@ static Trs read_pose(Json data, Trs usual, Diags *diags) {
     Json scale = json_get(data, "UniformScale");
     pose.position = o3de_swap_point(o3de_vector(json_get(data, "Translate"), o3de_swap_point(usual.position), diags));
     if (json_exists(json_get(data, "Rotate"))) {
-        Vec3 degrees = quat_to_euler(o3de_swap_rotation(usual.rotation), EULER_ORDER);
-        pose.rotation =
-            o3de_swap_rotation(quat_from_euler(o3de_vector(json_get(data, "Rotate"), degrees, diags), EULER_ORDER));
+        Vec3 degrees = quat_to_euler(o3de_swap_rotation(usual.rotation), O3DE_EULER_ORDER);
+        pose.rotation = o3de_swap_rotation(
+            quat_from_euler(o3de_vector(json_get(data, "Rotate"), degrees, diags), O3DE_EULER_ORDER));
     }
     if (json_exists(scale))
         pose.scale = vec3_scale(VEC3(1, 1, 1), o3de_number(scale, 1, diags));

@@ -92,8 +92,34 @@ Vec3 o3de_vector(Json value, Vec3 usual, Diags *diags) {
     return usual;
 }
 
+// O3DE goes by the order of the members, whatever they are called.
+static Quat quat_of_angles(Json angles, Diags *diags) {
+    Vec3 degrees = {0};
+    size_t axis = 0;
+    JSON_EACH (angle, angles)
+        if (axis < 3)
+            degrees.v[axis++] = o3de_number(angle, 0, diags);
+    return quat_from_euler(degrees, O3DE_EULER_ORDER);
+}
+
+// A patch of one number leaves those before it null.
+static bool is_three_numbers(Json value) {
+    bool is_full = json_kind(value) == JSON_ARRAY && json_count(value) == 3;
+    JSON_EACH (item, value)
+        is_full &= json_kind(item) != JSON_NULL;
+    return is_full;
+}
+
 Quat o3de_quat(Json value, Diags *diags) {
     Quat rotation = QUAT_IDENTITY;
+    if (json_kind(value) == JSON_OBJECT && !json_exists(json_get(value, "w")) && !json_exists(json_get(value, "W")))
+        return quat_of_angles(value, diags);
+    if (is_three_numbers(value)) {
+        diag_lower_to_warning(diags, diag_report(diags, DIAG_WRONG_TYPE, json_place(value),
+                                                 "a rotation of three numbers is ignored, as it is in O3DE"));
+        diag_note(diags, "fix: give a quaternion's four, or degrees as {\"yaw\": X, \"pitch\": Y, \"roll\": Z}");
+        return rotation;
+    }
     o3de_numbers(value, rotation.v, 4, diags);
     return quat_normalize(rotation);
 }

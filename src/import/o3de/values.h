@@ -6,6 +6,9 @@
 #include "base/maths.h"
 #include "json/json.h"
 
+// O3DE turns about Z first.
+#define O3DE_EULER_ORDER "zyx"
+
 // Of "$type", which is "Name", "{UUID} Name" or a bare UUID. The name has no namespace, and the UUID no braces.
 Str o3de_type_name(Json object);
 Str o3de_type_uuid(Json object);
