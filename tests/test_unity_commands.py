@@ -46,6 +46,13 @@ def test_mv_takes_a_folders_meta_and_those_of_side_files(unity):
     project.run("mv", "wagons/wood.png.meta", "wood.png.meta").error("edit-refused", "moves with")
 
 
+def test_mv_can_change_only_the_case_of_a_name(unity):
+    unity.project.run("mv", "carts/Cart.prefab", "carts/Cart.prefab").error("edit-refused")
+    unity.project.run("mv", "carts/Cart.prefab", "carts/cart.prefab").succeeds()
+    assert {"carts/cart.prefab", "carts/cart.prefab.meta"} <= files(unity.project)
+    assert "cart/Wheel" in unity.entities("a.unity")
+
+
 def test_mv_puts_nothing_where_unity_does_not_look(unity):
     unity.project.run("mv", "carts/Cart.prefab", "Old~/Cart.prefab").error("edit-refused", "not scanned")
 
@@ -61,8 +68,9 @@ def paints(project, name):
 
 
 def test_a_remapped_material_follows_a_move_without_a_word(unity):
-    add_car(unity, materials={"materialLocation": 1}, externalObjects=[
-        {"first": {"type": "UnityEngine:Material", "name": "paint"}, "second": ref(2100000, "cars/Materials/paint.mat")}])
+    remap = {"first": {"type": "UnityEngine:Material", "name": "paint"},
+             "second": ref(2100000, "cars/Materials/paint.mat")}
+    add_car(unity, materials={"materialLocation": 1}, externalObjects=[remap])
     assert not unity.project.run("mv", "cars/Materials/paint.mat", "red.mat").succeeds().diagnostics
     assert not unity.project.run("mv", "cars/car.fbx", "old/van.fbx").succeeds().diagnostics
     assert paints(unity.project, "old/van.fbx") == {"red.mat"}

@@ -280,6 +280,21 @@ def test_a_model_is_imported_as_unity_does(unity):
     assert not list(unity.project.root.rglob("*.ids"))
 
 
+@pytest.mark.parametrize("head, group", [("g Rock_GEO\n", "Rock_GEO"), ("", "default"), ("o Thing\n", "default")])
+def test_an_obj_files_lone_group_is_a_child(unity, head, group):
+    ids = {100000: "//RootNode", 100002: group, 2100000: f"{group}Mat", 2300000: group, 4300000: group}
+    model = unity.add("Rock.obj", f"{head}v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n",
+                      ModelImporter={"fileIDToRecycleName": ids})
+    unity.save("Red.mat", material())
+    found = unity.entities(unity.save(
+        "a.unity", instance(5, model, (2300000, "m_Materials.Array.data[0]", ref(2100000, "Red.mat"))),
+        thing(20, "Copy", *drawn(ref(4300000, model), ref(2100000, model)))))
+    drawing = found[f"Rock/{group}"]["components"]["Mesh"]
+    assert list(drawing["materials"].values()) == ["Red.mat"]
+    assert found["Copy"]["components"]["Mesh"]["asset"] == drawing["asset"]
+    assert not unity.project.build().diagnostics
+
+
 def test_instances_of_a_model_and_references_into_it(unity):
     model = crate(unity)
     unity.save("Red.mat", material())

@@ -98,6 +98,8 @@ static void move_asset(Mover *mover, const Asset *asset, Str name) {
     Plan *plan = mover->plan;
     Str file = assets_file_for(plan->arena, &plan->project->assets, name, asset);
     const Asset *other = assets_find(&plan->project->assets, name);
+    // A name that differs only in case finds the asset itself.
+    other = other && str_equal(other->file, asset->file) ? NULL : other;
     bool changes_format = asset->kind == ASSET_SCENE && !has_same_extension(asset->name, name);
     SceneIdentity identity;
     SourceStep record;
@@ -109,9 +111,9 @@ static void move_asset(Mover *mover, const Asset *asset, Str name) {
         refuse(mover, asset->file, "this is a symbolic link, which might lead nowhere from another folder");
     } else if (asset_kind_of(&plan->project->settings, name) != asset->kind) {
         refuse(mover, file, "this name would make it another kind of asset");
-    } else if (other && other != asset && changes_format && str_equal(other->name, name)) {
+    } else if (other && changes_format && str_equal(other->name, name)) {
         replace_scene(mover, asset, other);
-    } else if ((other && other != asset) || plan_file_exists(plan, file)) {
+    } else if (other || plan_file_exists(plan, file)) {
         refuse(mover, other ? other->file : file, "this file is in the way");
     } else {
         mover_move_file(mover, asset->file, file);

@@ -1,6 +1,7 @@
 #include "import/unity/model.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "import/unity/files.h"
 
 typedef struct Adapting {
@@ -188,6 +189,18 @@ static void lift_root(const Adapting *adapting) {
         scene->nodes.items[i].parent = scene->nodes.items[i].parent == 0 ? NO_INDEX : scene->nodes.items[i].parent;
 }
 
+// Unity names an OBJ file's meshes by its groups alone.
+static void name_default_group(const Adapting *adapting) {
+    if (adapting->scene->nodes.count != 1)
+        return;
+    for (Str text = text_decode(adapting->arena, adapting->request->bytes); text.size;) {
+        Str line = str_trim(str_cut(&text, '\n'));
+        if (str_starts_with(line, "g ") || str_starts_with(line, "g\t"))
+            return;
+    }
+    adapting->scene->nodes.items[0].name = STR("default");
+}
+
 static void warn_of_axes(const Adapting *adapting) {
     Diags *diags = adapting->request->diags;
     if (setting(adapting, "meshes", "bakeAxisConversion", 0) == 0)
@@ -220,7 +233,10 @@ bool unity_import_model(Arena *arena, const ImportRequest *request, Str name, Sc
     order_all_slots(arena, scene);
     remap_materials(&adapting);
     adapt_nodes(&adapting);
-    lift_root(&adapting);
+    if (str_ends_with_folded(name, ".obj"))
+        name_default_group(&adapting);
+    else
+        lift_root(&adapting);
     mark_levels(&adapting);
     return true;
 }

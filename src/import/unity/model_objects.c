@@ -141,6 +141,10 @@ static void add_parts(Numbering *numbering, Json entity, Str node_name) {
     JSON_EACH (slot, json_get(mesh, "materials"))
         add_part(numbering, UNITY_MATERIAL, "Material", key_step_name(numbering->arena, json_key(slot)),
                  json_string(slot));
+    // Unity makes one up for a group of an OBJ file that has none.
+    if (json_exists(mesh) && str_ends_with_folded(numbering->prefab->level->name, ".obj"))
+        add_part(numbering, UNITY_MATERIAL, "Material", str_format(numbering->arena, "%.*sMat", STR_ARG(node_name)),
+                 STR(SHAPES_MATERIAL));
     JSON_EACH (clip, json_get(json_get(components, "Animator"), "clips"))
         add_part(numbering, UNITY_ANIMATION_CLIP, "AnimationClip", key_step_name(numbering->arena, json_key(clip)),
                  json_string(clip));
