@@ -236,7 +236,8 @@ pc_events pc_poll(pc_context *context, uint32_t budget);
 /// that, and other old data as long as the asset has instances or, for data and tables, stays loaded.
 void pc_reload(pc_context *context, pc_asset asset);
 
-/// The same from a cooked file's bytes, which are copied. Nothing happens unless that asset is loaded.
+/// The same from a cooked file's bytes, which are copied. Nothing happens unless that asset is loaded. The editor and
+/// the live link also give it deltas: a prefab's few new numbers, which cost the same however large the prefab is.
 pc_status pc_reload_bytes(pc_context *context, const void *bytes, size_t size);
 
 #ifdef __cplusplus

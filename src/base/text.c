@@ -217,3 +217,14 @@ Str fold_case(Str name, char *folded) {
 Str folded_copy(Arena *arena, Str name) {
     return fold_case(name, ARENA_RAW(arena, char, name.size));
 }
+
+Str text_with_newlines(Arena *arena, Str text, Str newline) {
+    Buffer out = {.arena = arena};
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] == '\n')
+            buffer_add(&out, newline);
+        else if (!str_starts_with(str_skip(text, i), "\r\n"))
+            buffer_add_char(&out, text.data[i]);
+    }
+    return buffer_text(&out);
+}

@@ -22,6 +22,9 @@ Str shell_word(Arena *arena, Str text);
 // Text in the encoding that `original` has, with its BOM.
 Str text_encode_like(Arena *arena, Str text, Str original);
 
+// With every line ended by `newline`.
+Str text_with_newlines(Arena *arena, Str text, Str newline);
+
 // Skips white space. Fails on any other character outside the alphabet.
 bool base64_decode(Buffer *buffer, Str text);
 

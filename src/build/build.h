@@ -117,6 +117,9 @@ Job *build_request(Build *build, JobName name);
 void build_request_everything(Build *build, JobName name);
 void build_run(Build *build);
 
+// A run that the caller drives instead, from one thread, until build_finish. What it reads is made there and then.
+Run *build_hold_run(Build *build, uint32_t kind, Arena *arena);
+
 // For a running job.
 Crew *build_crew(Arena *arena, Build *build);
 

@@ -130,6 +130,17 @@ void run_block(Run *run) {
     running_of(run)->result.is_blocked = true;
 }
 
+Run *build_hold_run(Build *build, uint32_t kind, Arena *arena) {
+    Diags *diags = diags_create(arena);
+    Running running = {{arena, diags, .user = build->setup.user},
+                       build->workers,
+                       build->setup.kinds[kind].rank,
+                       ARENA_NEW(arena, Record),
+                       {.diags = diags},
+                       .key = {.arena = arena}};
+    return arena_copy(arena, &running, 1, sizeof running);
+}
+
 Result job_run(Worker *worker, const Job *job, Arena *arena) {
     const JobKind *kind = job_kind(worker->build, job);
     Diags *diags = diags_create(arena);

@@ -146,7 +146,7 @@ static int compare_places(const void *a, const void *b) {
 }
 
 Mentions plan_mentions(Plan *plan, Str asset_name) {
-    Collector collector = {{hear}, plan->arena, .asset = asset_name};
+    Collector collector = {{hear, NULL}, plan->arena, .asset = asset_name};
     for (size_t i = 0; i < assets_all(&plan->project->assets)->count; i++) {
         const Asset *asset = &assets_all(&plan->project->assets)->items[i];
         if (asset->kind == ASSET_PREFAB || asset->kind == ASSET_DATA)

@@ -5,6 +5,7 @@
 #include "pipeline/caches.h"
 #include "pipeline/cluster.h"
 #include "pipeline/identities.h"
+#include "pipeline/job_reader.h"
 #include "pipeline/packages.h"
 #include "pipeline/schemas.h"
 #include "pipeline/shared_parts.h"
@@ -85,7 +86,8 @@ static bool lock_project(Pipeline *pipeline, const PipelineOptions *options) {
     const Project *project = pipeline->project;
     Str path = pipeline_lock_path(pipeline->arena, project);
     FileInfo info;
-    if (options->is_for_scripts || (options->dry && project->fs->stat(project->fs, path, &info) != 0))
+    if (options->is_for_scripts || options->is_long ||
+        (options->dry && project->fs->stat(project->fs, path, &info) != 0))
         return true;
     int error = os_lock(path, false, &pipeline->lock);
     if (!error && !pipeline->lock.held) {
@@ -168,6 +170,10 @@ void pipeline_request_or_validate(Pipeline *pipeline, Str name) {
 void pipeline_ask(Pipeline *pipeline, Query *query) {
     pipeline->query = query;
     build_request(pipeline->build, (JobName){.kind = JOB_QUERY});
+}
+
+Reader *pipeline_reader(Pipeline *pipeline) {
+    return &job_reader(build_hold_run(pipeline->build, JOB_QUERY, pipeline->arena))->reader;
 }
 
 void pipeline_review(Pipeline *pipeline, Review *review) {

@@ -12,6 +12,7 @@ typedef struct PipelineOptions {
     bool locked;         // A missing or stale identity file is an error.
     bool strict;         // A missing asset is an error, and gets no placeholder.
     bool is_for_scripts; // A dry build whose query runs scripts. It takes no lock.
+    bool is_long;        // A dry build that stays open while others run. It takes none either.
     bool only;           // Requested assets are built without what they need.
     bool verifies;
     CacheChoice cache; // The team's. A null address leaves the choice to the environment and the settings.
@@ -46,6 +47,10 @@ typedef struct Query {
 } Query;
 
 void pipeline_ask(Pipeline *pipeline, Query *query);
+
+// The same for any number of questions, from one thread, until the build is finished. It has to be a dry one, and its
+// types must be sound. Each file is read once, so the answers are those of the past.
+Reader *pipeline_reader(Pipeline *pipeline);
 
 // Sees the finished build before it is freed, with build/history.h.
 typedef struct Review {

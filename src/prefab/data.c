@@ -54,7 +54,7 @@ static Value base_of(Library *library, Json root, const Type *type, const Chain 
         name = placeholder_for(library->reader, name, &(Found){0}, type->name);
     if (!name.size || !extends_chain(library, chain, name, json_place(written)))
         return type->initial;
-    Found found = library->reader->read_document(library->reader, name);
+    Found found = library_read(library, name);
     Component base = found_file_or_report(&found, name, json_place(written), library->diags)
                          ? resolve(library, &found, chain)
                          : (Component){0};

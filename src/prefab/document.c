@@ -205,10 +205,19 @@ static Document *load_new(Library *library, const Found *found) {
     return document;
 }
 
-const Document *library_load(Library *library, Str name, Place place) {
+Found library_read(Library *library, Str name) {
     Found found = library->reader->read_document(library->reader, name);
+    Overlay *overlay = library->rules.overlay;
     if (library->rules.draft && str_equal(library->rules.draft->name, found.name))
-        found = *library->rules.draft;
+        return *library->rules.draft;
+    bool is_unread = overlay && str_map_get(&library->by_name, found.name) == NO_INDEX;
+    Str text = is_unread && !found.generated ? overlay->text_of(overlay, library->arena, found.name) : (Str){0};
+    found.bytes = text.data ? text : found.bytes;
+    return found;
+}
+
+const Document *library_load(Library *library, Str name, Place place) {
+    Found found = library_read(library, name);
     if (!found_asset_or_report(library->reader, &found, name, place, library->diags) ||
         !asset_has_kind(library->diags, &found, STR("prefab"), place))
         return NULL;

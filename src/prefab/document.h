@@ -25,12 +25,18 @@ enum { PREFAB_MAX_ENTITIES = 2000000, PREFAB_MAX_LAYERS = 16000000, PREFAB_MAX_N
 // A member of a generated entity that is cooked only if something else needs it.
 #define GENERATED_SPARE "$spare"
 
+// Texts that are not saved yet, and stand in for their files.
+typedef struct Overlay {
+    Str (*text_of)(struct Overlay *overlay, Arena *arena, Str name); // Null if it has none of that name.
+} Overlay;
+
 typedef struct PrefabRules {
     bool orphans_warn;
     const StrVec *tags; // Null if any name will do.
     const StrVec *layers;
     Listener *listener;  // May be null.
     const Found *draft;  // Stands in for the document of its name. May be null.
+    Overlay *overlay;    // Comes after that. May be null.
     bool ignores_limits; // For values that have been cooked: a @min or @max is in the sources' space.
 } PrefabRules;
 
@@ -106,6 +112,9 @@ typedef struct Library {
     IdMap name_path_indices; // By a document's address.
 } Library;
 
+// The reader's document, or the text that the rules put in its place.
+Found library_read(Library *library, Str name);
+
 // Null if it cannot be read at all. `place` is where it was asked for.
 const Document *library_load(Library *library, Str name, Place place);
 
@@ -125,5 +134,7 @@ static inline Json layer_value(const Layer *layer, const JsonNode *node) {
 
 // layers.c. Needs every member's number.
 void document_read_layers(Library *library, Document *document);
+// Adds the layers of one member, which need not be the document's own yet.
+void document_read_member(Library *library, Document *document, const Member *member);
 // The "tags" and "layer" of an entity, against the project's lists.
 void labels_check(const PrefabRules *rules, Json entity, Diags *diags);

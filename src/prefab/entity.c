@@ -96,14 +96,14 @@ static Component with_slot_keys(Prefab *prefab, const Layer *layer, Component pa
     return patch;
 }
 
-Components prefab_entity_components(Prefab *prefab, uint32_t index, Arena *scratch) {
+Components prefab_inner_components(Prefab *prefab, uint32_t index, uint32_t depth, Arena *scratch) {
     Components components = {0};
     if (prefab->transform_type)
         VEC_PUSH(scratch, &components, (Component){prefab->transform_type, prefab->transform_type->initial});
     for (uint32_t i = prefab->entities[index].first_applied; i != NO_INDEX; i = prefab->applied.items[i].next) {
         const Layer *layer = prefab->applied.items[i].layer;
         OffsetMap map = {{add_offset}, prefab->applied.items[i].offset};
-        for (size_t k = 0; k < layer->components.count; k++) {
+        for (size_t k = 0; k < layer->components.count && prefab->applied.items[i].depth >= depth; k++) {
             Component patch = layer->components.items[k];
             if (patch.type == prefab->mesh_type && (!layer->document->generated || layer->is_refinement) &&
                 patch.value.state == VALUE_SET)
@@ -111,6 +111,11 @@ Components prefab_entity_components(Prefab *prefab, uint32_t index, Arena *scrat
             components_apply(scratch, &components, &patch, &map.map);
         }
     }
+    return components;
+}
+
+Components prefab_entity_components(Prefab *prefab, uint32_t index, Arena *scratch) {
+    Components components = prefab_inner_components(prefab, index, 0, scratch);
     if (prefab->entities[index].row == NO_INDEX)
         return components;
     for (size_t i = 0; i < components.count; i++)

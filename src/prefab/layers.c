@@ -184,7 +184,14 @@ static void read_overrides(LayerReader *reader, const Member *member, Json overr
     }
 }
 
-static void read_member(LayerReader *reader, const Member *member, const char *const *keys) {
+static const char *const *keys_of(const Document *document, const Member *member) {
+    return member->number == 0                ? (document->generated ? ROOT_KEYS : ROOT_KEYS + 2)
+           : json_exists(document->root.base) ? REFINING_KEYS
+                                              : ENTITY_KEYS + !document->generated;
+}
+
+static void read_member(LayerReader *reader, const Member *member) {
+    const char *const *keys = keys_of(reader->document, member);
     if (!json_expect_keys(member->json, keys, reader->library->diags) && json_kind(member->json) != JSON_OBJECT)
         return;
     reader->is_refining = false;
@@ -195,16 +202,24 @@ static void read_member(LayerReader *reader, const Member *member, const char *c
     read_overrides(reader, member, json_get(member->json, "overrides"));
 }
 
+static LayerReader layer_reader(Library *library, Document *document) {
+    return (LayerReader){{library->arena, library->diags, .ignores_limits = library->rules.ignores_limits,
+                          .find_entity = find_entity, .find_asset = find_asset,
+                          .note_former_name = library_note_former_name, .user = library},
+                         library,
+                         .document = document};
+}
+
+void document_read_member(Library *library, Document *document, const Member *member) {
+    LayerReader reader = layer_reader(library, document);
+    read_member(&reader, member);
+}
+
 void document_read_layers(Library *library, Document *document) {
-    LayerReader reader = {{library->arena, library->diags, .ignores_limits = library->rules.ignores_limits,
-                           .find_entity = find_entity, .find_asset = find_asset,
-                           .note_former_name = library_note_former_name, .user = library},
-                          library,
-                          .document = document};
-    read_member(&reader, &document->root, document->generated ? ROOT_KEYS : ROOT_KEYS + 2);
+    LayerReader reader = layer_reader(library, document);
+    read_member(&reader, &document->root);
     JSON_EACH (merged, document->generated ? json_get(document->json, GENERATED_MERGED) : (Json){0})
         id_map_add(library->arena, &document->merged, document_find(document, json_key(merged)).number, 0);
     for (size_t i = 0; i < document->members.count; i++)
-        read_member(&reader, &document->members.items[i],
-                    json_exists(document->root.base) ? REFINING_KEYS : ENTITY_KEYS + !document->generated);
+        read_member(&reader, &document->members.items[i]);
 }

@@ -27,6 +27,9 @@ typedef struct Mention {
 
 typedef struct Listener {
     void (*hear)(struct Listener *listener, const Mention *mention);
+    // May be null. Follows the report of an orphan. `closest` has pairs of a path and why it fits: in the scene if the
+    // mention is of something that `is_gone` from there, and otherwise as it would be written in the mention's place.
+    void (*hear_orphan)(struct Listener *listener, const Mention *mention, const StrVec *closest, bool is_gone);
 } Listener;
 
 static inline Place mention_place(const Mention *mention) {

@@ -88,6 +88,12 @@ static void note_relink(Library *library, const Mention *mention, Str candidate)
         diag_note(library->diags, "fix: precast relink --drop %.*s", STR_ARG(words));
 }
 
+static void tell_of_orphan(const Library *library, const Mention *mention, const StrVec *closest, bool is_gone) {
+    Listener *listener = library->rules.listener;
+    if (listener && listener->hear_orphan)
+        listener->hear_orphan(listener, mention, closest, is_gone);
+}
+
 static void report_gone(Library *library, const Mention *mention, const KnownPath *past) {
     report_orphan(
         library, mention_place(mention), mention->written, mention->json,
@@ -102,6 +108,7 @@ static void report_gone(Library *library, const Mention *mention, const KnownPat
         diag_note(library->diags,
                   "it applies again if that comes back; if it is now something else, give that in place of --drop");
     note_relink(library, mention, past->closest.count ? past->closest.items[0] : (Str){0});
+    tell_of_orphan(library, mention, &past->closest, true);
 }
 
 // For a mention of something in a scene. Returns whether that is gone, which it reports.
@@ -132,10 +139,11 @@ static void report_unknown_address(Library *library, const Mention *mention, con
     report_orphan(library, mention_place(mention), mention->written, mention->json, "\"%.*s\" is not in %.*s",
                   STR_ARG(lookup->rest), STR_ARG(lookup->searched->name));
     note_shared_path(library, lookup);
+    Str pair[] = {respelt(library->arena, mention, past ? past->today : closest), STR("the nearest name")};
     if (closest.size)
-        diag_note(library->diags, "closest: \"%.*s\"",
-                  STR_ARG(respelt(library->arena, mention, past ? past->today : closest)));
+        diag_note(library->diags, "closest: \"%.*s\"", STR_ARG(pair[0]));
     diag_note(library->diags, "fix: correct the address, bring the entity back, or delete this");
+    tell_of_orphan(library, mention, &(StrVec){pair, closest.size ? COUNT_OF(pair) : 0, 0}, false);
 }
 
 // As address_in_ids, with a warning.

@@ -67,6 +67,9 @@ EntityFacts prefab_entity_facts(const Prefab *prefab, uint32_t entity);
 // In the result, a reference is the target's number plus one. Reports those whose target is removed.
 Components prefab_entity_components(Prefab *prefab, uint32_t entity, Arena *scratch);
 
+// The same, but from the layers of at least that depth, and with references as they are.
+Components prefab_inner_components(Prefab *prefab, uint32_t entity, uint32_t depth, Arena *scratch);
+
 // Whether it is a bone that only its scene speaks of.
 bool prefab_entity_is_spare(const Prefab *prefab, uint32_t entity);
 // For cooking: takes the bones that nothing needs out of the rows.

@@ -117,6 +117,7 @@ static void unload_asset(pc_context *context, pci_asset *asset) {
     pci_abandon_read(context, asset);
     pci_free_load(context, asset->load);
     pci_free_load(context, asset->incoming);
+    pci_free_load(context, asset->deltas);
     pci_free(&context->desc.allocator, asset->kept, asset->kept_room * sizeof(void *));
     pci_free(&context->desc.allocator, asset, sizeof *asset);
 }

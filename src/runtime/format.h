@@ -26,7 +26,8 @@ typedef enum pcf_kind {
     PCF_SHAPE,
     PCF_TEXTURE,
     PCF_SKELETON,
-    PCF_CLIP
+    PCF_CLIP,
+    PCF_DELTA // Is never stored: new numbers for some of a loaded prefab's values.
 } pcf_kind;
 
 typedef struct pcf_span {
@@ -110,6 +111,17 @@ typedef struct pcf_table {
 typedef struct pcf_file {
     pcf_span bytes;
 } pcf_file;
+
+// Only the fields that hold no string, list or entity count.
+typedef struct pcf_change {
+    uint64_t entity;
+    uint64_t fingerprint;
+    pcf_span value; // Bytes.
+} pcf_change;
+
+typedef struct pcf_delta {
+    pcf_span changes; // pcf_change; their values follow in that order.
+} pcf_delta;
 
 // FNV-1a 64. Start from PCF_FNV_START, or go on from an earlier result.
 uint64_t pcf_fnv(uint64_t hash, const void *bytes, size_t size);

@@ -158,6 +158,10 @@ void pci_poll_tasks(pc_context *context, uint32_t budget);
 // patch.c: brings a whole instance to its asset's present version.
 pc_status pci_patch(pc_context *context, pc_instance id);
 
+// delta.c: writes the asset's deltas into its prefab and its instances, and frees them. Returns whether that changed
+// any.
+bool pci_apply_deltas(pc_context *context, pci_asset *asset);
+
 // identities.c
 bool pci_reserve_keys(pc_context *context, uint32_t count);
 // By any but those two.

@@ -98,6 +98,7 @@ struct pci_asset {
     pci_asset *next_queued;
 
     pci_load *incoming; // While it is reloaded, or until a poll takes in offered bytes.
+    pci_load *deltas;   // Those offered since, newest first.
     uint64_t disk_seal; // Of the file that a mount last gave.
     uint64_t refused;   // Stands for the failure that was last reported.
     bool is_stale;

@@ -215,6 +215,16 @@ static pc_status open_data(pci_opening *opening) {
     return body ? open_values(opening, &body->column, &opening->load->as.data) : pci_damaged(opening, "its value");
 }
 
+static pc_status open_delta(pci_opening *opening) {
+    const pcf_delta *body = PCI_CLAIM_BODY(opening, pcf_delta);
+    const pcf_change *changes = body ? PCI_CLAIM(opening, body->changes, pcf_change) : NULL;
+    for (uint32_t i = 0; changes && i < body->changes.count; i++)
+        if (!pci_claim(opening, changes[i].value.offset, changes[i].value.count, 1, 1))
+            changes = NULL;
+    opening->load->as.bytes = changes ? body->changes : (pcf_span){0, 0};
+    return changes ? PC_OK : pci_damaged(opening, "its changes");
+}
+
 static pc_status open_body(pci_opening *opening) {
     switch (opening->header->kind) {
     case PCF_PREFAB: return open_prefab(opening);
@@ -226,6 +236,7 @@ static pc_status open_body(pci_opening *opening) {
     case PCF_TABLE: return open_table(opening);
     case PCF_SKELETON: return pci_open_skeleton(opening);
     case PCF_CLIP: return pci_open_clip(opening);
+    case PCF_DELTA: return open_delta(opening);
     default: return pci_damaged(opening, "its kind");
     }
 }

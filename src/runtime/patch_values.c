@@ -1,5 +1,4 @@
 // A reload's work on components, cooked and spawned.
-#include "runtime/compare.h"
 #include "runtime/patch.h"
 
 #include <string.h>
@@ -68,6 +67,11 @@ static bool patch_component(const Pair *pair, const pci_versions *versions, pc_e
         pair->patching->after->flags |= PCI_HAS_MISSED_EDITS;
     return versions->old_value || !host->is_alive(host->user, entity) ||
            host->add_column(host->user, pair->type, &entity, remapped(pair, versions), 1);
+}
+
+bool pci_patch_value(const pci_patching *patching, uint32_t type, const pci_versions *versions, pc_entity entity) {
+    Pair pair = pair_of(patching, type);
+    return patch_component(&pair, versions, entity);
 }
 
 static bool patch_type(const pci_patching *patching, uint32_t type) {
@@ -146,6 +150,12 @@ static bool respawn(const Pair *pair, const pc_spawner *spawner, const pci_versi
     live_definition(pair, versions, entity);
     batch->entities[0] = entity;
     return pci_make_components(host, spawner, batch, 1);
+}
+
+bool pci_respawn(const pci_patching *patching, const pc_spawner *spawner, const pci_versions *versions,
+                 pc_entity entity) {
+    Pair pair = pair_of(patching, spawner->definition);
+    return respawn(&pair, spawner, versions, entity);
 }
 
 bool pci_patch_spawned(const pci_patching *patching, const pc_spawner *spawner) {

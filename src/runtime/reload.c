@@ -44,13 +44,20 @@ pc_status pc_reload_bytes(pc_context *context, const void *bytes, size_t size) {
     memcpy(load->file, bytes, size);
     pc_status status = pci_open(context, load, "what was given to reload");
     pci_asset *asset = pci_find_asset(context, id);
-    if (status == PC_OK && asset && asset->load) {
-        pci_load *former = asset->incoming;
-        asset->incoming = load;
-        load = former;
-        mark_stale(context, asset);
+    if (status != PC_OK || !asset || !asset->load) {
+        pci_free_load(context, load);
+        return status;
     }
-    pci_free_load(context, load);
+    if (pci_header(load)->kind == PCF_DELTA) {
+        load->earlier = asset->deltas;
+        asset->deltas = load;
+    } else {
+        pci_free_load(context, asset->incoming);
+        pci_free_load(context, asset->deltas);
+        asset->incoming = load;
+        asset->deltas = NULL;
+    }
+    mark_stale(context, asset);
     return status;
 }
 
@@ -118,7 +125,8 @@ static void refuse(pc_context *context, pci_asset *asset, pc_status status) {
     asset->refused = fault;
 }
 
-static void reload(pc_context *context, pci_asset *asset) {
+// Returns whether there is a new version.
+static bool reload_whole(pc_context *context, pci_asset *asset) {
     uint64_t disk_seal = asset->incoming ? asset->disk_seal : seal_on_disk(context, asset->id);
     pc_status status = PC_OK;
     if (disk_seal != asset->disk_seal) {
@@ -135,14 +143,21 @@ static void reload(pc_context *context, pci_asset *asset) {
     asset->incoming = NULL;
     if (status != PC_OK) {
         refuse(context, asset, status);
-        return;
+        return false;
     }
     asset->disk_seal = disk_seal;
     asset->refused = 0;
-    if (!has_changed)
-        return;
-    pci_add_event(context, PC_EVENT_CHANGED, PC_OK, asset->id, 0);
-    patch_instances(context, asset);
+    return has_changed;
+}
+
+static void reload(pc_context *context, pci_asset *asset) {
+    bool is_new = reload_whole(context, asset);
+    if (is_new) {
+        pci_add_event(context, PC_EVENT_CHANGED, PC_OK, asset->id, 0);
+        patch_instances(context, asset);
+    }
+    if (asset->deltas && pci_apply_deltas(context, asset) && !is_new && pci_reserve_event(context))
+        pci_add_event(context, PC_EVENT_CHANGED, PC_OK, asset->id, 0);
 }
 
 // Prefabs come last, so that their spawners see the new meshes and data.

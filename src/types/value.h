@@ -84,6 +84,9 @@ Value value_merge(Arena *arena, const Type *type, const Value *base, const Value
 // Two patches as one that does what they do in turn.
 Value value_combine(Arena *arena, const Type *type, const Value *first, const Value *second);
 
+// Both are whole.
+bool values_are_equal(const Type *type, const Value *a, const Value *b);
+
 // The patch that makes one whole value of another. It is not set if they are equal.
 Value value_difference(Arena *arena, const Type *type, const Value *from, const Value *to);
 

@@ -1,7 +1,7 @@
 // Comparing whole values.
 #include "types/types.h"
 
-static bool are_equal(const Type *type, const Value *a, const Value *b) {
+bool values_are_equal(const Type *type, const Value *a, const Value *b) {
     switch (type->kind) {
     case TYPE_FLOAT: return type->size == sizeof(float) ? (float)a->real == (float)b->real : a->real == b->real;
     case TYPE_CHARS:
@@ -16,7 +16,7 @@ static bool are_equal(const Type *type, const Value *a, const Value *b) {
     }
     bool equal = a->count == b->count;
     for (size_t i = 0; equal && i < a->count; i++)
-        equal = are_equal(type_of_part(type, i), &a->items[i], &b->items[i]);
+        equal = values_are_equal(type_of_part(type, i), &a->items[i], &b->items[i]);
     return equal;
 }
 
@@ -47,7 +47,7 @@ static Value difference_by_key(Arena *arena, const Type *map, const Value *from,
 }
 
 Value value_difference(Arena *arena, const Type *type, const Value *from, const Value *to) {
-    if (are_equal(type, from, to))
+    if (values_are_equal(type, from, to))
         return (Value){0};
     if (type->is_map)
         return difference_by_key(arena, type, from, to);

@@ -5,17 +5,6 @@
 
 enum { BASE, OURS, THEIRS };
 
-static Str with_newlines(Arena *arena, Str text, Str newline) {
-    Buffer out = {.arena = arena};
-    for (size_t i = 0; i < text.size; i++) {
-        if (text.data[i] == '\n')
-            buffer_add(&out, newline);
-        else if (!str_starts_with(str_skip(text, i), "\r\n"))
-            buffer_add_char(&out, text.data[i]);
-    }
-    return buffer_text(&out);
-}
-
 // Each returns the merged file, or null if a version cannot be read.
 static Str merge_documents(Call *call, Version *versions) {
     const Version *ours = &versions[OURS];
@@ -24,8 +13,8 @@ static Str merge_documents(Call *call, Version *versions) {
     Str merged = {0};
     if (!transaction_open(&transaction, call->arena, ours->file, ours->bytes, call->diags))
         return merged;
-    versions[BASE].text = with_newlines(call->arena, versions[BASE].text, syntax_newline(transaction.draft));
-    versions[THEIRS].text = with_newlines(call->arena, versions[THEIRS].text, syntax_newline(transaction.draft));
+    versions[BASE].text = text_with_newlines(call->arena, versions[BASE].text, syntax_newline(transaction.draft));
+    versions[THEIRS].text = text_with_newlines(call->arena, versions[THEIRS].text, syntax_newline(transaction.draft));
     Syntax *base = version_document(call, &versions[BASE]);
     Syntax *theirs = syntax_parse(call->arena, versions[THEIRS].file, versions[THEIRS].text, call->diags);
     if (!base || !theirs || !version_document(call, &versions[THEIRS]))

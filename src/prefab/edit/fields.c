@@ -165,3 +165,7 @@ static bool set_within(Syntax *container, Walk walk, Str json, bool may_add) {
 void fields_set(Reader *reader, Syntax *components, Str path, Str json) {
     set_within(components, (Walk){reader, components->arena, NULL, true, path}, json, true);
 }
+
+void fields_set_in(const Type *type, Syntax *object, Str path, Str json) {
+    set_within(object, (Walk){NULL, object->arena, type, false, path}, json, true);
+}

@@ -23,7 +23,14 @@ Prefab *transaction_resolve(Transaction *transaction, Str bytes, Diags *diags) {
     return is_whole ? &transaction->resolved : NULL;
 }
 
-static bool refuse_generated(const Found *found, Diags *diags) {
+bool document_can_be_edited(const Found *found, Diags *diags) {
+    if (!found->generated)
+        return true;
+    if (!str_is(found->kind, "prefab")) {
+        diag_report(diags, DIAG_EDIT_REFUSED, place_of_file(found->file), "this asset is generated from that file");
+        diag_note(diags, "fix: change it there, or make a data asset with \"base\": \"%.*s\"", STR_ARG(found->name));
+        return false;
+    }
     diag_report(diags, DIAG_EDIT_REFUSED, place_of_file(found->file),
                 "this prefab is generated from the scene, and would lose an edit at the next export");
     diag_note(
@@ -39,9 +46,7 @@ bool transaction_begin(Transaction *transaction, Arena *arena, Reader *reader, P
     if (!found_asset_or_report(reader, &found, name, (Place){0}, diags) ||
         !asset_has_kind(diags, &found, STR("prefab"), (Place){0}))
         return false;
-    if (found.generated)
-        return refuse_generated(&found, diags);
-    if (!transaction_open(transaction, arena, found.file, found.bytes, diags))
+    if (!document_can_be_edited(&found, diags) || !transaction_open(transaction, arena, found.file, found.bytes, diags))
         return false;
     transaction->document = found;
     transaction->reader = reader;
@@ -55,20 +60,36 @@ bool transaction_begin(Transaction *transaction, Arena *arena, Reader *reader, P
     return true;
 }
 
+bool transaction_resume(Transaction *transaction, Arena *arena, const Prefab *prefab, Found document, Diags *diags) {
+    const Library *library = &prefab->library;
+    if (!document_can_be_edited(&document, diags) ||
+        !transaction_open(transaction, arena, document.file, document.bytes, diags))
+        return false;
+    transaction->document = document;
+    transaction->reader = library->reader;
+    transaction->rules = library->rules;
+    transaction->seed = os_random();
+    transaction->resolved = *prefab;
+    transaction->resolved.library =
+        (Library){arena, library->reader, diags_create(arena), library->rules, .absences = absences_create(arena)};
+    transaction->resolved.reported = (IdMap){0};
+    transaction->is_resolved = true;
+    return true;
+}
+
 // A placeholder is for a file that has yet to arrive. In an edit, such a name is more likely a slip.
-static bool adds_no_missing_asset(Transaction *transaction) {
-    Str file = transaction->document.file;
-    const Absence *added =
-        absences_first_new(transaction->resolved.library.absences, transaction->earlier_absences, file);
-    return !added || found_asset_or_report(transaction->reader, &(Found){.outcome = OUTCOME_MISSING}, added->name,
-                                           place_of_file(file), transaction->diags);
+bool prefab_adds_no_missing_asset(const Library *now, const Absences *before, Str file, Diags *diags) {
+    const Absence *added = absences_first_new(now->absences, before, file);
+    return !added || found_asset_or_report(now->reader, &(Found){.outcome = OUTCOME_MISSING}, added->name,
+                                           place_of_file(file), diags);
 }
 
 static bool adds_no_errors(Transaction *transaction) {
     Diags *found = diags_create(transaction->arena);
     transaction_resolve(transaction, (Str){0}, found);
     if (found->error_count <= transaction->earlier_errors)
-        return adds_no_missing_asset(transaction);
+        return prefab_adds_no_missing_asset(&transaction->resolved.library, transaction->earlier_absences,
+                                            transaction->document.file, transaction->diags);
     for (size_t i = 0; i < found->list.count; i++)
         if (found->list.items[i].severity == SEVERITY_ERROR)
             diag_add_copy(transaction->diags, &found->list.items[i]);

@@ -1,0 +1,58 @@
+#include "edit/workspace.h"
+
+#include "base/path.h"
+
+Workspace *workspace_open(const ProjectOptions *options, Drafts *drafts, Diags *diags) {
+    Arena first = {0};
+    Workspace *workspace = ARENA_NEW(&first, Workspace);
+    *workspace = (Workspace){first, .options = *options};
+    Arena *arena = &workspace->arena;
+    const Project *project = &workspace->project;
+    Diags *own = diags_create(arena);
+    if (project_open(arena, options, own, &workspace->project)) {
+        workspace->pipeline = pipeline_open(arena, project, &(PipelineOptions){.dry = true, .is_long = true}, own);
+        workspace->types = pipeline_types(workspace->pipeline);
+    }
+    if (!workspace->types) {
+        if (workspace->pipeline)
+            pipeline_finish(workspace->pipeline);
+        for (size_t i = 0; i < own->list.count; i++)
+            diag_add_copy(diags, &own->list.items[i]);
+        workspace->pipeline = NULL;
+        workspace_close(workspace);
+        return NULL;
+    }
+    workspace->reader = pipeline_reader(workspace->pipeline);
+    workspace->rules = project->settings.prefab_rules;
+    workspace->rules.orphans_warn = true;
+    workspace->rules.overlay = drafts_overlay(drafts);
+    workspace->cooked_folder = path_join(arena, project->root, project->output_folder);
+    return workspace;
+}
+
+void workspace_close(Workspace *workspace) {
+    if (!workspace)
+        return;
+    if (workspace->pipeline) {
+        pipeline_finish(workspace->pipeline);
+        pipeline_close(workspace->pipeline);
+    }
+    Arena last = workspace->arena;
+    arena_free(&last);
+}
+
+// The workspace's own project remembers the folders as they were.
+void workspace_cook(const Workspace *workspace, const StrVec *names, Diags *diags) {
+    Arena arena = {0};
+    Project project;
+    Pipeline *pipeline = names->count && project_open(&arena, &workspace->options, diags, &project)
+                             ? pipeline_open(&arena, &project, &(PipelineOptions){0}, diags)
+                             : NULL;
+    for (size_t i = 0; pipeline && i < names->count; i++)
+        pipeline_request(pipeline, names->items[i]);
+    if (pipeline) {
+        pipeline_finish(pipeline);
+        pipeline_close(pipeline);
+    }
+    arena_free(&arena);
+}
