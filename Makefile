@@ -12,7 +12,7 @@ compile = cmake -S . -B $(1) --log-level=NOTICE -DCMAKE_EXPORT_COMPILE_COMMANDS=
 .PHONY: all demo test check bench clean
 
 all:
-	@tools/packages.sh build
+	@tools/packages.sh build editor
 	$(call compile,$(BUILD))
 
 # The example is built as any game would be: against an installation.
@@ -26,7 +26,7 @@ demo: all
 	@examples/cars/story.sh $(BUILD)/bin/precast $(BUILD)/demo/town
 
 test:
-	@tools/packages.sh build test $(if $(FULL),full)
+	@tools/packages.sh build editor test $(if $(FULL),full)
 	@$(if $(FULL),tools/conda.sh build/conda entt seaweedfs,:)
 	@$(if $(FULL),tools/npm.sh build/npm,:)
 	$(call compile,$(BUILD),-DPRECAST_TESTS=ON)
@@ -37,12 +37,12 @@ ifdef FULL
 endif
 
 check:
-	@tools/packages.sh build test bench check
+	@tools/packages.sh build editor test bench check
 	$(call compile,$(BUILD),-DPRECAST_TESTS=ON -DPRECAST_BENCH=ON)
 	tools/check.sh $(BUILD)
 
 bench:
-	@tools/packages.sh build bench
+	@tools/packages.sh build editor bench
 	@tools/conda.sh build/conda entt
 	$(call compile,$(BUILD),-DPRECAST_BENCH=ON)
 	PYTHONPATH=tests $(PYTHON) -B bench/run.py $(BUILD) $(ONLY)

@@ -11,13 +11,19 @@ packages_of() {
         echo libassimp-dev
         echo libpcre2-dev
         ;;
+    editor)
+        echo libsdl2-dev libimgui-dev libgl-dev libegl-dev libopengl-dev libode-dev libcglm-dev fonts-inter
+        echo libgl1-mesa-dri libglx-mesa0 libegl-mesa0
+        ;;
     test) echo python3-pytest python3-pytest-xdist python3-jsonschema libcmocka-dev pkg-config git ;;
     full)
         echo assimp-testmodels gltfpack libglm-dev python3-debugpy python3-numpy blender libreoffice-calc-nogui
-        echo glslc openssl nginx-light python3-distributed python3-aiosmtpd libode-dev python3-pil libsquish-dev
-        echo libegl1 libegl-mesa0 libgl1-mesa-dri libocct-data-exchange-dev
+        echo glslc openssl nginx-light python3-distributed python3-aiosmtpd python3-pil libsquish-dev
+        echo xvfb xdotool libocct-data-exchange-dev
         ;;
-    bench) echo gltfpack python3-numpy ninja-build assimp-testmodels libsquish-dev libyaml-dev python3-pil ;;
+    bench)
+        echo gltfpack python3-numpy ninja-build assimp-testmodels libsquish-dev libyaml-dev python3-pil libjansson-dev
+        ;;
     check) echo clang-format clang-tidy flake8 mypy shellcheck libocct-data-exchange-dev ;;
     node) echo nodejs npm ;;
     *) echo "There is no group of packages called $1." >&2 && return 1 ;;

@@ -41,6 +41,14 @@ static char **as_arguments(Arena *arena, const StrVec *words) {
     return arguments;
 }
 
+int os_become(Arena *arena, const StrVec *words) {
+    char **arguments = as_arguments(arena, words);
+    if (!arguments[0])
+        return ENOENT;
+    execv(arguments[0], arguments);
+    return errno;
+}
+
 // A negative `output` shares our input and error stream, and a negative `link` gives no channel.
 static int spawn(Arena *arena, const ChildSetup *setup, int output, int link, pid_t *child) {
     char **arguments = as_arguments(arena, &setup->words);

@@ -9,6 +9,9 @@ double os_seconds(void);
 // Runs a program from the PATH in a folder, without a shell. False unless it succeeds; `output` is all that it said.
 bool os_run(Arena *arena, const StrVec *words, Str folder, Str *output);
 
+// Puts a program in this process's place. If that fails, it returns an errno value.
+int os_become(Arena *arena, const StrVec *words);
+
 // The file that a command's first word stands for in a folder, by the PATH unless it has a slash. Empty if there is
 // none.
 Str os_find_program(Arena *arena, Str folder, Str name);

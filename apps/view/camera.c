@@ -1,0 +1,81 @@
+#include "view/camera.h"
+
+#include <math.h>
+
+static const float QUARTER_TURN = 1.5707963F;
+static const float RADIANS_PER_HEIGHT = 3;
+static const float NEAREST = 1e-4F;
+static const float FARTHEST = 1e7F;
+
+Camera camera_default(void) {
+    return (Camera){.distance = 10, .yaw = 0.6F, .pitch = -0.5F, .fov_y = 0.7F};
+}
+
+void camera_matrix(const Camera *camera, float matrix[16]) {
+    float sy = sinf(camera->yaw), cy = cosf(camera->yaw), sp = sinf(camera->pitch), cp = cosf(camera->pitch);
+    const float axes[4][3] = {{cy, sy * sp, sy * cp}, {0, cp, -sp}, {-sy, cy * sp, cy * cp}, {0, 0, 0}};
+    for (int row = 0; row < 4; row++) {
+        for (int column = 0; column < 3; column++)
+            matrix[row * 4 + column] = axes[row][column];
+        matrix[row * 4 + 3] = row < 3 ? camera->pivot[row] + axes[row][2] * camera->distance : 1;
+    }
+}
+
+float camera_half_height(const Camera *camera) {
+    return camera->distance * tanf(camera->fov_y / 2);
+}
+
+static void slide(Camera *camera, float right, float up, float back) {
+    float matrix[16];
+    camera_matrix(camera, matrix);
+    for (int i = 0; i < 3; i++)
+        camera->pivot[i] += matrix[i * 4] * right + matrix[i * 4 + 1] * up + matrix[i * 4 + 2] * back;
+}
+
+static void set_distance(Camera *camera, float distance) {
+    camera->distance = fminf(fmaxf(distance, NEAREST), FARTHEST);
+}
+
+void camera_orbit(Camera *camera, float right, float down) {
+    camera->yaw = remainderf(camera->yaw - right * RADIANS_PER_HEIGHT, 4 * QUARTER_TURN);
+    camera->pitch = fminf(fmaxf(camera->pitch - down * RADIANS_PER_HEIGHT, -QUARTER_TURN), QUARTER_TURN);
+}
+
+void camera_look(Camera *camera, float right, float down) {
+    slide(camera, 0, 0, camera->distance);
+    camera_orbit(camera, right / 2, down / 2);
+    slide(camera, 0, 0, -camera->distance);
+}
+
+void camera_pan(Camera *camera, float right, float down) {
+    float height = 2 * camera_half_height(camera);
+    slide(camera, -right * height, down * height, 0);
+}
+
+void camera_zoom(Camera *camera, float notches) {
+    set_distance(camera, camera->distance * powf(0.85F, notches));
+}
+
+void camera_fly(Camera *camera, float right, float up, float forward, float seconds) {
+    float way = camera->distance * seconds;
+    slide(camera, right * way, up * way, -forward * way);
+}
+
+// The eye backs away until every corner is inside the picture, with a margin.
+void camera_frame(Camera *camera, const Bounds *bounds, float aspect) {
+    float matrix[16];
+    float slope = tanf(camera->fov_y / 2) * 0.9F;
+    float distance = 0;
+    camera_matrix(camera, matrix);
+    for (int corner = 0; corner < 8; corner++) {
+        float seen[3] = {0};
+        for (int i = 0; i < 3; i++)
+            for (int axis = 0; axis < 3; axis++)
+                seen[axis] += matrix[i * 4 + axis] * (bounds->max[i] - bounds->min[i]) * (corner >> i & 1 ? .5F : -.5F);
+        float needed = fmaxf(fabsf(seen[0]) / aspect, fabsf(seen[1])) / slope;
+        distance = fmaxf(distance, needed + (camera->is_orthographic ? 0 : seen[2]));
+    }
+    for (int i = 0; i < 3; i++)
+        camera->pivot[i] = (bounds->min[i] + bounds->max[i]) / 2;
+    set_distance(camera, distance > 0 ? distance : 3);
+}

@@ -1,0 +1,29 @@
+# The renderer, and the programs with a window. The precast command starts those, and links none of their libraries.
+find_package(SDL2 CONFIG QUIET)
+find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
+find_path(PRECAST_ode_INCLUDE ode/ode.h)
+find_library(PRECAST_ode_LIBRARY ode)
+find_path(PRECAST_cglm_INCLUDE cglm/struct.h)
+if(NOT SDL2_FOUND OR NOT TARGET OpenGL::OpenGL OR NOT TARGET OpenGL::EGL OR NOT PRECAST_ode_INCLUDE
+   OR NOT PRECAST_ode_LIBRARY OR NOT PRECAST_cglm_INCLUDE)
+    message(STATUS "Precast: no SDL2, OpenGL, EGL, ODE or cglm, so no editor and no player; precast doctor says what to install")
+    return()
+endif()
+
+file(GLOB view_sources CONFIGURE_DEPENDS apps/view/*.c)
+add_library(precast_view STATIC ${view_sources})
+target_include_directories(precast_view PUBLIC apps)
+target_include_directories(precast_view SYSTEM PRIVATE "${PRECAST_ode_INCLUDE}" "${PRECAST_cglm_INCLUDE}")
+target_link_libraries(precast_view PUBLIC precast_runtime OpenGL::OpenGL m PRIVATE "${PRECAST_ode_LIBRARY}")
+precast_set_flags(precast_view)
+
+# lib/precast/NAME, from these sources.
+function(precast_add_window name)
+    add_executable(precast_${name} ${ARGN})
+    set_target_properties(precast_${name} PROPERTIES OUTPUT_NAME ${name}
+                          RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/precast>")
+    target_link_libraries(precast_${name} PRIVATE precast_view SDL2::SDL2)
+    precast_set_flags(precast_${name})
+    add_dependencies(precast precast_${name})
+    set(precast_modules ${precast_modules} precast_${name} PARENT_SCOPE)
+endfunction()
