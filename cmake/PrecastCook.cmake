@@ -1,12 +1,13 @@
-# precast_cook(<target> [BUILDER] [PROJECT <folder>] [PLATFORM <name>] [ASSETS <asset>...])
+# precast_cook(<target> [BUILDER] [EDITOR] [PROJECT <folder>] [PLATFORM <name>] [ASSETS <asset>...])
 #
 # Before <target> compiles, cooks the project and writes precast_types.h, both with the target's own include folders
 # and defines. PRECAST_COOKED_DIR then names the folder to mount. BUILDER links precast::build, and defines
-# PRECAST_COOK_OPTIONS, which gives a pc_builder the same project, platform, include folders and defines.
+# PRECAST_COOK_OPTIONS, which gives a pc_builder the same project, platform, include folders and defines. EDITOR does
+# the same with precast::edit.
 function(precast_cook target)
-    cmake_parse_arguments(PARSE_ARGV 1 cook "BUILDER" "PROJECT;PLATFORM" "ASSETS")
+    cmake_parse_arguments(PARSE_ARGV 1 cook "BUILDER;EDITOR" "PROJECT;PLATFORM" "ASSETS")
     if(cook_UNPARSED_ARGUMENTS)
-        message(FATAL_ERROR "precast_cook does not know ${cook_UNPARSED_ARGUMENTS}; it takes BUILDER, PROJECT, PLATFORM and ASSETS")
+        message(FATAL_ERROR "precast_cook does not know ${cook_UNPARSED_ARGUMENTS}; it takes BUILDER, EDITOR, PROJECT, PLATFORM and ASSETS")
     endif()
     get_filename_component(project "${cook_PROJECT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
     if(NOT cook_PLATFORM)
@@ -46,7 +47,7 @@ function(precast_cook target)
     add_dependencies(${target} ${target}_cook)
     target_include_directories(${target} PRIVATE "${generated}")
     target_compile_definitions(${target} PRIVATE "PRECAST_COOKED_DIR=\"${project}/cooked/v1/${cook_PLATFORM}\"")
-    if(cook_BUILDER)
+    if(cook_BUILDER OR cook_EDITOR)
         set(file "${generated}/options-$<CONFIG>.txt")
         list(TRANSFORM flag_defines REPLACE "--define=" "define=")
         list(JOIN flag_defines "\n" lines)
@@ -59,6 +60,11 @@ function(precast_cook target)
         endif()
         file(GENERATE OUTPUT "${file}" CONTENT "${lines}" CONDITION "$<COMPILE_LANGUAGE:${language}>")
         target_compile_definitions(${target} PRIVATE "PRECAST_COOK_OPTIONS=\"${file}\"")
+    endif()
+    if(cook_BUILDER)
         set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES precast::build)
+    endif()
+    if(cook_EDITOR)
+        set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES precast::edit)
     endif()
 endfunction()

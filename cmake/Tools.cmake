@@ -146,6 +146,7 @@ include("${PROJECT_SOURCE_DIR}/cmake/Textures.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/Assimp.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/Cad.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/Builder.cmake")
+include("${PROJECT_SOURCE_DIR}/cmake/Edit.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/View.cmake")
 
 file(GLOB_RECURSE digested CONFIGURE_DEPENDS src/* include/* python/*.py)

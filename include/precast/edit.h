@@ -63,7 +63,7 @@ bool pc_editor_refresh(pc_editor *editor, pc_conflict_choice choice);
 /// The JSON "null" removes a component. A null pointer takes the value out of the file, so the one below counts again.
 bool pc_editor_set(pc_editor *editor, uint64_t entity, const char *path, const char *json);
 
-/// The value as JSON, or null if there is none. Valid until the next call.
+/// The value as JSON; "null" if the entity lacks the component. Null for a wrong id or path. Valid until the next call.
 const char *pc_editor_get(pc_editor *editor, uint64_t entity, const char *path);
 
 typedef struct pc_new_entity {

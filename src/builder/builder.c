@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "os/process.h"
+#include "pipeline/game_options.h"
 #include "runtime/internal.h"
 
 pc_builder *pc_builder_create(const pc_builder_desc *desc) {
@@ -11,7 +12,7 @@ pc_builder *pc_builder_create(const pc_builder_desc *desc) {
     builder->arena = first;
     Arena *arena = &builder->arena;
     Diags *diags = diags_create(arena);
-    builder_read_options(arena, desc, diags, &builder->options);
+    game_options_read(arena, desc, diags, &builder->options);
     builder->report = builder_report_of(arena, diags);
     builder->has_news = diags->list.count > 0;
     builder->folder =

@@ -27,8 +27,5 @@ struct pc_builder {
 // builder.c. Cooks all that was saved before the call.
 void builder_catch_up(pc_builder *builder);
 
-// options.c
-void builder_read_options(Arena *arena, const pc_builder_desc *desc, Diags *diags, ProjectOptions *options);
-
 // report.c
 pc_report builder_report_of(Arena *arena, const Diags *diags);

@@ -61,8 +61,9 @@ struct pc_editor {
     struct Meshes *meshes;
     struct Frame *frame;
     struct Recovery *recovery;
-    pc_context *context; // These two are the public interface's.
+    pc_context *context; // These three are the public interface's.
     Buffer answer;
+    Buffer report;
 };
 
 // ---- editor.c
@@ -105,6 +106,7 @@ Str editor_redo_label(const Editor *editor);
 
 // ---- values.c. `path` and `json` are as in transaction_set; a null `json` takes the value out of the file.
 
+// With an empty path it changes nothing, but still restarts its entity.
 typedef struct Assignment {
     uint64_t id;
     Str path;
@@ -186,7 +188,7 @@ bool editor_apply_override(Editor *editor, uint64_t id, Str path);
 bool editor_settle_orphan(Editor *editor, size_t orphan, size_t candidate);
 bool editor_drop_orphan(Editor *editor, size_t orphan);
 
-// ---- saving.c
+// ---- saving.c and refresh.c
 
 bool editor_has_unsaved(Editor *editor);
 // All the drafts, or none.

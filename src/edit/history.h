@@ -6,20 +6,24 @@
 
 typedef VEC(uint64_t) Ids;
 
-typedef enum ChangeKind {
-    CHANGE_PIECE,
-    CHANGE_TEXT,
-    CHANGE_FILE // Of a source that has no draft, and is written at once. It keeps the bytes, not diffs.
-} ChangeKind;
+static inline Ids ids_copy(Arena *arena, const Ids *ids) {
+    return (Ids){arena_copy(arena, ids->items, ids->count, sizeof(uint64_t)), ids->count, ids->count};
+}
+
+typedef enum DeedKind {
+    DEED_PIECE,
+    DEED_TEXT,
+    DEED_FILE // Of a source that has no draft, and is written at once. It keeps the bytes, not diffs.
+} DeedKind;
 
 typedef enum Direction { FORWARDS, BACKWARDS } Direction;
 
-typedef struct Change {
-    ChangeKind kind;
+typedef struct Deed {
+    DeedKind kind;
     Str name; // An asset's, or a file's path.
     Str key;
     Str diffs[2]; // By direction.
-} Change;
+} Deed;
 
 typedef struct Step {
     Arena arena;
@@ -27,7 +31,7 @@ typedef struct Step {
     Str prefab; // These two were open.
     Str asset;
     Ids selections[2]; // That each direction leads to.
-    VEC(Change) changes;
+    VEC(Deed) deeds;
     IdMap added; // The entities that it made.
 } Step;
 
@@ -37,10 +41,13 @@ typedef struct Pending {
     Piece before;
 } Pending;
 
+typedef VEC(Pending) Pendings;
+
 typedef struct History {
     VEC(Step) steps;
     size_t done_count;
     Step open; // It has no label until something changes.
-    VEC(Pending) pending;
+    Arena pending_arena;
+    Pendings pending;
     StrMap pending_by_key;
 } History;

@@ -82,3 +82,11 @@ bool prefab_resolve(Arena *arena, Reader *reader, PrefabRules rules, Diags *diag
     expand(prefab, prefab->document, 0, 0, NO_INDEX);
     return prefab_settle_tree(prefab);
 }
+
+Prefab prefab_borrow(const Prefab *prefab, Arena *arena) {
+    Prefab borrowed = *prefab;
+    borrowed.library = (Library){arena, prefab->library.reader, diags_create(arena), prefab->library.rules,
+                                 .absences = absences_create(arena)};
+    borrowed.reported = (IdMap){0};
+    return borrowed;
+}

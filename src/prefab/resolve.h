@@ -57,6 +57,9 @@ typedef struct EntityFacts {
 // False if there is no tree to look at. There may be errors even if there is one.
 bool prefab_resolve(Arena *arena, Reader *reader, PrefabRules rules, Diags *diags, Str name, Prefab *prefab);
 
+// The same tree, for asking: what that allocates and reports goes to `arena`.
+Prefab prefab_borrow(const Prefab *prefab, Arena *arena);
+
 // "levels/town.prefab.json" gives "town".
 Str prefab_root_name(Str asset);
 

@@ -34,6 +34,9 @@ Differences prefabs_compare(Syntax *before, Syntax *after);
 // and is printed in the draft with both sides between git's markers.
 size_t prefabs_merge(Transaction *ours, Syntax *base, Syntax *theirs);
 
+// Puts one side in the place of each conflict.
+void prefabs_settle(Syntax *draft, bool keeps_ours);
+
 // What merge.c and clashes.c share.
 typedef struct Merge {
     Transaction *transaction;

@@ -209,3 +209,15 @@ size_t prefabs_merge(Transaction *ours, Syntax *base, Syntax *theirs) {
     merge_find_clashes(&merge);
     return merge.conflict_count;
 }
+
+void prefabs_settle(Syntax *draft, bool keeps_ours) {
+    SYNTAX_EACH(item, draft->is_open ? draft : NULL) {
+        const Syntax *side = item->dispute ? item->dispute->sides[!keeps_ours] : NULL;
+        if (side)
+            syntax_set_value(item, syntax_value_text(side));
+        else if (item->dispute)
+            syntax_remove(item);
+        else
+            prefabs_settle(item, keeps_ours);
+    }
+}

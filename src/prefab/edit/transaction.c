@@ -69,10 +69,7 @@ bool transaction_resume(Transaction *transaction, Arena *arena, const Prefab *pr
     transaction->reader = library->reader;
     transaction->rules = library->rules;
     transaction->seed = os_random();
-    transaction->resolved = *prefab;
-    transaction->resolved.library =
-        (Library){arena, library->reader, diags_create(arena), library->rules, .absences = absences_create(arena)};
-    transaction->resolved.reported = (IdMap){0};
+    transaction->resolved = prefab_borrow(prefab, arena);
     transaction->is_resolved = true;
     return true;
 }

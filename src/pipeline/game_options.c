@@ -1,6 +1,6 @@
-// A builder's description, with every path made absolute, since the game may change its folder later.
+#include "pipeline/game_options.h"
+
 #include "base/path.h"
-#include "builder/builder.h"
 #include "pipeline/plain_files.h"
 
 static void take_option(Arena *arena, Str name, Str value, ProjectOptions *options) {
@@ -31,7 +31,7 @@ static bool read_cook_options(Arena *arena, Str path, Diags *diags, ProjectOptio
     return true;
 }
 
-void builder_read_options(Arena *arena, const pc_builder_desc *desc, Diags *diags, ProjectOptions *options) {
+void game_options_read(Arena *arena, const pc_builder_desc *desc, Diags *diags, ProjectOptions *options) {
     if (desc->cook_options && !read_cook_options(arena, str_from(desc->cook_options), diags, options))
         return;
     take_option(arena, STR("project"), str_from(desc->project), options);
@@ -48,5 +48,5 @@ void builder_read_options(Arena *arena, const pc_builder_desc *desc, Diags *diag
     if (is_folder)
         return;
     diag_report(diags, DIAG_FILE_MISSING, place_of_file(given), "there is no such folder");
-    diag_note(diags, "fix: give the builder the folder that holds " SETTINGS_FILE);
+    diag_note(diags, "fix: give the folder that holds " SETTINGS_FILE);
 }

@@ -1,0 +1,96 @@
+// Moving an override into the prefab that it overrides. That file may say other things of the same component, so the
+// override goes there value by value.
+#include "edit/session.h"
+#include "prefab/components.h"
+
+typedef struct Applier {
+    ValueNames names; // First, so that its callback finds the rest.
+    Arena *arena;
+    const Prefab *prefab;
+    const Member *instance;
+    uint32_t inner; // The entity's number in the nested prefab.
+    bool *leads_out;
+    Assignments assignments;
+} Applier;
+
+static Str address_inside(const ValueNames *names, uint32_t number) {
+    const Applier *applier = (const Applier *)names;
+    uint32_t root = applier->instance->number;
+    bool is_inside = number - 1 >= root && number - 1 - root < applier->instance->nested->entity_count;
+    *applier->leads_out |= !is_inside;
+    return !is_inside || number - 1 == root
+               ? STR(".")
+               : prefab_address_below(applier->arena, applier->prefab, root, applier->instance->nested, number - 1);
+}
+
+static void add_values(Applier *applier, const Type *type, Str path, Json json) {
+    bool has_parts = json_kind(json) == JSON_OBJECT && type && type->kind >= TYPE_ARRAY && !type->is_rotation;
+    if (!has_parts) {
+        VEC_PUSH(applier->arena, &applier->assignments, (Assignment){applier->inner, path, json_source(json)});
+        return;
+    }
+    JSON_EACH (member, json) {
+        const Type *part = type;
+        value_part(applier->arena, &part, NULL, json_key(member));
+        add_values(applier, part, str_format(applier->arena, "%.*s.%.*s", STR_ARG(path), STR_ARG(json_key(member))),
+                   member);
+    }
+}
+
+static void add_component(Applier *applier, const Component *patch, Str path, bool is_below) {
+    Str rest = path;
+    const Type *type = patch->type;
+    Buffer text = {.arena = applier->arena};
+    str_cut(&rest, '.');
+    const Value *part = value_part(applier->arena, &type, &patch->value, rest);
+    value_write(&(JsonWriter){.out = &text}, type, part, &applier->names);
+    if (!is_below && patch->value.state != VALUE_REMOVED)
+        VEC_PUSH(applier->arena, &applier->assignments, (Assignment){applier->inner, patch->type->name, STR("{}")});
+    add_values(applier, type, path, json_parse(applier->arena, path, buffer_text(&text), (JsonOptions){0}, NULL));
+}
+
+static bool gather(Editor *editor, Applier *applier, uint32_t entity, Str path) {
+    const Layer *layer = editor_own_layer(editor, entity);
+    Str rest = path;
+    if (!editor_file_sets(editor, entity, path, applier->arena) || str_is(path, "parent"))
+        return editor_refuse(editor, "\"%.*s\" is no override that can be applied", STR_ARG(path));
+    if (layer_fact(layer, path)) {
+        add_values(applier, NULL, path, layer_value(layer, *layer_fact(layer, path)));
+    } else {
+        const Type *type = types_find(editor->workspace->types, str_cut(&rest, '.'));
+        Prefab prefab = prefab_borrow(applier->prefab, applier->arena);
+        Components below = prefab_inner_components(&prefab, entity, 1, applier->arena);
+        add_component(applier, components_find(&layer->components, type), path, components_find(&below, type) != NULL);
+    }
+    return !*applier->leads_out ||
+           editor_refuse(editor, "this refers to an entity outside %.*s", STR_ARG(applier->instance->nested->name));
+}
+
+static bool apply(Editor *editor, Arena *arena, uint64_t id, Str path) {
+    uint32_t entity = editor_expect_entity(editor, id);
+    if (entity == NO_INDEX)
+        return false;
+    const Prefab *prefab = &editor->stage->prefab;
+    const Member *instance = document_holder_of(prefab->document, entity);
+    if (!instance->nested)
+        return editor_refuse(editor, "this entity is of no nested prefab");
+    Applier applier = {{address_inside},           arena, prefab, instance, entity - instance->number,
+                       .leads_out = &(bool){false}};
+    Stage *nested = editor_open_file(editor, instance->nested->name) && gather(editor, &applier, entity, path)
+                        ? stage_open(editor->workspace, instance->nested->name, editor->said)
+                        : NULL;
+    const char *label = str_format(arena, "Apply %.*s", STR_ARG(path)).data;
+    bool is_done = nested && editor_assign_in(editor, nested, label, &applier.assignments, false);
+    stage_close(nested);
+    return is_done && editor_assign(editor, label, &(Assignments){&(Assignment){id, .path = path}, 1, 1}, false);
+}
+
+bool editor_apply_override(Editor *editor, uint64_t id, Str path) {
+    Arena arena = {0};
+    editor_end_step(editor);
+    bool is_done = apply(editor, &arena, id, str_copy(&arena, path));
+    if (!is_done)
+        editor_cancel_step(editor);
+    arena_free(&arena);
+    return is_done;
+}

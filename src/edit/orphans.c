@@ -1,0 +1,82 @@
+// Settling an orphan. One whose target a scene has lost is relinked, which settles it in every file. Any other is
+// spelt anew.
+#include "edit/session.h"
+#include "pipeline/plan.h"
+
+static const Orphan *find_orphan(Editor *editor, size_t index) {
+    if (!editor_settle_stage(editor))
+        return NULL;
+    if (index < editor->stage->orphans.count)
+        return &editor->stage->orphans.items[index];
+    editor_refuse(editor, "there is no such orphan");
+    return NULL;
+}
+
+// A null `written` deletes it.
+static bool respell(Editor *editor, Arena *arena, const Mention *mention, Str written) {
+    const JsonDocument *source = mention->json.document;
+    const Asset *asset = project_asset_of_file(arena, &editor->workspace->project, source->file);
+    Transaction transaction;
+    if (!asset || asset->kind != ASSET_PREFAB)
+        return editor_refuse(editor, "this orphan is in %.*s, which has to be changed by hand", STR_ARG(source->file));
+    if (!transaction_open(&transaction, arena, source->file, str_copy(arena, source->text), editor->said))
+        return false;
+    Syntax *item = syntax_at(transaction.draft, NULL, mention->json.node->value);
+    Syntax *holder = item->parent;
+    if (written.data && mention->is_key)
+        syntax_rename(item, written);
+    else if (written.data)
+        syntax_set_string(item, written);
+    else if (mention->role == MENTION_VALUE && !mention->is_key)
+        syntax_set_value(item, STR("null"));
+    else
+        syntax_remove(item);
+    if (mention->role == MENTION_OVERRIDE && !holder->first)
+        syntax_remove(holder);
+    return editor_put_text(editor, written.data ? "Settle orphan" : "Drop orphan", asset->name,
+                           syntax_text(transaction.draft));
+}
+
+static bool relink(Editor *editor, Arena *arena, const Mention *mention, Str candidate) {
+    const Workspace *workspace = editor->workspace;
+    Plan plan = {arena, diags_create(arena), &workspace->project, .reader = workspace->reader};
+    plan_relink(&plan, mention->asset, thing_label(arena, mention->thing, mention->path),
+                thing_label(arena, mention->thing, candidate));
+    for (size_t i = 0; i < plan.diags->list.count; i++)
+        if (plan.diags->list.items[i].severity == SEVERITY_ERROR)
+            diag_add_copy(editor->said, &plan.diags->list.items[i]);
+    if (plan.diags->error_count || !plan.steps.count)
+        return !plan.diags->error_count;
+    Str path = str_copy(arena, plan.steps.items[0].path);
+    Str bytes = str_copy(arena, plan.steps.items[0].bytes);
+    Str former = editor_read_source(editor, arena, path);
+    if (former.data && !digest_equal(digest_of(former), plan.steps.items[0].former))
+        return editor_refuse(editor, "%.*s has just changed; try again", STR_ARG(path));
+    editor_end_step(editor);
+    if (!editor_write_source(editor, path, bytes, former))
+        return false;
+    if (former.data) {
+        history_open_step(editor, "Relink");
+        history_add_file(editor, path, former, bytes);
+    }
+    return true;
+}
+
+bool editor_settle_orphan(Editor *editor, size_t index, size_t candidate) {
+    const Orphan *orphan = find_orphan(editor, index);
+    if (!orphan || candidate >= orphan->candidates.count)
+        return orphan && editor_refuse(editor, "there is no such candidate");
+    Arena arena = {0};
+    Str chosen = str_copy(&arena, orphan->candidates.items[candidate]);
+    bool is_done = (orphan->is_gone ? relink : respell)(editor, &arena, &orphan->mention, chosen);
+    arena_free(&arena);
+    return is_done;
+}
+
+bool editor_drop_orphan(Editor *editor, size_t index) {
+    const Orphan *orphan = find_orphan(editor, index);
+    Arena arena = {0};
+    bool is_done = orphan && respell(editor, &arena, &orphan->mention, (Str){0});
+    arena_free(&arena);
+    return is_done;
+}

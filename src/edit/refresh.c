@@ -1,0 +1,169 @@
+// Taking in what has changed on the disk. If that cannot be opened, the editor stays with the last good state.
+#include "base/text.h"
+#include "edit/session.h"
+#include "edit/sites.h"
+#include "prefab/edit/compare.h"
+
+enum { BASE, MINE, THEIRS };
+
+Str editor_merge(Arena *arena, Str file, const Str versions[3], bool keeps_mine, Diags *conflicts) {
+    Transaction transaction;
+    if (!transaction_open(&transaction, arena, file, versions[MINE], conflicts))
+        return (Str){0};
+    Str newline = syntax_newline(transaction.draft);
+    Syntax *base = syntax_parse(arena, file, text_with_newlines(arena, versions[BASE], newline), conflicts);
+    Syntax *theirs = syntax_parse(arena, file, text_with_newlines(arena, versions[THEIRS], newline), conflicts);
+    if (syntax_kind(base) != JSON_OBJECT || syntax_kind(theirs) != JSON_OBJECT)
+        return (Str){0};
+    prefabs_merge(&transaction, base, theirs);
+    prefabs_settle(transaction.draft, keeps_mine);
+    return syntax_text(transaction.draft);
+}
+
+// An open file that has changed.
+typedef struct Arrival {
+    OpenFile *file;
+    Str bytes;
+    Str versions[3];
+    Str merged; // With mine where they conflict.
+} Arrival;
+
+typedef struct Refresh {
+    Editor *editor;
+    Arena *arena;
+    VEC(Arrival) arrivals;
+    Workspace *workspace; // The new one, until it is the editor's.
+    Diags *conflicts;
+    Diags *faults; // Why the new workspace will not do.
+} Refresh;
+
+static void find_arrivals(Refresh *refresh) {
+    Editor *editor = refresh->editor;
+    Arena *arena = refresh->arena;
+    for (size_t i = 0; i < editor->files.count; i++) {
+        OpenFile *file = editor->files.items[i];
+        Str bytes = editor_read_source(editor, arena, file->file);
+        if (!bytes.data || str_equal(bytes, file->saved))
+            continue;
+        Arrival arrival = {file, bytes,
+                           .versions = {text_decode(arena, file->saved),
+                                        draft_text(drafts_find(&editor->drafts, file->name), arena),
+                                        text_decode(arena, bytes)}};
+        Diags *found = diags_create(arena);
+        arrival.merged = file->is_unsaved ? editor_merge(arena, file->file, arrival.versions, true, found) : (Str){0};
+        for (size_t k = 0; arrival.merged.data && k < found->list.count; k++)
+            diag_add_copy(refresh->conflicts, &found->list.items[k]);
+        arrival.merged = arrival.merged.data ? arrival.merged : arrival.versions[THEIRS];
+        VEC_PUSH(arena, &refresh->arrivals, arrival);
+    }
+}
+
+// A data asset that cannot be opened is closed, but holds nothing up.
+static bool move_to(Refresh *refresh, Workspace *workspace, Diags *faults) {
+    Editor *editor = refresh->editor;
+    Workspace *former = editor->workspace;
+    Stage *former_asset = editor->asset;
+    Stage *stage = editor->stage ? stage_open(workspace, editor->stage->document.name, faults) : NULL;
+    if (editor->stage && !stage)
+        return false;
+    Stage *asset = former_asset ? stage_open(workspace, former_asset->document.name, editor->said) : NULL;
+    editor->workspace = workspace;
+    editor->asset = NULL;
+    editor->stage_version++;
+    meshes_forget(editor->meshes);
+    sites_forget(editor->sites);
+    stage_close(former_asset);
+    if (stage)
+        editor_adopt_stage(editor, stage);
+    if (asset)
+        editor_adopt_stage(editor, asset);
+    if (workspace != former) {
+        workspace_close(former);
+        refresh->workspace = NULL;
+    }
+    return true;
+}
+
+typedef enum Attempt { ATTEMPT_MERGED, ATTEMPT_MINE, ATTEMPT_NOTHING } Attempt;
+
+static void put_texts(const Refresh *refresh, Attempt attempt) {
+    for (size_t i = 0; i < refresh->arrivals.count; i++) {
+        const Arrival *arrival = &refresh->arrivals.items[i];
+        bool is_mine = attempt == ATTEMPT_NOTHING || (attempt == ATTEMPT_MINE && arrival->file->is_unsaved);
+        drafts_put(&refresh->editor->drafts, arrival->file->name, is_mine ? arrival->versions[MINE] : arrival->merged);
+    }
+}
+
+// Whatever else is broken, the files that have drafts may still be taken into the old workspace.
+static bool try_texts(Refresh *refresh, Attempt attempt) {
+    Editor *editor = refresh->editor;
+    put_texts(refresh, attempt);
+    if (refresh->workspace)
+        refresh->faults = diags_create(refresh->arena);
+    if (refresh->workspace && move_to(refresh, refresh->workspace, refresh->faults)) {
+        editor->is_behind = false;
+        return true;
+    }
+    return refresh->arrivals.count && move_to(refresh, editor->workspace, diags_create(refresh->arena));
+}
+
+// It is a step, so that undo brings mine back.
+static bool take_theirs(Refresh *refresh, const Arrival *arrival) {
+    Editor *editor = refresh->editor;
+    Arena *arena = refresh->arena;
+    const char *label = "Take the file's version";
+    Diags *said = editor->said;
+    Str merged = editor_merge(arena, arrival->file->file, arrival->versions, false, diags_create(arena));
+    editor->said = diags_create(arena);
+    bool is_taken = merged.data && editor_put_text(editor, label, arrival->file->name, merged);
+    editor->said = said;
+    return is_taken || editor_put_text(editor, label, arrival->file->name, arrival->versions[THEIRS]);
+}
+
+static bool take_in(Refresh *refresh, pc_conflict_choice choice) {
+    Editor *editor = refresh->editor;
+    bool is_taken =
+        try_texts(refresh, ATTEMPT_MERGED) || (choice != PC_CONFLICT_FAILS && try_texts(refresh, ATTEMPT_MINE));
+    if (!is_taken) {
+        put_texts(refresh, ATTEMPT_NOTHING);
+        return false;
+    }
+    for (size_t i = 0; i < refresh->arrivals.count; i++) {
+        const Arrival *arrival = &refresh->arrivals.items[i];
+        bool yields = arrival->file->is_unsaved && choice == PC_CONFLICT_TAKES_THEIRS;
+        // If theirs cannot be had, the next save asks again.
+        if (yields && !take_theirs(refresh, arrival)) {
+            is_taken = false;
+            continue;
+        }
+        open_file_set_saved(arrival->file, arrival->bytes);
+        editor_announce(editor, arrival->file, NULL);
+    }
+    editor_review_files(editor);
+    return is_taken;
+}
+
+static void pass_on(Editor *editor, const Diags *diags) {
+    for (size_t i = 0; i < diags->list.count; i++)
+        diag_add_copy(editor->said, &diags->list.items[i]);
+}
+
+bool editor_refresh(Editor *editor, pc_conflict_choice choice) {
+    if (!editor->workspace)
+        return editor_open_project(editor);
+    Arena arena = {0};
+    Refresh refresh = {editor, &arena, .conflicts = diags_create(&arena), .faults = diags_create(&arena)};
+    history_close_pieces(editor);
+    editor_review_files(editor);
+    find_arrivals(&refresh);
+    editor->version++;
+    editor->is_behind = true;
+    editor->has_conflict = choice == PC_CONFLICT_FAILS && refresh.conflicts->error_count;
+    if (!editor->has_conflict)
+        refresh.workspace = workspace_open(&editor->options, &editor->drafts, refresh.faults);
+    bool is_taken = !editor->has_conflict && take_in(&refresh, choice);
+    pass_on(editor, editor->has_conflict ? refresh.conflicts : refresh.faults);
+    workspace_close(refresh.workspace);
+    arena_free(&arena);
+    return is_taken && !editor->is_behind;
+}
