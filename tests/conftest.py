@@ -6,6 +6,7 @@ import pytest
 
 from support import program
 from support.project import Project
+from support.sessions import Session
 from support.stages import Stages
 from support.tables import Armoury
 
@@ -53,6 +54,20 @@ def bare(tmp_path):
 def town(tmp_path):
     program.run("new", tmp_path / "town").succeeds()
     return Project(tmp_path / "town")
+
+
+@pytest.fixture
+def edit():
+    """Starts editing sessions, and ends them."""
+    sessions = []
+
+    def start(*arguments, **options):
+        sessions.append(Session(*arguments, **options))
+        return sessions[-1]
+
+    yield start
+    for session in sessions:
+        session.close()
 
 
 @pytest.fixture

@@ -186,6 +186,8 @@ bool editor_apply_override(Editor *editor, uint64_t id, Str path);
 // ---- orphans.c. `orphan` is an index into the stage's `orphans`, and `candidate` one into its candidates.
 
 bool editor_settle_orphan(Editor *editor, size_t orphan, size_t candidate);
+// For a node that is gone from its scene, when no candidate is right: it is now this entity.
+bool editor_settle_orphan_with(Editor *editor, size_t orphan, uint64_t id);
 bool editor_drop_orphan(Editor *editor, size_t orphan);
 
 // ---- saving.c and refresh.c

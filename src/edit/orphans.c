@@ -73,6 +73,24 @@ bool editor_settle_orphan(Editor *editor, size_t index, size_t candidate) {
     return is_done;
 }
 
+bool editor_settle_orphan_with(Editor *editor, size_t index, uint64_t id) {
+    const Orphan *orphan = find_orphan(editor, index);
+    uint32_t number = orphan ? editor_expect_entity(editor, id) : NO_INDEX;
+    if (number == NO_INDEX)
+        return false;
+    const Prefab *prefab = &editor->stage->prefab;
+    const Layer *first = prefab->applied.items[prefab->entities[number].first_applied].layer;
+    if (!orphan->is_gone || orphan->mention.thing != THING_NODE)
+        return editor_refuse(editor, "this orphan has not lost a scene's node");
+    if (!first->target || !str_equal(first->document->scene, orphan->mention.asset))
+        return editor_refuse(editor, "this entity is no node of %.*s", STR_ARG(orphan->mention.asset));
+    Arena arena = {0};
+    Str path = document_address_today(&arena, first->document, prefab->entities[number].member->key);
+    bool is_done = relink(editor, &arena, &orphan->mention, path);
+    arena_free(&arena);
+    return is_done;
+}
+
 bool editor_drop_orphan(Editor *editor, size_t index) {
     const Orphan *orphan = find_orphan(editor, index);
     Arena arena = {0};

@@ -194,6 +194,7 @@ static bool run_command(Session *session, Str name) {
     COMMAND(apply, editor_apply_override(editor, id(session, 0), second));
     COMMAND(orphans, write_orphans(session));
     COMMAND(settle, editor_settle_orphan(editor, numbers[0], numbers[1]));
+    COMMAND(settle_with, editor_settle_orphan_with(editor, numbers[0], id(session, 1)));
     COMMAND(drop, editor_drop_orphan(editor, numbers[0]));
     COMMAND(entity_at, write_address(session, editor_entity_at(editor, first, numbers[1])));
     COMMAND(undo, editor_undo(editor));

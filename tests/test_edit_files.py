@@ -1,0 +1,133 @@
+"""An editing session while others change its files, and when it cannot save or dies."""
+import os
+
+import pytest
+
+from support.sessions import FAILS, KEEPS_MINE, TAKES_THEIRS, cube
+
+FILE = "assets/level.prefab.json"
+
+
+@pytest.fixture
+def session(project, edit):
+    project.prefab("box", entities={"lid": {"components": {"Health.max": 1}}})
+    return edit(project, project.prefab("level", entities={
+        "a": {"components": {"Health.max": 11}}, "b": {"components": {"Health.max": 22}},
+        "box": {"prefab": "box.prefab.json"}, "c": cube(0, 0, 0)}))
+
+
+def healths(entities):
+    return [entities[address]["components"]["Health"]["max"] for address in ("a", "b")]
+
+
+def test_a_change_on_the_disk_is_merged_and_the_history_stays(session):
+    session.set("a", "Health.max", 12)
+    session.project.edit(FILE, "22", "23")
+    session.project.edit("assets/box.prefab.json", '"Health.max": 1', '"Health.max": 2')
+    session.do("refresh", FAILS)
+    assert [session.get(address, "Health.max") for address in ("a", "b", "box/lid")] == [12, 23, 2]
+    session.do("undo")
+    assert not session.state["unsaved"] and healths(session.saved()) == [11, 23]
+
+
+def test_a_save_takes_in_a_change_that_it_has_not_heard_of(session):
+    session.set("a", "Health.max", 12)
+    session.project.edit(FILE, "22", "23")
+    assert healths(session.saved()) == [12, 23]
+
+
+@pytest.mark.parametrize("choice, kept", [(KEEPS_MINE, 12), (TAKES_THEIRS, 13)])
+def test_a_conflict_asks_and_settles_only_itself(session, choice, kept):
+    session.set("a", "Health.max", 12)
+    session.set("c", "name", "Mine")
+    session.project.edit(FILE, "11", "13")
+    session.project.edit(FILE, "22", "23")
+    for command in (("refresh", FAILS), ("save",)):
+        session.refuses("ours is 12, and theirs is 13", *command)
+        assert session.state["conflict"] and "13" in (session.project.root / FILE).read_text()
+    session.do("refresh", choice)
+    built = session.saved()
+    assert healths(built) == [kept, 23] and built["c"]["path"] == ["Mine"]
+    if choice == TAKES_THEIRS:
+        session.do("undo")
+        assert healths(session.saved()) == [12, 23]
+
+
+def test_an_entity_that_is_edited_here_and_deleted_there_is_a_conflict(session):
+    session.set("a", "Health.max", 12)
+    session.project.prefab("level", entities={"b": {"components": {"Health.max": 22}}})
+    assert session.ask("refresh", FAILS)["conflict"]
+    session.do("refresh", KEEPS_MINE)
+    assert list(session.saved()) == [".", "a", "b"]
+
+
+def test_a_broken_file_leaves_the_last_good_state(session):
+    good = (session.project.root / FILE).read_text()
+    session.project.write(FILE, good[:-9])
+    session.refuses("level.prefab.json", "refresh", FAILS)
+    assert session.state["behind"] and not session.state["conflict"]
+    session.set("a", "Health.max", 12)
+    session.refuses("cannot be merged", "save")
+    assert session.state["conflict"] and (session.project.root / FILE).read_text() == good[:-9]
+    assert not session.ask("refresh", TAKES_THEIRS)["ok"] and session.get("a", "Health.max") == 12
+    session.refuses("cannot be merged", "save")
+    session.project.write(FILE, good.replace("22", "23"))
+    assert healths(session.saved()) == [12, 23] and not session.state["behind"]
+
+
+@pytest.mark.parametrize("broken", ["assets/box.prefab.json", "game.types.json"])
+def test_another_broken_file_does_not_keep_work_from_being_saved(session, broken):
+    good = (session.project.root / broken).read_text()
+    session.project.write(broken, "{")
+    session.set("a", "Health.max", 12)
+    session.project.edit(FILE, "22", "23")
+    session.refuses(os.path.basename(broken), "refresh", FAILS)
+    session.on("c", "duplicate")
+    session.do("save")
+    session.project.write(broken, good)
+    session.do("refresh", FAILS)
+    assert healths(session.saved()) == [12, 23]
+
+
+def test_a_failed_save_loses_nothing(session):
+    session.set("a", "Health.max", 12)
+    session.set("box/lid", "Health.max", 5)
+    session.do("apply", "box/lid", "Health.max")
+    before = (session.project.root / FILE).read_bytes()
+    (session.project.root / "assets/box.prefab.json").chmod(0o444)
+    session.refuses("read-only", "save")
+    assert session.state["unsaved"] and (session.project.root / FILE).read_bytes() == before
+    (session.project.root / "assets/box.prefab.json").chmod(0o644)
+    (session.project.root / FILE).unlink()
+    built = session.saved()
+    assert healths(built) == [12, 22] and built["box/lid"]["components"]["Health"]["max"] == 5
+
+
+@pytest.mark.parametrize("accepts", [True, False])
+def test_unsaved_work_is_offered_back_after_a_crash(session, edit, accepts):
+    session.set("a", "Health.max", 12)
+    session.do("keep")
+    other = edit(session.project, "level.prefab.json")
+    assert other.do("find_recovery") == []
+    session.process.kill()
+    session.process.wait()
+    session.project.edit(FILE, "22", "23")
+    other.do("refresh", FAILS)
+    assert other.do("find_recovery") == ["level.prefab.json"]
+    other.do("recover", accepts)
+    assert healths(other.saved()) == [12 if accepts else 11, 23]
+    other.do("keep")
+    assert other.do("find_recovery") == [] and not list(session.project.root.glob(".precast/unsaved/*"))
+
+
+def test_work_that_cannot_be_brought_back_is_kept(session, edit):
+    session.set("a", "Bag.label", "mine")
+    session.do("keep")
+    session.process.kill()
+    session.process.wait()
+    session.project.edit("game.types.json", '"label"', '"title"')
+    other = edit(session.project, "level.prefab.json")
+    other.do("find_recovery")
+    other.refuses("the unsaved texts stay in", "recover", True)
+    assert other.do("find_recovery") == []
+    assert "mine" in next(session.project.root.glob(".precast/unsaved/*.json")).read_text()
