@@ -26,6 +26,7 @@ target_include_directories(precast_runtime PRIVATE src
 target_compile_features(precast_runtime PUBLIC c_std_11)
 precast_set_flags(precast_runtime)
 include(cmake/Conformance.cmake)
+include(cmake/Live.cmake)
 
 if(PRECAST_TOOLS)
     include(cmake/Tools.cmake)

@@ -44,6 +44,8 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_SCHEMA] = {"--schema", NULL, NULL, "Give a JSON Schema of prefabs, for text editors."},
     [OPTION_OUTPUT] = {"-o", NULL, "FILE", "Write to this file, unless it would not change."},
     [OPTION_WITH_DEPS] = {"--with-deps", NULL, NULL, "Bring all that it uses to the output's folder."},
+    [OPTION_LISTEN] = {"--listen", NULL, "ADDRESS:PORT", "Serve games there, and not on a free port of 127.0.0.1."},
+    [OPTION_ATTACHED] = {"--attached", NULL, NULL, "For the editor alone: print no cycles, and end when it does."},
 };
 
 void call_usage_error(Call *call, const char *format, ...) {

@@ -38,6 +38,8 @@ typedef enum OptionId {
     OPTION_SCHEMA,
     OPTION_OUTPUT,
     OPTION_WITH_DEPS,
+    OPTION_LISTEN,
+    OPTION_ATTACHED,
     OPTION_COUNT
 } OptionId;
 

@@ -240,6 +240,7 @@ Facts facts_note_settings(Pipeline *pipeline) {
         facts[FACT_SPACE] = digest_of((Str){(const char *)project->space, sizeof *project->space});
     facts[FACT_FOLDER] = settings_digest(project);
     facts[FACT_WANTED] = with_number(facts[FACT_FOLDER], pipeline->keeps_to_roots);
+    facts[FACT_EXTRAS] = with_list((Digest){0}, &pipeline->extras);
     Digest premises = digest_join(digest_join(facts[FACT_FOLDER], facts[FACT_SCRIPTS]), facts[FACT_PREFAB_RULES]);
     return (Facts){
         FACT_TOPIC_COUNT, digest_of_fact, to_guard, paths_of_guard, with_text(premises, project->trial.scene),

@@ -70,6 +70,7 @@ typedef enum FactTopic {
     FACT_TOOL_RULES,
     FACT_TOOLS,      // Changes whenever any asset's tool rules do, unless the settings have.
     FACT_WANTED,     // What a full build makes.
+    FACT_EXTRAS,     // What it makes besides, for a watcher's clients.
     FACT_FOLDER,     // By a NameFolder's key.
     FACT_NEIGHBOURS, // By the same: only the names of its cooked assets, which other checkouts have too.
     FACT_SUBFOLDERS, // The same: which folders on the disk make those right below it.
@@ -100,6 +101,7 @@ struct Pipeline {
     struct Cluster *cluster;
     Digest keyless_facts[FACT_TOPIC_COUNT];
     LibraryVersions libraries;
+    StrVec extras;
     Query *query;
     Review *review;
     Shelf *caches[CACHE_TIER_COUNT];

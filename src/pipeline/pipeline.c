@@ -1,4 +1,5 @@
 #include "pipeline/jobs.h"
+#include "prefab/placeholders.h"
 
 #include "base/embedded.h"
 #include "base/path.h"
@@ -114,6 +115,9 @@ Pipeline *pipeline_open(Arena *arena, const Project *project, const PipelineOpti
     pipeline->scripts = script_pool_create(arena, project->root);
     pipeline->shared_parts = shared_parts_create(arena);
     pipeline->keeps_to_roots = !options->dry && project->settings.lists_roots;
+    for (const Str *name = options->extras.items; name && name < options->extras.items + options->extras.count; name++)
+        if (str_starts_with(*name, PLACEHOLDER_FOLDER) || asset_of_subject(project, *name))
+            VEC_PUSH(arena, &pipeline->extras, *name);
     caches_open(arena, project, options, pipeline->caches);
     pipeline->is_worker = options->is_worker;
     pipeline->cluster = cluster_open(pipeline, options->cluster);

@@ -21,6 +21,7 @@ typedef struct PipelineOptions {
     Str type_sources;  // That build's, in place of the project's headers and types files.
     Graph *graph;      // These two are for a watcher, as in BuildSetup.
     const StrVec *changed;
+    StrVec extras; // Names that count as roots of a full build, as far as there are such assets.
     BuildProgress progress;
     void (*on_wait)(void); // Another build of this project has to end first.
 } PipelineOptions;

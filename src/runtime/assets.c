@@ -85,6 +85,7 @@ bool pci_adopt_load(pc_context *context, pci_asset *asset, pci_load *load) {
     }
     load->earlier = asset->load;
     asset->load = load;
+    context->load_count++;
     return true;
 }
 
@@ -114,6 +115,7 @@ static void unload_asset(pc_context *context, pci_asset *asset) {
         link = &(*link)->next_in_bucket;
     *link = asset->next_in_bucket;
     context->asset_count--;
+    context->load_count++;
     pci_abandon_read(context, asset);
     pci_free_load(context, asset->load);
     pci_free_load(context, asset->incoming);

@@ -101,7 +101,9 @@ struct pci_asset {
     pci_load *deltas;   // Those offered since, newest first.
     uint64_t disk_seal; // Of the file that a mount last gave.
     uint64_t refused;   // Stands for the failure that was last reported.
+    uint64_t link_mark; // Of the live link that has told the watcher of it.
     bool is_stale;
+    bool asks_mounts; // pc_reload has made it stale, and not just offered bytes.
     pci_asset *next_stale;
     pci_asset *next_affected;
 };
@@ -158,6 +160,8 @@ struct pc_context {
     uint32_t bucket_count;
     uint32_t asset_count;
     uint64_t walk;
+    uint64_t load_count; // Of all loads and unloads. This and the next are for the live link.
+    uint64_t link_count;
     pci_queue queued; // Held assets that a poll has to load or to report.
     pci_queue stale;
     struct pci_read *reads;

@@ -13,15 +13,21 @@ static void mark_stale(pc_context *context, pci_asset *asset) {
     context->stale.last = asset;
 }
 
+static void ask_mounts(pc_context *context, pci_asset *asset) {
+    if (asset && asset->load)
+        asset->asks_mounts = true;
+    mark_stale(context, asset);
+}
+
 void pc_reload(pc_context *context, pc_asset id) {
     pci_asset *named = id ? pci_find_asset(context, id) : NULL;
     // With a seal that no file has, it counts as changed.
     if (named && named->load && named->load->is_dropped)
         named->disk_seal = named->load->seal = 1;
-    mark_stale(context, named);
+    ask_mounts(context, named);
     for (uint32_t i = 0; !id && i < context->bucket_count; i++)
         for (pci_asset *asset = context->buckets[i]; asset; asset = asset->next_in_bucket)
-            mark_stale(context, asset);
+            ask_mounts(context, asset);
 }
 
 // Zero if the bytes do not say. Opening them checks the rest.
@@ -150,8 +156,10 @@ static bool reload_whole(pc_context *context, pci_asset *asset) {
     return has_changed;
 }
 
+// A delta is for the version that is loaded, whatever the file has become.
 static void reload(pc_context *context, pci_asset *asset) {
-    bool is_new = reload_whole(context, asset);
+    bool is_new = (asset->incoming || asset->asks_mounts) && reload_whole(context, asset);
+    asset->asks_mounts = false;
     if (is_new) {
         pci_add_event(context, PC_EVENT_CHANGED, PC_OK, asset->id, 0);
         patch_instances(context, asset);

@@ -1,0 +1,55 @@
+// What the files of the games' library share.
+#pragma once
+
+#include <precast/live.h>
+
+#include "live/client/dial.h"
+
+// What the watcher has been told that a context has loaded.
+typedef struct pcl_holdings {
+    const pc_context *context;
+    uint64_t load_count; // The context's, at that time.
+    uint64_t mark;       // Those assets bear it. Zero if they have to be told again.
+    pc_asset *ids;
+    size_t count;
+    size_t room;
+} pcl_holdings;
+
+typedef struct pcl_text {
+    struct pcl_text *next;
+    char text[];
+} pcl_text;
+
+typedef struct pcl_types {
+    pc_live_types view;
+    struct pcl_types *earlier;
+    struct pcl_block *blocks;
+    const char *bytes; // As they came.
+    size_t size;
+} pcl_types;
+
+struct pc_live {
+    pcl_dialler dialler;
+    pcl_dialler fetcher; // Reads have a connection of their own, since they come while the context is busy.
+    pcl_message fetched; // Its verb is null if there is none.
+    pcl_text *texts;     // The dialler's.
+    pcl_text *wanted;
+    pcl_holdings holdings;
+    pcl_types *types;
+    bool wants_types;
+    bool is_building;
+    bool has_more;
+    size_t open_questions;
+    char *report;
+    uint64_t report_hash;
+    char refusal[PCL_TROUBLE_ROOM * 4];
+    pc_live_state state;
+    uint64_t told; // Stands for the state that the last poll gave.
+};
+
+// holdings.c
+void pcl_announce(pcl_holdings *holdings, pcl_line *line, pc_context *context);
+
+// types.c. False if the bytes are damaged, or memory runs out.
+bool pcl_types_add(pcl_types **newest, const char *bytes, size_t size);
+void pcl_types_free(pcl_types *newest);
