@@ -94,6 +94,21 @@ def test_a_number_travels_as_a_delta_whatever_the_levels_size(project, edit):
     assert sent[0] == sent[1] < 300
 
 
+def test_spawners_and_later_spawns_follow_a_delta(project, edit):
+    session = edit(project)
+    session.do("open", project.prefab("level", entities={
+        "a": {}, "b": {"parent": "a", "components": {"Health": {}, "Transform.position.x": 1}},
+        "c": {"components": {"Health": {}}}}))
+    session.do("mark", "Health")
+    session.do("play")
+    session.set("a", "Transform.position.x", 4)
+    assert session.state["sent"] < 300
+    followed = session.do("game")
+    assert [followed[address].get("marker") for address in "abc"] == [None, 5, 0]
+    session.do("play")
+    assert session.do("game") == followed
+
+
 def test_a_delta_is_in_the_platforms_space(street, edit):
     street.settings(platforms={"other": {"space": CENTIMETRES}})
     session = edit(street, LEVEL, platform="other")

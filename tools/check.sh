@@ -17,7 +17,7 @@ check_format() {
 # An example's game needs the header that cooking writes.
 tidy_example() {
     "$build/bin/precast" -C "examples/$1" types --header -o "$(realpath "$build")/$1/precast_types.h" &&
-        clang-tidy --quiet "examples/$1"/*.c -- -std=c11 -Iinclude "-I$build/$1" 2>/dev/null
+        clang-tidy --quiet "examples/$1"/*.c -- -std=c11 -Iinclude "-I$build/$1" ${2:+"$2"} 2>/dev/null
 }
 
 # Takes a project, then its game's sources. The analyzer is left out, since it spends minutes inside EnTT.
@@ -46,6 +46,7 @@ check_tidy() {
     tidy_example town && tidy_example live &&
         { [ ! -d "$build/conda/include/entt" ] || [ ! -d /usr/include/glm ] || tidy_entt; } &&
         { [ ! -d /usr/include/ode ] || tidy_example physics; } &&
+        { [ ! -d /usr/include/SDL2 ] || tidy_example scatter -isystem/usr/include/SDL2; } &&
         sources '*.c' '*.cpp' ':!examples' ':!tests/hosts' ':!bench/spawn' | xargs -n 1 -P "$(nproc)" \
             clang-tidy --quiet -p "$build" --extra-arg=-Wno-ignored-optimization-argument 2>/dev/null
 }

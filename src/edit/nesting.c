@@ -96,15 +96,19 @@ static bool make_prefab(Editor *editor, Arena *arena, Str name) {
     Str level = str_copy(arena, transaction.document.name);
     Str text = transaction_extract(&transaction, name, &outward);
     Str rest = syntax_text(transaction.draft);
-    return text.data && editor_write_source(editor, file, text, (Str){0}) &&
-           editor_put_text(editor, "Make prefab", level, rest) && restore_outward(editor, arena, &outward);
+    if (!text.data || !editor_write_source(editor, file, text, (Str){0}))
+        return false;
+    // Taking the new file in takes in any other change too, which `rest` would undo.
+    if (!str_equal(draft_text(drafts_find(&editor->drafts, level), arena), transaction.document.bytes))
+        return editor_refuse(editor, "%.*s has just changed, so it has no instance of the new prefab", STR_ARG(level));
+    return editor_put_text(editor, "Make prefab", level, rest) && restore_outward(editor, arena, &outward);
 }
 
 bool editor_make_prefab(Editor *editor, Str name) {
     Arena arena = {0};
     name = str_copy(&arena, name);
-    // Taking the new file in must not bring other changes along, which the transaction would not know of.
-    bool is_done = editor_expect_stage(editor) && editor_refresh(editor, PC_CONFLICT_FAILS);
+    bool is_done = editor_expect_stage(editor) && editor_refresh(editor, PC_CONFLICT_FAILS) &&
+                   editor_open_file(editor, editor->stage->document.name);
     if (is_done) {
         editor_end_step(editor);
         is_done = make_prefab(editor, &arena, name);

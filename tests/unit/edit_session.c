@@ -15,6 +15,8 @@ typedef struct Session {
     pc_context *context;
     pc_world *world;
     pc_instance instance;
+    pc_spawner marker;
+    uint32_t transform_type;
     size_t sent_bytes;
     Arena *arena;
     JsonWriter *out;
@@ -26,6 +28,32 @@ static void send_to_game(void *user, Str bytes) {
     session->sent_bytes += bytes.size;
     if (pc_reload_bytes(session->context, bytes.data, bytes.size) != PC_OK)
         abort();
+}
+
+// A marker holds where in X its entity was when it was made.
+static bool make_markers(void *user, const pc_host *host, const pc_entity *entities, const void *definitions,
+                         void *markers, uint32_t count) {
+    (void)definitions;
+    for (uint32_t i = 0; i < count; i++) {
+        float matrix[16];
+        pc_matrix(((Session *)user)->context, host, entities[i], matrix);
+        ((float *)markers)[i] = matrix[3];
+    }
+    return true;
+}
+
+static bool mark_type(Session *session, Str name) {
+    const TypeSet *types = session->editor->workspace->types;
+    session->transform_type = types_find(types, STR("Transform"))->index;
+    session->marker = (pc_spawner){types_find(types, name)->index,
+                                   .component_size = sizeof(float),
+                                   make_markers,
+                                   .inputs = &session->transform_type,
+                                   1,
+                                   session};
+    pc_world_host(session->world)->spawners = &session->marker;
+    pc_world_host(session->world)->spawner_count = 1;
+    return pc_world_add_type(session->world, sizeof(float), &session->marker.component);
 }
 
 static bool start_game(Session *session) {
@@ -67,6 +95,10 @@ static bool write_game(Session *session) {
                 value_write(json_write_key(session->out, types->table.items[i]->name), types->table.items[i], &value,
                             &session->names);
         }
+        const float *marker =
+            session->marker.make ? pc_world_get(session->world, entities[row], session->marker.component) : NULL;
+        if (marker)
+            json_write_float(json_member(session->out, "marker"), *marker);
         json_end_object(session->out);
     }
     json_end_object(session->out);
@@ -173,6 +205,7 @@ static bool run_command(Session *session, Str name) {
     if (str_is(name, #word)) \
     return __VA_ARGS__
     COMMAND(open, editor_open(editor, first));
+    COMMAND(mark, mark_type(session, first));
     COMMAND(play, start_game(session));
     COMMAND(game, write_game(session));
     COMMAND(select, select_all(session));

@@ -124,7 +124,7 @@ Str transaction_extract(Transaction *transaction, Str name, OutwardReferences *o
         return (Str){0};
     }
     Unit *top = &units.list.items[0];
-    Outside outside = {{address_outside}, &units, top->key, false};
+    Outside outside = {{address_outside}, &units, str_copy(transaction->arena, top->key), false};
     Str instance = instance_text(transaction, top->entity, name, top->text);
     Addresses addresses = addresses_find(transaction, units.is_inside);
     top->key = (Str){0};

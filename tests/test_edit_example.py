@@ -1,0 +1,51 @@
+"""examples/scatter: a game that links the installed editing library, and has a tool of its own."""
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from support import program
+from support.display import display, needs_display
+from support.project import Project
+
+pytestmark = pytest.mark.packaging
+EXAMPLE = program.ROOT / "examples/scatter"
+
+
+def test_the_library_shows_only_what_its_header_has():
+    symbols = program.output_of("nm", "-D", "--defined-only", "--format=just-symbols", program.built("lib/libprecast_edit.so"))
+    header = (program.ROOT / "include/precast/edit.h").read_text()
+    assert "pc_editor_gizmo" in symbols and all(f"{symbol}(" in header for symbol in symbols.split())
+    assert not any(name in program.output_of("ldd", program.built("lib/libprecast_edit.so")) for name in ("SDL", "GL"))
+    assert len((EXAMPLE / "scatter.c").read_text().splitlines()) < 100
+
+
+@needs_display
+def test_a_games_own_tool_gets_undo_and_the_gizmos_work(tmp_path):
+    program.output_of("cmake", "--install", program.built(), "--prefix", tmp_path / "sdk")
+    project = Project(shutil.copytree(EXAMPLE, tmp_path / "game", ignore=shutil.ignore_patterns("cooked", ".precast")))
+    program.output_of("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={tmp_path}/sdk", cwd=project.root)
+    program.output_of("cmake", "--build", "build", cwd=project.root)
+    level = project.root / "assets/meadow.prefab.json"
+    original = level.read_text()
+    with display(800, 600) as screen, subprocess.Popen(
+            [project.root / "build/scatter"], stdout=subprocess.PIPE, text=True,
+            env=program.environment(**screen.variables, SDL_RENDER_DRIVER="software")) as game:
+        def saved_after(actions):
+            screen.xdotool(*actions.split(), "key", "s")
+            assert game.stdout.readline() == "Saved.\n"
+            return level.read_text()
+
+        try:
+            screen.xdotool("search", "--sync", "--onlyvisible", "--name", "scatter", "windowfocus", "--sync")
+            stroke = " ".join(f"mousemove {x} 270" for x in range(300, 620, 40))
+            planted = json.loads(saved_after(f"key 4 mousemove 280 270 mousedown 1 {stroke} mouseup 1"))["entities"]
+            heights = [each["components"]["Transform"]["position"][1] for each in planted.values() if "prefab" in each]
+            assert len(heights) > 8 and min(heights) == 0 and 1 < max(heights) <= 1.5
+            assert saved_after("key z") == original
+            moved = saved_after("key 1 mousemove 207 280 click 1 mousemove 270 281 mousedown 1 mousemove 320 300 mouseup 1")
+            assert json.loads(moved)["entities"]["crate"]["components"]["Transform.position"] == [
+                pytest.approx(-3, abs=0.2), 0.5, 0]
+        finally:
+            game.terminate()
