@@ -11,8 +11,11 @@ if(NOT SDL2_FOUND OR NOT TARGET OpenGL::OpenGL OR NOT TARGET OpenGL::EGL OR NOT 
 endif()
 
 file(GLOB view_sources CONFIGURE_DEPENDS apps/view/*.c)
-add_library(precast_view STATIC ${view_sources})
-target_include_directories(precast_view PUBLIC apps)
+file(GLOB view_shaders CONFIGURE_DEPENDS apps/view/shaders/*.glsl)
+# The example shows how a Collider becomes a geom, and play does it no other way.
+add_library(precast_view STATIC ${view_sources} examples/physics/pose.c examples/physics/shapes.c examples/physics/solids.c)
+precast_embed(precast_view ${view_shaders})
+target_include_directories(precast_view PUBLIC apps PRIVATE examples)
 target_include_directories(precast_view SYSTEM PRIVATE "${PRECAST_ode_INCLUDE}" "${PRECAST_cglm_INCLUDE}")
 target_link_libraries(precast_view PUBLIC precast_runtime OpenGL::OpenGL m PRIVATE "${PRECAST_ode_LIBRARY}")
 precast_set_flags(precast_view)

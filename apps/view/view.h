@@ -67,9 +67,12 @@ pc_events view_poll(View *view);
 // Around these entities and all below them, or around the whole if there are none. False if none of them is there.
 bool view_bounds(View *view, const uint64_t *entities, uint32_t count, Bounds *bounds);
 
+// A camera that shows all of what is open. `aspect` is the picture's width over its height.
+Camera view_whole(View *view, float aspect);
+
 // ---- Play
 
-// Starts physics and animators, or ends them and spawns the level anew.
+// Starts physics and animators, or ends them and puts the level back as its file has it.
 void view_set_playing(View *view, bool is_playing);
 
 // Lets time pass while it plays. False if all is at rest, and there is nothing new to draw.

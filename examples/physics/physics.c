@@ -1,7 +1,5 @@
 #include "spawners.h"
 
-enum { MOST_CONTACTS = 8 };
-
 bool start_physics(Physics *physics, pc_context *context, pc_world *entities) {
     dInitODE();
     // A simple space tries every pair, which suits a few bodies.
@@ -25,18 +23,8 @@ void stop_physics(Physics *physics) {
 
 static void touch(void *user, dGeomID one, dGeomID other) {
     const Physics *physics = user;
-    dContactGeom points[MOST_CONTACTS];
-    if (dBodyIsKinematic(dGeomGetBody(one)) && dBodyIsKinematic(dGeomGetBody(other)))
-        return;
-    int count = dCollide(one, other, MOST_CONTACTS, points, sizeof *points);
-    // ODE 0.16.2 can miss two boxes with parallel edges, such as the plank and the floor, but only in one order.
-    if (count == 0)
-        count = dCollide(other, one, MOST_CONTACTS, points, sizeof *points);
-    for (int i = 0; i < count; i++) {
-        dContact contact = {.surface = {.mode = dContactApprox1, .mu = 1}, .geom = points[i]};
-        dJointAttach(dJointCreateContact(physics->world, physics->contacts, &contact), dGeomGetBody(points[i].g1),
-                     dGeomGetBody(points[i].g2));
-    }
+    if (!dBodyIsKinematic(dGeomGetBody(one)) || !dBodyIsKinematic(dGeomGetBody(other)))
+        add_contacts(physics->world, physics->contacts, one, other);
 }
 
 static void apply_forces(const Physics *physics) {

@@ -1,9 +1,10 @@
 // ODE for the built-in world: two spawners, and a step.
 #pragma once
 
-#include "pose.h"
+#include "precast_types.h"
+#include "solids.h"
 
-enum { STEPS_PER_SECOND = 120 };
+#include <precast/world.h>
 
 typedef struct Physics {
     pc_context *context;

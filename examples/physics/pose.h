@@ -1,9 +1,7 @@
 // Between an entity's Transform, which is local and scaled, and an ODE body, which is neither.
 #pragma once
 
-#include "precast_types.h"
-
-#include <precast/world.h>
+#include <precast/components.h>
 
 #include <ode/ode.h>
 

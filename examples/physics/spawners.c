@@ -1,91 +1,24 @@
 #include "spawners.h"
 
-#include <math.h>
 #include <stdio.h>
-
-// A hull or a mesh weighs as its box would.
-static dGeomID add_cooked(dSpaceID space, const pc_shape_view *shape, const Pose *pose, dMass *mass, Body *body) {
-    dReal scale[] = {pose->scale[0], pose->scale[1], pose->is_mirrored ? -pose->scale[2] : pose->scale[2]};
-    dReal sides[3];
-    for (int i = 0; i < 3; i++)
-        sides[i] = fmax((shape->max[i] - shape->min[i]) * pose->scale[i], 0.01);
-    dMassSetBox(mass, 1, sides[0], sides[1], sides[2]);
-    return create_shape(space, shape, scale, &body->shape);
-}
-
-// ODE's capsules lie along Z.
-static dGeomID add_capsule(dSpaceID space, const Pose *pose, dMass *mass, const Body *body) {
-    const pc_collider *collider = &body->collider;
-    dVector3 axis;
-    dMatrix3 turn;
-    dReal across = 0;
-    for (int i = 0; i < 3; i++) {
-        axis[i] = collider->axis[i] * pose->scale[i] * (i == 2 && pose->is_mirrored ? -1 : 1);
-        across = fmax(across, fabsf(collider->axis[i]) < 1 ? pose->scale[i] : 0);
-    }
-    dReal radius = collider->radius * across;
-    dReal length = fmax(collider->height * dCalcVectorLength3(axis) - 2 * radius, 0);
-    if (!(radius > 0) || !dSafeNormalize3(axis))
-        return NULL;
-    dGeomID geom = dCreateCapsule(space, radius, length);
-    dRFromZAxis(turn, axis[0], axis[1], axis[2]);
-    dMassSetCapsule(mass, 1, 3, radius, length);
-    dMassRotate(mass, turn);
-    dGeomSetBody(geom, body->body);
-    dGeomSetOffsetRotation(geom, turn);
-    return geom;
-}
-
-// Null if the shape has no volume, or is a hull or mesh that names none.
-static dGeomID add_geom(dSpaceID space, const pc_shape_view *shape, const Pose *pose, dMass *mass, Body *body) {
-    const pc_collider *collider = &body->collider;
-    const dReal *scale = pose->scale;
-    dReal x = collider->size[0] * scale[0], y = collider->size[1] * scale[1], z = collider->size[2] * scale[2];
-    dReal radius = collider->radius * fmax(fmax(scale[0], scale[1]), scale[2]);
-    if (collider->shape == PC_SHAPE_BOX && x * y * z > 0) {
-        dMassSetBox(mass, 1, x, y, z);
-        return dCreateBox(space, x, y, z);
-    }
-    if (collider->shape == PC_SHAPE_SPHERE && radius > 0) {
-        dMassSetSphere(mass, 1, radius);
-        return dCreateSphere(space, radius);
-    }
-    if (collider->shape == PC_SHAPE_CAPSULE)
-        return add_capsule(space, pose, mass, body);
-    return shape ? add_cooked(space, shape, pose, mass, body) : NULL;
-}
-
-// ODE wants the part of its speed that a body loses in each step.
-static dReal loss_per_step(double rate) {
-    return 1 - exp(-rate / STEPS_PER_SECOND);
-}
 
 static bool make_body(Physics *physics, const pc_host *host, pc_entity entity, const pc_collider *collider,
                       Body *made) {
     pc_rigid_body rigid = {.motion = PC_MOTION_STATIC};
     float matrix[16];
     Pose pose;
+    Solid solid;
     host->read(host->user, PC_TYPE_RigidBody, entity, &rigid);
     pc_matrix(physics->context, host, entity, matrix);
-    const pc_shape_view *shape =
-        collider->shape >= PC_SHAPE_HULL ? pc_get_shape(physics->context, collider->mesh) : NULL;
-    float center[3];
-    for (int i = 0; i < 3; i++)
-        center[i] = collider->center[i] + (shape ? shape_middle(shape, i) : 0);
-    if (!pose_of(matrix, center, &pose))
+    if (!make_solid(physics->context, physics->space, collider, matrix, &pose, &solid))
         return false;
     bool falls = rigid.motion == PC_MOTION_DYNAMIC && rigid.mass > 0;
-    dMass mass;
-    *made = (Body){.body = dBodyCreate(physics->world), .collider = *collider};
-    made->geom = add_geom(physics->space, shape, &pose, &mass, made);
-    if (!made->geom) {
-        dBodyDestroy(made->body);
-        free_shape(&made->shape);
-        return false;
-    }
+    dMass mass = solid.mass;
+    *made = (Body){dBodyCreate(physics->world), solid.geom, .collider = *collider, .shape = solid.shape};
     dMassAdjust(&mass, falls ? rigid.mass : 1);
     dBodySetMass(made->body, &mass);
     dGeomSetBody(made->geom, made->body);
+    dGeomSetOffsetRotation(made->geom, solid.turn);
     if (collider->trigger)
         dGeomDisable(made->geom);
     dCopyVector3(made->origin, pose.origin);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "physics.h"
-#include "shapes.h"
 
 // From a Collider, with the entity's RigidBody and its place. One that does not fall is a kinematic body.
 typedef struct Body {
@@ -17,7 +16,5 @@ typedef struct Body {
 typedef struct Force {
     dReal newtons;
 } Force;
-
-#define GRAVITY 9.81
 
 bool add_spawners(Physics *physics);

@@ -1,0 +1,138 @@
+#include "view/body.h"
+
+// ODE ends the program over a mass or a rotation that it cannot work with.
+static const float LEAST_SIDE = 1e-4F, GREATEST_SIDE = 1e6F;
+
+static bool fits_ode(const Node *node) {
+    Bounds box = bounds_moved(&node->collider_box, &node->world);
+    float volume = 1;
+    for (int i = 0; i < 3; i++)
+        volume *= glms_vec3_norm(m4_column(&node->world, i));
+    return bounds_are_sound(&box) && glms_vec3_max(bounds_reach(&box)) < GREATEST_SIDE &&
+           glms_vec3_max(bounds_reach(&box)) > LEAST_SIDE &&
+           fabsf(glms_mat3_det(glms_mat4_pick3(node->world))) > volume * 1e-3F;
+}
+
+static void place_geom(dGeomID geom, const Solid *solid, const Pose *pose) {
+    dMatrix3 rotation = {0};
+    dMultiply0_333(rotation, pose->rotation, solid->turn);
+    dGeomSetPosition(geom, pose->center[0], pose->center[1], pose->center[2]);
+    dGeomSetRotation(geom, rotation);
+}
+
+// Triggers stop nothing. The masses add up about `origin`, in the world's axes.
+static void add_parts(Body *body, const Stage *stage, const Node *node, vec3s origin, dMass *sum) {
+    mat4s rows = glms_mat4_transpose(node->world);
+    pc_collider collider;
+    for (size_t i = 0; stage_collider(stage, node, i, &collider); i++) {
+        BodyPart part = {.body = body, .entity = node->entity};
+        Pose pose;
+        if (collider.trigger || !make_solid(stage->context, NULL, &collider, (const float *)&rows, &pose, &part.solid))
+            continue;
+        place_geom(part.solid.geom, &part.solid, &pose);
+        LIST_PUSH(&body->parts, part);
+        if (!sum)
+            continue;
+        dMass mass = part.solid.mass;
+        dMassRotate(&mass, pose.rotation);
+        dMassTranslate(&mass, pose.center[0] - origin.x, pose.center[1] - origin.y, pose.center[2] - origin.z);
+        dMassAdd(sum, &mass);
+    }
+}
+
+static void attach(const Body *body, dGeomID geom) {
+    dVector3 position;
+    dMatrix3 rotation;
+    dGeomCopyPosition(geom, position);
+    dGeomCopyRotation(geom, rotation);
+    dGeomSetBody(geom, body->moving);
+    dGeomSetOffsetWorldPosition(geom, position[0], position[1], position[2]);
+    dGeomSetOffsetWorldRotation(geom, rotation);
+}
+
+// It starts with the world's axes, at its centre of mass.
+static void set_moving(Body *body, dWorldID world, const Node *node, const pc_rigid_body *rigid, dMass *mass) {
+    if (!body->parts.count)
+        dMassSetSphere(mass, 1, 0.5);
+    vec3s center =
+        glms_vec3_add(m4_column(&node->world, 3), V3((float)mass->c[0], (float)mass->c[1], (float)mass->c[2]));
+    dMassTranslate(mass, -mass->c[0], -mass->c[1], -mass->c[2]);
+    dMassAdjust(mass, rigid->mass);
+    body->moving = dBodyCreate(world);
+    body->offset = glms_mat4_mul(glms_translate_make(glms_vec3_negate(center)), node->world);
+    dBodySetMass(body->moving, mass);
+    dBodySetPosition(body->moving, center.x, center.y, center.z);
+    dBodySetGravityMode(body->moving, rigid->gravity);
+    dBodySetDamping(body->moving, loss_per_step(rigid->linear_damping), loss_per_step(rigid->angular_damping));
+    for (size_t i = 0; i < body->parts.count; i++)
+        attach(body, body->parts.items[i].solid.geom);
+}
+
+Body *body_create(const Stage *stage, dWorldID world, const Node *node) {
+    pc_rigid_body rigid = {.motion = PC_MOTION_STATIC};
+    if (!node->is_shown || (node->body && node->body != node->entity))
+        return NULL;
+    builtins_component(stage->builtins, stage->world, node->entity, BUILTIN_RIGID_BODY, &rigid);
+    Bounds origin = bounds_of_ball(m4_column(&node->world, 3), 0);
+    bool falls = rigid.motion == PC_MOTION_DYNAMIC && rigid.mass > 0 && bounds_are_sound(&origin);
+    Body *body = NEW(Body, 1);
+    dMass mass;
+    dMassSetZero(&mass);
+    body->entity = node->entity;
+    for (const Node *part = node; part; part = node->body ? stage_next(stage, part, node) : NULL)
+        if (part->is_shown && part->body == node->body && fits_ode(part))
+            add_parts(body, stage, part, m4_column(&node->world, 3), falls ? &mass : NULL);
+    if (falls)
+        set_moving(body, world, node, &rigid, &mass);
+    if (falls || body->parts.count)
+        return body;
+    free(body);
+    return NULL;
+}
+
+void body_destroy(Body *body, BoxTree *tree) {
+    for (size_t i = 0; i < body->parts.count; i++) {
+        BodyPart *part = &body->parts.items[i];
+        if (tree)
+            box_tree_set(tree, &part->leaf, NO_BOUNDS, part);
+        dGeomDestroy(part->solid.geom);
+        free_shape(&part->solid.shape);
+    }
+    if (body->moving)
+        dBodyDestroy(body->moving);
+    free(body->parts.items);
+    free(body);
+}
+
+void body_follow_nodes(Body *body, const Stage *stage) {
+    for (size_t i = 0; i < body->parts.count; i++) {
+        const Solid *solid = &body->parts.items[i].solid;
+        const Node *node = stage_node(stage, body->parts.items[i].entity);
+        mat4s rows = glms_mat4_transpose(node->world);
+        Pose pose;
+        if (fits_ode(node) && pose_of((const float *)&rows, solid->center, &pose))
+            place_geom(solid->geom, solid, &pose);
+    }
+}
+
+void body_update_tree(Body *body, BoxTree *tree) {
+    for (size_t i = 0; i < body->parts.count; i++) {
+        BodyPart *part = &body->parts.items[i];
+        dReal sides[6];
+        Bounds box;
+        dGeomGetAABB(part->solid.geom, sides);
+        for (size_t axis = 0; axis < 3; axis++) {
+            box.min[axis] = (float)sides[axis * 2];
+            box.max[axis] = (float)sides[axis * 2 + 1];
+        }
+        box_tree_set(tree, &part->leaf, box, part);
+    }
+}
+
+mat4s body_world(const Body *body) {
+    const dReal *position = dBodyGetPosition(body->moving), *rotation = dBodyGetRotation(body->moving);
+    mat4s place = glms_mat4_identity();
+    for (int i = 0; i < 12; i++)
+        place.raw[i % 4][i / 4] = (float)(i % 4 < 3 ? rotation[i] : position[i / 4]);
+    return glms_mat4_mul(place, body->offset);
+}

@@ -1,0 +1,22 @@
+// The framebuffers of a picture. It starts as zeros.
+#pragma once
+
+#include "view/gl.h"
+
+typedef struct Canvas {
+    int width;
+    int height;
+    GLuint sampled; // What is drawn into, with several samples for a pixel.
+    GLuint storage[2];
+    GLuint finished;
+    GLuint picture;
+    GLuint masking;
+    GLuint mask;
+} Canvas;
+
+void canvas_resize(Canvas *canvas, int width, int height);
+void canvas_finish(const Canvas *canvas);
+void canvas_free(Canvas *canvas);
+
+// Makes a texture, and a framebuffer that has it as its colour or its depth. Both are left bound.
+void canvas_make_layer(GLenum format, int width, int height, GLuint *texture, GLuint *framebuffer);
