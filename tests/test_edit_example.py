@@ -14,10 +14,11 @@ EXAMPLE = program.ROOT / "examples/scatter"
 
 
 def test_the_library_shows_only_what_its_header_has():
-    symbols = program.output_of("nm", "-D", "--defined-only", "--format=just-symbols", program.built("lib/libprecast_edit.so"))
+    library = program.built("lib/libprecast_edit.so")
+    symbols = program.output_of("nm", "-D", "--defined-only", "--format=just-symbols", library)
     header = (program.ROOT / "include/precast/edit.h").read_text()
     assert "pc_editor_gizmo" in symbols and all(f"{symbol}(" in header for symbol in symbols.split())
-    assert not any(name in program.output_of("ldd", program.built("lib/libprecast_edit.so")) for name in ("SDL", "GL"))
+    assert not any(name in program.output_of("ldd", library) for name in ("SDL", "GL"))
     assert len((EXAMPLE / "scatter.c").read_text().splitlines()) < 100
 
 
@@ -44,7 +45,8 @@ def test_a_games_own_tool_gets_undo_and_the_gizmos_work(tmp_path):
             heights = [each["components"]["Transform"]["position"][1] for each in planted.values() if "prefab" in each]
             assert len(heights) > 8 and min(heights) == 0 and 1 < max(heights) <= 1.5
             assert saved_after("key z") == original
-            moved = saved_after("key 1 mousemove 207 280 click 1 mousemove 270 281 mousedown 1 mousemove 320 300 mouseup 1")
+            moved = saved_after("key 1 mousemove 207 280 click 1 "
+                                "mousemove 270 281 mousedown 1 mousemove 320 300 mouseup 1")
             assert json.loads(moved)["entities"]["crate"]["components"]["Transform.position"] == [
                 pytest.approx(-3, abs=0.2), 0.5, 0]
         finally:

@@ -141,7 +141,8 @@ def test_a_generated_prefab_opens_but_refuses_edits(street, edit):
     assert street.component("cars/mine.prefab.json", "carBody", "Health")["max"] == 1
 
 
-@pytest.mark.parametrize("name, words", [(LEVEL, "already"), ("a.json", ".prefab.json"), ("../a.prefab.json", "folder")])
+@pytest.mark.parametrize("name, words", [
+    (LEVEL, "already"), ("a.json", ".prefab.json"), ("../a.prefab.json", "folder")])
 def test_a_new_file_needs_a_free_name(street, edit, name, words):
     edit(street, LEVEL).refuses(words, "make_file", name, "")
     assert text_of(street) == TEXT

@@ -6,6 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// precast_cook defines both.
+#ifndef PRECAST_COOKED_DIR
+#define PRECAST_COOKED_DIR "cooked/v1/host"
+#define PRECAST_COOK_OPTIONS NULL
+#endif
+
 #define LEVEL "meadow.prefab.json"
 
 typedef struct Game {

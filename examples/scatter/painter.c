@@ -37,6 +37,9 @@ static void add_face(Painter *painter, float points[3][3], const float color[4])
         face.depth = fmaxf(face.depth, project(painter->view, points[i], &face.corners[i].position));
         face.corners[i].color = color_of(color, 0.35F + 0.5F * fmaxf(sun, 0));
     }
+    // The camera is above the ground, so that hides what is below it and nothing else.
+    float top = fmaxf(points[0][1], fmaxf(points[1][1], points[2][1]));
+    face.depth += top < -0.01F ? 2e3F : top < 0.01F ? 1e3F : 0;
     if (painter->face_count == painter->face_room) {
         painter->face_room = 2 * painter->face_room + 1024;
         Face *grown = realloc(painter->faces, painter->face_room * sizeof face);
