@@ -111,7 +111,8 @@ void editor_adopt_stage(Editor *editor, Stage *stage) {
         buffer_add(&file->cooked, stage_cooked(stage));
     }
     stage_close(former);
-    cook_needs(editor, stage);
+    if (!editor->leaves_cooking)
+        cook_needs(editor, stage);
     if (editor->outlet.cooked)
         editor->outlet.cooked(editor->outlet.user, stage_cooked(stage));
 }

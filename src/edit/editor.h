@@ -55,6 +55,7 @@ struct pc_editor {
     bool is_behind;         // The disk has changes that cannot be taken in, so this is the last good state.
     bool has_conflict;      // Set by a refresh or a save that needs a choice; `said` has the places.
     bool holds_step;        // Set it to keep pc_editor_end from ending the step, as while a slider is dragged.
+    bool leaves_cooking;    // Set it if another sees to what the drafts need, so that no call waits for a build.
     Selection selection;
     History history;
     struct Sites *sites;

@@ -14,6 +14,7 @@ typedef struct Cycle {
     Diags *diags;
     BuildCounts counts;
     Str output_folder; // Empty if the project could not be opened.
+    bool has_roots;
     double seconds;
     bool is_news; // It answers a save, or did something, or ends otherwise than the one before.
 } Cycle;

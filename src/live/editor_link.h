@@ -26,7 +26,7 @@ typedef struct LinkNews {
 } LinkNews;
 
 // Call it when the handle has input, and after each frame that edits, undoes or saves. It sends the editor's drafts,
-// and drops those that are saved or clean again. `editor` may be null.
+// drops those that are saved or clean again, and wants what is open. `editor` may be null.
 LinkNews editor_link_poll(EditorLink *link, Editor *editor);
 
 // Call it from EditorOutlet.drafted. It only notes what the next poll has to send.

@@ -3,6 +3,7 @@
 #include "live/lookout.h"
 #include "live/post.h"
 #include "live/question.h"
+#include "live/server/server.h"
 #include "os/stop.h"
 
 #include <math.h>
@@ -15,9 +16,12 @@ typedef struct Watcher {
     Str root;
     Str start_folder;
     FileHandle stop;
+    FileHandle parent;
     Graph graph;
     Lookout lookout;
     Post post;
+    Server *server; // Null until it has the post, and if it cannot listen.
+    bool has_tried_server;
     Digest outcome; // Of the last cycle.
     bool has_warned;
     bool is_done;
@@ -38,7 +42,7 @@ typedef struct Guest {
 } Guest;
 
 static bool is_stopping(Watcher *watcher) {
-    return watcher->is_done |= os_wait_for_input(&watcher->stop, 1, 0);
+    return watcher->is_done |= os_wait_for_input((FileHandle[]){watcher->stop, watcher->parent}, 2, 0);
 }
 
 static void give_up(Watcher *watcher, const char *why, const char *fix) {
@@ -65,6 +69,23 @@ static void check_post(Watcher *watcher) {
     lookout_forget(&watcher->lookout);
     graph_free(&watcher->graph);
     changes_raise_alarm(&watcher->lookout.changes);
+}
+
+// False if another watcher has it. Only the one that has it listens, since both may have been given the same port.
+static bool take_post(Watcher *watcher, const Project *project, Diags *remarks) {
+    bool was_held = watcher->post.lock.held;
+    if (!post_take(&watcher->post, project, remarks))
+        return false;
+    if (was_held || !watcher->post.lock.held)
+        return true;
+    if (!watcher->has_tried_server) {
+        ProjectOptions options = watcher->setup->project;
+        options.root = watcher->root;
+        watcher->server = server_start(&options, watcher->setup->address, remarks);
+        watcher->has_tried_server = true;
+    }
+    server_publish(watcher->server, project, remarks);
+    return true;
 }
 
 static void warn_of_polling(Watcher *watcher, Diags *diags) {
@@ -97,12 +118,13 @@ static void conclude(Watcher *watcher, Cycle *cycle, Diags *remarks, Guest *gues
         diag_add_copy(cycle->diags, &remarks->list.items[i]);
     cycle->is_news |= has_changed || remarks->list.count;
     count_echoes(watcher, has_changed);
+    server_end_cycle(watcher->server, cycle, &watcher->graph);
     watcher->is_done |= !watcher->setup->report(watcher->setup->user, cycle);
     if (guest && guest->is_accepted)
         question_answer(cycle->arena, &guest->channel, cycle->counts, &guest->known, &guest->all);
 }
 
-static void run_cycle(Watcher *watcher, Arena *arena, Guest *guest) {
+static void run_cycle(Watcher *watcher, Arena *arena, const PipelineOptions *options, Guest *guest) {
     Changes *changes = &watcher->lookout.changes;
     double start = os_seconds();
     Cycle cycle = {arena, diags_create(arena), .is_news = changes->has_save};
@@ -113,7 +135,7 @@ static void run_cycle(Watcher *watcher, Arena *arena, Guest *guest) {
     check_post(watcher);
     lookout_mark_settings(&watcher->lookout);
     bool is_open = project_open(arena, &watcher->setup->project, cycle.diags, &project);
-    if (is_open && !post_take(&watcher->post, &project, remarks)) {
+    if (is_open && !take_post(watcher, &project, remarks)) {
         give_up(watcher, "another watcher has it, for this platform", "use that one, or stop it first");
         return;
     }
@@ -127,9 +149,11 @@ static void run_cycle(Watcher *watcher, Arena *arena, Guest *guest) {
         watcher->echoes = 0;
     // If nothing can be built, the paths wait for the next alarm.
     changes->first_alarm = 0;
+    server_tell_changes(watcher->server, &watcher->lookout);
     if (is_open) {
         cycle.output_folder = project.output_folder;
-        if (cycle_build(&cycle, &project, watcher->setup->pipeline, &watcher->lookout, &watcher->graph))
+        cycle.has_roots = project.settings.lists_roots;
+        if (cycle_build(&cycle, &project, *options, &watcher->lookout, &watcher->graph))
             watcher->next_save = os_seconds() + SAVE_SECONDS;
     }
     cycle.seconds = os_seconds() - start;
@@ -140,9 +164,11 @@ static void run_cycle(Watcher *watcher, Arena *arena, Guest *guest) {
 
 static void catch_up_and_build(Watcher *watcher, Guest *guest) {
     Arena arena = {0};
+    PipelineOptions options = watcher->setup->pipeline;
+    options.extras = server_begin_cycle(watcher->server, &arena);
     lookout_take_events(&watcher->lookout);
     lookout_poll(&watcher->lookout);
-    run_cycle(watcher, &arena, guest);
+    run_cycle(watcher, &arena, &options, guest);
     arena_free(&arena);
 }
 
@@ -180,11 +206,14 @@ static double due_time(const Watcher *watcher) {
 
 static void step(Watcher *watcher) {
     Guest guest = {0};
-    FileHandle handles[] = {watcher->stop, watcher->lookout.folders.queue, post_listener(&watcher->post)};
+    FileHandle handles[] = {watcher->stop, watcher->parent, watcher->lookout.folders.queue,
+                            post_listener(&watcher->post), server_bell(watcher->server)};
     os_wait_for_input(handles, COUNT_OF(handles), MIN(due_time(watcher), watcher->next_poll) - os_seconds());
     if (is_stopping(watcher))
         return;
     lookout_take_events(&watcher->lookout);
+    if (server_needs_cycle(watcher->server))
+        changes_raise_alarm(&watcher->lookout.changes);
     if (os_socket_accept(post_listener(&watcher->post), &guest.channel)) {
         if (question_receive(&guest.channel, &guest.terms))
             catch_up_and_build(watcher, &guest);
@@ -200,10 +229,13 @@ void watcher_run(Arena *arena, const WatcherSetup *setup, Diags *diags) {
     Watcher watcher = {setup, diags, project_find_root(arena), os_real_path(arena, STR(".")), .stop = os_await_stop()};
     watcher.next_patrol = os_seconds() + PATROL_SECONDS;
     watcher.next_save = INFINITY;
+    watcher.parent = setup->is_attached ? CHILD_CHANNEL : NO_FILE;
     lookout_open(&watcher.lookout, watcher.root, &watcher.graph);
     catch_up_and_build(&watcher, NULL);
     while (!watcher.is_done)
         step(&watcher);
+    server_withdraw(watcher.server);
+    server_stop(watcher.server);
     save_graph(&watcher);
     post_leave(&watcher.post);
     lookout_close(&watcher.lookout);

@@ -8,6 +8,8 @@ typedef struct WatcherSetup {
     PipelineOptions pipeline;
     bool (*report)(void *user, const Cycle *cycle); // After each. False stops the watcher.
     void *user;
+    Str address;      // For the live link. Empty for a free port of the loopback.
+    bool is_attached; // It ends when its parent's channel does.
 } WatcherSetup;
 
 // Until Ctrl-C or SIGTERM, or until it cannot go on, which it reports.

@@ -39,31 +39,41 @@ void monitor_wake_all(Monitor *monitor) {
     pthread_cond_broadcast(&monitor->changed);
 }
 
-typedef struct Work {
-    void (*run)(void *user);
+struct Thread {
+    void (*work)(void *user);
     void *user;
-} Work;
+    pthread_t id;
+};
 
 static void *run_work(void *argument) {
-    const Work *work = argument;
-    work->run(work->user);
+    const Thread *thread = argument;
+    thread->work(thread->user);
     return NULL;
+}
+
+Thread *os_thread_start(Arena *arena, void (*work)(void *user), void *user) {
+    Thread *thread = arena_copy(arena, &(Thread){work, .user = user}, 1, sizeof(Thread));
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    int error = pthread_create(&thread->id, &attributes, run_work, thread);
+    pthread_attr_destroy(&attributes);
+    return error ? NULL : thread;
+}
+
+void os_thread_join(Thread *thread) {
+    pthread_join(thread->id, NULL);
 }
 
 void os_run_on_threads(size_t count, void (*work)(void *user), void *user) {
     Arena arena = {0};
-    Work shared = {work, user};
-    pthread_t *threads = ARENA_ARRAY(&arena, pthread_t, count);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    Thread **threads = ARENA_ARRAY(&arena, Thread *, count);
     size_t started = 0;
-    while (started + 1 < count && pthread_create(&threads[started], &attributes, run_work, &shared) == 0)
+    while (started + 1 < count && (threads[started] = os_thread_start(&arena, work, user)) != NULL)
         started++;
     work(user);
     while (started > 0)
-        pthread_join(threads[--started], NULL);
-    pthread_attr_destroy(&attributes);
+        os_thread_join(threads[--started]);
     arena_free(&arena);
 }
 

@@ -16,5 +16,11 @@ void monitor_wake_all(Monitor *monitor);
 // Calls `work` on so many threads, the caller's among them, and returns when all have.
 void os_run_on_threads(size_t count, void (*work)(void *user), void *user);
 
+typedef struct Thread Thread;
+
+// Null if the system has none to spare.
+Thread *os_thread_start(Arena *arena, void (*work)(void *user), void *user);
+void os_thread_join(Thread *thread);
+
 // Those that this process may use.
 size_t os_core_count(void);

@@ -147,6 +147,11 @@ void job_request(Run *run) {
     }
 }
 
+// What an editor once wanted may be gone, and that is no fault of the project's.
+void job_extra(Run *run) {
+    follow_need(job_reader(run), run->subject);
+}
+
 void job_query(Run *run) {
     Query *query = pipeline_of(run)->query;
     if (job_has_types(run))

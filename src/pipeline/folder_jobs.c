@@ -50,7 +50,7 @@ void job_project(Run *run) {
     run_depend_on_fact(run, FACT_EXTRAS, (Str){0});
     run_follow_up(run, (JobName){.kind = JOB_FOLDER});
     for (size_t i = 0; i < pipeline_of(run)->extras.count; i++)
-        run_follow_up(run, (JobName){JOB_REQUEST, pipeline_of(run)->extras.items[i]});
+        run_follow_up(run, (JobName){JOB_EXTRA, pipeline_of(run)->extras.items[i]});
     for (size_t i = 0; i < project->settings.roots.count; i++) {
         const Pattern *root = &project->settings.roots.items[i];
         run_depend_on_fact(run, FACT_ASSET_LIST, root->glob);

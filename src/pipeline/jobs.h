@@ -40,6 +40,7 @@ typedef enum JobKindId {
     JOB_TOOL,
     JOB_VALIDATE,
     JOB_REQUEST,
+    JOB_EXTRA,
     JOB_QUERY,
     JOB_KIND_COUNT
 } JobKindId;
@@ -183,5 +184,6 @@ void job_data_type(Run *run);
 void job_prefab(Run *run);
 void job_data(Run *run);
 void job_request(Run *run);
+void job_extra(Run *run);
 void job_query(Run *run);
 Str cooked_file_name(Arena *arena, Str asset_name);

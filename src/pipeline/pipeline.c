@@ -1,5 +1,4 @@
 #include "pipeline/jobs.h"
-#include "prefab/placeholders.h"
 
 #include "base/embedded.h"
 #include "base/path.h"
@@ -43,6 +42,7 @@ static const JobKind kinds[JOB_KIND_COUNT] = {
     [JOB_TOOL] = {"run", job_tool, .rank = 0},
     [JOB_VALIDATE] = {"validate", job_validate, .rank = 2},
     [JOB_REQUEST] = {"request", job_request, .rank = 7, .is_transient = true},
+    [JOB_EXTRA] = {"extra", job_extra, .rank = 7, .is_minor = true},
     [JOB_QUERY] = {"query", job_query, .rank = 7, .is_transient = true},
 };
 
@@ -115,9 +115,7 @@ Pipeline *pipeline_open(Arena *arena, const Project *project, const PipelineOpti
     pipeline->scripts = script_pool_create(arena, project->root);
     pipeline->shared_parts = shared_parts_create(arena);
     pipeline->keeps_to_roots = !options->dry && project->settings.lists_roots;
-    for (const Str *name = options->extras.items; name && name < options->extras.items + options->extras.count; name++)
-        if (str_starts_with(*name, PLACEHOLDER_FOLDER) || asset_of_subject(project, *name))
-            VEC_PUSH(arena, &pipeline->extras, *name);
+    pipeline->extras = options->extras;
     caches_open(arena, project, options, pipeline->caches);
     pipeline->is_worker = options->is_worker;
     pipeline->cluster = cluster_open(pipeline, options->cluster);

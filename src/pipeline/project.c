@@ -130,6 +130,10 @@ Str project_output_folder(Arena *arena, const ProjectOptions *options) {
     return str_format(arena, OUTPUT_FOLDER "/v%d/%.*s", PCF_VERSION, STR_ARG(platform_name(options)));
 }
 
+Str project_state_folder(Arena *arena, const ProjectOptions *options) {
+    return str_format(arena, ".precast/%.*s", STR_ARG(platform_name(options)));
+}
+
 bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Project *project) {
     Str root = options->root.size ? options->root : project_find_root(arena);
     *project = (Project){packages_open(arena, root), .root = root};
@@ -140,7 +144,7 @@ bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Pro
         return false;
     if (!keep_rules_for(&project->settings, platform, diags))
         return false;
-    project->state_folder = str_format(arena, ".precast/%.*s", STR_ARG(platform->name));
+    project->state_folder = project_state_folder(arena, options);
     project->output_folder = project_output_folder(arena, options);
     project->space = platform->space;
     project->textures = platform->textures;

@@ -33,7 +33,8 @@ typedef struct Project {
 // Looks for the settings from the current folder upwards. False if they cannot be used; other errors leave it usable.
 bool project_open(Arena *arena, const ProjectOptions *options, Diags *diags, Project *project);
 
-// From the root. It is known even if the settings cannot be read.
+// From the root. Both are known even if the settings cannot be read.
+Str project_state_folder(Arena *arena, const ProjectOptions *options);
 Str project_output_folder(Arena *arena, const ProjectOptions *options);
 
 // What a user typed, as an asset's name: it may be one already, or a path from the current folder.

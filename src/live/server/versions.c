@@ -1,0 +1,186 @@
+// Which version a feed has: its stage's, or the cooked file's.
+//
+// A stage is more lenient than a build, so it speaks for a save only if that changes nothing but numbers.
+#include "live/server/hub.h"
+
+static void close_stage(Feed *feed) {
+    stage_close(feed->stage);
+    feed->stage = NULL;
+    feed->is_in_step = false;
+}
+
+// Null if there is none.
+static const Source *draft_read_by(const Hub *hub, const Stage *stage) {
+    for (size_t i = 0; hub->draft_count && i < hub->sources.count; i++)
+        if (hub->sources.items[i]->owner && stage_reads(stage, hub->sources.items[i]->name))
+            return hub->sources.items[i];
+    return NULL;
+}
+
+// Without a file, games keep the last good version.
+static void take_file(Hub *hub, Feed *feed) {
+    uint64_t checksum = cooked_header(hub, feed->id).checksum;
+    if (!checksum)
+        return;
+    feed_checksum(feed);
+    feed->is_ahead = false;
+    feed->is_in_step = feed->stage && stage_checksum(feed->stage) == checksum;
+    feed_publish(hub, feed, checksum);
+}
+
+// A game loads a new version's needs at once, so they have to be cooked first.
+static bool asks_for_needs(Hub *hub, Feed *feed) {
+    size_t count = hub->needs.count;
+    for (size_t i = 0; i < feed->stage->needs.count; i++) {
+        Str name = feed->stage->needs.items[i];
+        if (!cooked_header(hub, hash_fnv(name)).kind && str_index(&hub->needs, name) == NOT_FOUND)
+            VEC_PUSH(&hub->needs_arena, &hub->needs, str_copy(&hub->needs_arena, name));
+    }
+    if (hub->needs.count > count)
+        hub->needs_cycle = hub_post_wants(hub);
+    return hub->needs_cycle > hub->news.cycle;
+}
+
+static void take_stage(Hub *hub, Feed *feed) {
+    feed->is_ahead = true;
+    if (feed->is_in_step)
+        return;
+    uint64_t checksum = stage_checksum(feed->stage);
+    feed->is_in_step = checksum == feed->checksum || !asks_for_needs(hub, feed);
+    if (feed->is_in_step)
+        feed_publish(hub, feed, checksum);
+}
+
+static void settle(Hub *hub, Feed *feed) {
+    bool has_unseen_save = feed->saving_cycle > hub->news.cycle;
+    if (feed->stage && (has_unseen_save || draft_read_by(hub, feed->stage)))
+        take_stage(hub, feed);
+    else if (feed->stage || !feed->is_ahead || (!has_unseen_save && !hub->draft_count))
+        take_file(hub, feed);
+}
+
+static void tell_of_faults(Hub *hub, const Diags *diags) {
+    for (size_t i = 0; i < hub->sources.count; i++) {
+        const Source *source = hub->sources.items[i];
+        bool is_at_fault = false;
+        for (size_t k = 0; source->owner && k < diags->list.count; k++)
+            is_at_fault |= str_equal(diags->list.items[k].file, source->file);
+        if (is_at_fault && pcl_unsent(&source->owner->line) <= QUEUE_LIMIT)
+            client_refuse(source->owner, "draft", source->name, diags);
+    }
+}
+
+static void open_stage(Hub *hub, Feed *feed) {
+    Arena scratch = {0};
+    Diags *diags = diags_create(&scratch);
+    feed->needs_stage = false;
+    feed->stage = hub_workspace(hub) ? stage_open(hub->workspace, feed->name, diags) : NULL;
+    feed->is_generated_data = feed->stage && !feed->stage->is_prefab && feed->stage->document.generated;
+    if (feed->is_generated_data)
+        close_stage(feed);
+    bool has_missed_save = feed->stage && !texts_track(hub, feed->stage);
+    tell_of_faults(hub, diags);
+    arena_free(&scratch);
+    if (has_missed_save) {
+        close_stage(feed);
+        feed->needs_stage = true;
+    } else {
+        settle(hub, feed);
+    }
+}
+
+// Those that a draft is waiting for come first.
+bool feeds_work(Hub *hub) {
+    Feed *next = NULL;
+    for (size_t i = 0; hub->news.cycle && hub->has_stages_to_open && i < hub->staged.count; i++)
+        if (hub->staged.items[i]->needs_stage && (!next || (hub->staged.items[i]->is_ahead && !next->is_ahead)))
+            next = hub->staged.items[i];
+    hub->has_stages_to_open &= next || !hub->news.cycle;
+    if (next)
+        open_stage(hub, next);
+    return next != NULL;
+}
+
+static void plan_stage(Hub *hub, Feed *feed) {
+    feed->needs_stage = feed->holders != 0;
+    hub->has_stages_to_open = true;
+}
+
+static void follow(Hub *hub, Feed *feed, Str name, const Pieces *pieces, bool is_save, Arena *scratch) {
+    StageChange change;
+    if (pieces && stage_revise(feed->stage, name, pieces, scratch, diags_create(scratch), &change) == REVISED) {
+        if (feed->is_in_step && change.delta.size)
+            feed_send_delta(hub, feed, change.delta);
+        if (is_save && feed->is_in_step && change.delta.size)
+            feed->saving_cycle = mail_next_cycle(hub->mail);
+        if (!is_save || feed->is_in_step)
+            take_stage(hub, feed);
+        return;
+    }
+    close_stage(feed);
+    hub->needs_renewal |= is_save;
+    if (!is_save)
+        plan_stage(hub, feed);
+}
+
+// Nothing is known of what a feed without a stage reads, so any draft may mend it.
+void feeds_follow(Hub *hub, const Source *source, const Pieces *pieces, bool is_save) {
+    Arena scratch = {0};
+    for (size_t i = 0; i < hub->staged.count; i++, arena_reset(&scratch)) {
+        Feed *feed = hub->staged.items[i];
+        if (feed->stage && stage_reads(feed->stage, source->name))
+            follow(hub, feed, source->name, pieces, is_save, &scratch);
+        else if (!feed->stage && !is_save && !feed->is_generated_data)
+            plan_stage(hub, feed);
+    }
+    arena_free(&scratch);
+}
+
+bool feeds_read(const Hub *hub, Str name) {
+    for (size_t i = 0; i < hub->staged.count; i++)
+        if (hub->staged.items[i]->stage && stage_reads(hub->staged.items[i]->stage, name))
+            return true;
+    return false;
+}
+
+void feeds_await_cycle(Hub *hub) {
+    uint64_t cycle = mail_next_cycle(hub->mail);
+    for (size_t i = 0; i < hub->staged.count; i++)
+        if (hub->staged.items[i]->is_ahead)
+            hub->staged.items[i]->saving_cycle = cycle;
+}
+
+void feeds_close_stages(Hub *hub) {
+    for (size_t i = 0; i < hub->staged.count; i++) {
+        Feed *feed = hub->staged.items[i];
+        feed_checksum(feed);
+        close_stage(feed);
+        feed->is_generated_data = false;
+        plan_stage(hub, feed);
+    }
+}
+
+void feeds_end_cycle(Hub *hub) {
+    const News *news = &hub->news;
+    bool needs_another = false;
+    for (size_t i = 0; i < (news->has_unknown_outputs ? hub->feeds.count : news->outputs.count); i++) {
+        uint32_t index =
+            news->has_unknown_outputs ? (uint32_t)i : id_map_get(&hub->feeds_by_id, news->outputs.items[i]);
+        if (index != NO_INDEX && hub->feeds.items[index]->holders && !hub->feeds.items[index]->is_ahead)
+            settle(hub, hub->feeds.items[index]);
+    }
+    for (size_t i = 0; i < hub->staged.count; i++) {
+        Feed *feed = hub->staged.items[i];
+        if (feed->is_ahead)
+            settle(hub, feed);
+        needs_another |= feed->saving_cycle > news->cycle;
+    }
+    // The save may have been read only after the cycle that saw it had begun.
+    if (needs_another) {
+        mail_ask_for_cycle(hub->mail, NULL);
+    } else if (hub->needs.count && !hub->draft_count) {
+        arena_reset(&hub->needs_arena);
+        hub->needs = (StrVec){0};
+        hub_post_wants(hub);
+    }
+}
