@@ -9,6 +9,8 @@
 #include <string.h>
 
 #define V3(x, y, z) ((vec3s){{x, y, z}})
+typedef ViewBounds Bounds;
+
 #define NO_BOUNDS ((Bounds){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
 
 static inline vec3s v3_of(const float *numbers) {

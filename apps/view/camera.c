@@ -62,7 +62,7 @@ void camera_fly(Camera *camera, float right, float up, float forward, float seco
 }
 
 // The eye backs away until every corner is inside the picture, with a margin.
-void camera_frame(Camera *camera, const Bounds *bounds, float aspect) {
+void camera_frame(Camera *camera, const ViewBounds *bounds, float aspect) {
     float matrix[16];
     float slope = tanf(camera->fov_y / 2) * 0.9F;
     float distance = 0;

@@ -4,10 +4,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct Bounds {
+typedef struct ViewBounds {
     float min[3];
     float max[3];
-} Bounds;
+} ViewBounds;
 
 typedef struct Camera {
     float pivot[3]; // What it looks at.
@@ -39,4 +39,4 @@ void camera_zoom(Camera *camera, float notches);
 void camera_fly(Camera *camera, float right, float up, float forward, float seconds);
 
 // Keeps its direction. `aspect` is the viewport's width over its height.
-void camera_frame(Camera *camera, const Bounds *bounds, float aspect);
+void camera_frame(Camera *camera, const ViewBounds *bounds, float aspect);

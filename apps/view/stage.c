@@ -5,8 +5,8 @@
 
 #include <precast/animation.h>
 
-Stage *stage_open(pc_context *context, const Builtins *builtins, const Spaces *spaces, pc_asset asset,
-                  const char **problem) {
+Stage *stage_spawn(pc_context *context, const Builtins *builtins, const Spaces *spaces, pc_asset asset,
+                   const char **problem) {
     if (pc_acquire(context, asset) != PC_OK)
         return NULL;
     Stage *stage = NEW(Stage, 1);
@@ -23,14 +23,14 @@ Stage *stage_open(pc_context *context, const Builtins *builtins, const Spaces *s
         *problem = is_open ? NULL : "only a prefab, a mesh, a material or a texture can be shown";
     }
     if (!is_open) {
-        stage_close(stage);
+        stage_despawn(stage);
         return NULL;
     }
     stage_settle(stage);
     return stage;
 }
 
-void stage_close(Stage *stage) {
+void stage_despawn(Stage *stage) {
     if (!stage)
         return;
     // Without their leaves, the nodes go without any work on the trees.

@@ -101,9 +101,9 @@ typedef struct Stage {
 } Stage;
 
 // Null if it fails. Then pc_error_message says why, unless `problem` is set.
-Stage *stage_open(pc_context *context, const Builtins *builtins, const Spaces *spaces, pc_asset asset,
-                  const char **problem);
-void stage_close(Stage *stage);
+Stage *stage_spawn(pc_context *context, const Builtins *builtins, const Spaces *spaces, pc_asset asset,
+                   const char **problem);
+void stage_despawn(Stage *stage);
 
 // After each poll.
 void stage_follow(Stage *stage, pc_events events);

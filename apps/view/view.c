@@ -61,7 +61,7 @@ void view_destroy(View *view) {
     if (!view)
         return;
     bodies_destroy(view->bodies);
-    stage_close(view->stage);
+    stage_despawn(view->stage);
     pc_context_destroy(view->context);
     canvas_free(&view->canvas);
     painter_free(&view->painter);
@@ -81,7 +81,7 @@ static Stage *open_stage(View *view, pc_asset asset) {
     const char *problem = NULL;
     if (view->is_broken)
         return NULL;
-    Stage *stage = stage_open(view->context, view->builtins, &view->spaces, asset, &problem);
+    Stage *stage = stage_spawn(view->context, view->builtins, &view->spaces, asset, &problem);
     if (!stage)
         fail(view, "", problem ? problem : pc_error_message(view->context));
     view->painter.shadowed = NULL;
@@ -94,7 +94,7 @@ bool view_open(View *view, pc_asset asset) {
         return false;
     bodies_destroy(view->bodies);
     view->bodies = NULL;
-    stage_close(view->stage);
+    stage_despawn(view->stage);
     view->stage = stage;
     return true;
 }
@@ -183,7 +183,7 @@ uint32_t view_thumbnail(View *view, pc_asset asset, int size) {
                   false);
     view->painter.counts = counts;
     view->painter.shadowed = NULL;
-    stage_close(stage);
+    stage_despawn(stage);
     GLuint picture = canvas.picture;
     canvas.picture = 0;
     canvas_free(&canvas);

@@ -65,7 +65,7 @@ bool view_open(View *view, pc_asset asset);
 pc_events view_poll(View *view);
 
 // Around these entities and all below them, or around the whole if there are none. False if none of them is there.
-bool view_bounds(View *view, const uint64_t *entities, uint32_t count, Bounds *bounds);
+bool view_bounds(View *view, const uint64_t *entities, uint32_t count, ViewBounds *bounds);
 
 // A camera that shows all of what is open. `aspect` is the picture's width over its height.
 Camera view_whole(View *view, float aspect);

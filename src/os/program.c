@@ -15,7 +15,8 @@ Str os_program_path(Arena *arena) {
     return os_real_path(arena, STR("/proc/self/exe"));
 }
 
-// The file that holds this code: the program in bin/, or the builder's library in lib/. Only a library has a name here.
+// The file that holds this code: a program in bin/ or lib/precast/, or the builder's library in lib/. Only a library
+// has a name here.
 static Str own_file(Arena *arena) {
     static const char anchor = 0;
     Dl_info info;
@@ -25,7 +26,9 @@ static Str own_file(Arena *arena) {
 }
 
 Str os_installed_path(Arena *arena, const char *path) {
-    return path_join(arena, path_folder(path_folder(own_file(arena))), str_from(path));
+    Str folder = path_folder(own_file(arena));
+    folder = str_ends_with(folder, "/lib/precast") ? path_folder(folder) : folder;
+    return path_join(arena, path_folder(folder), str_from(path));
 }
 
 size_t os_terminal_width(FILE *stream) {
