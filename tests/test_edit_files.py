@@ -75,6 +75,17 @@ def test_a_broken_file_leaves_the_last_good_state(session):
     assert healths(session.saved()) == [12, 23] and not session.state["behind"]
 
 
+def test_a_broken_file_never_takes_the_place_of_unsaved_work_in_a_closed_prefab(session):
+    session.set("a", "Health.max", 12)
+    session.do("open", "box.prefab.json")
+    session.project.write(FILE, "{")
+    session.refuses("level.prefab.json", "refresh", FAILS)
+    session.refuses("cannot be merged", "save")
+    session.do("refresh", KEEPS_MINE)
+    session.do("open", "level.prefab.json")
+    assert healths(session.saved()) == [12, 22]
+
+
 @pytest.mark.parametrize("broken", ["assets/box.prefab.json", "game.types.json"])
 def test_another_broken_file_does_not_keep_work_from_being_saved(session, broken):
     good = (session.project.root / broken).read_text()

@@ -144,8 +144,11 @@ def test_a_generated_prefab_opens_but_refuses_edits(street, edit):
 @pytest.mark.parametrize("name, words", [
     (LEVEL, "already"), ("a.json", ".prefab.json"), ("../a.prefab.json", "folder")])
 def test_a_new_file_needs_a_free_name(street, edit, name, words):
-    edit(street, LEVEL).refuses(words, "make_file", name, "")
-    assert text_of(street) == TEXT
+    session = edit(street, LEVEL)
+    session.do("select", ["car"])
+    session.refuses(words, "make_file", name, "")
+    session.refuses(words, "make_prefab", name)
+    assert text_of(street) == TEXT and session.state["selection"] == ["car"]
 
 
 def test_marks(street, edit):
@@ -192,7 +195,8 @@ def test_a_part_of_an_instance_is_copied_with_its_values(street, edit):
     knob = built[built[f"{garage}/carBody"]["components"]["Health"]["guard"]]
     assert knob["path"] == ["house", "door", "knob"] and not knob["address"].startswith("house/")
     assert built[door]["tags"] == ["opens"] and built[door]["components"] == built["other/door"]["components"]
-    session.refuses("no entities", "paste", "Dear reader", "")
+    for text in ("Dear reader", TEXT):
+        session.refuses("no copy", "paste", text, "")
 
 
 def test_reparenting_keeps_the_place_and_sets_the_order(street, edit):

@@ -145,6 +145,11 @@ void diag_add_copy(Diags *diags, const Diagnostic *diagnostic) {
     VEC_PUSH(diags->arena, &diags->list, copy);
 }
 
+void diags_add_all(Diags *diags, const Diags *others) {
+    for (size_t i = 0; i < others->list.count; i++)
+        diag_add_copy(diags, &others->list.items[i]);
+}
+
 void diag_lower_to_warning(Diags *diags, Diagnostic *diagnostic) {
     diags->error_count -= diagnostic->severity == SEVERITY_ERROR;
     diagnostic->severity = SEVERITY_WARNING;

@@ -64,6 +64,7 @@ Diagnostic *diag_report(Diags *diags, DiagCode code, Place place, const char *fo
 // Adds a line such as "fix: ..." to the last report.
 void diag_note(Diags *diags, const char *format, ...) PRINTF_LIKE(2);
 void diag_add_copy(Diags *diags, const Diagnostic *diagnostic);
+void diags_add_all(Diags *diags, const Diags *others);
 void diag_lower_to_warning(Diags *diags, Diagnostic *diagnostic);
 
 // Searching a large set for a near name is worth it for the first errors only.

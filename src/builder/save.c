@@ -31,8 +31,7 @@ static bool write_source(Save *save) {
         pipeline_ask(pipeline, &saving.query);
     pipeline_finish(pipeline);
     if (!saving.plan.reader && !save->diags->error_count) {
-        for (size_t i = 0; i < elsewhere->list.count; i++)
-            diag_add_copy(save->diags, &elsewhere->list.items[i]);
+        diags_add_all(save->diags, elsewhere);
         diag_report(save->diags, DIAG_EDIT_REFUSED, place_of_file(save->file),
                     "nothing is saved until the component types can be read");
     }

@@ -20,8 +20,7 @@ static bool is_gone(const Editor *editor, uint32_t subject) {
 }
 
 static void copy_all(Diags *to, const Diags *from) {
-    for (size_t i = 0; i < from->list.count; i++)
-        diag_add_copy(to, &from->list.items[i]);
+    diags_add_all(to, from);
 }
 
 // Null after an error. `orphans` gets the others.

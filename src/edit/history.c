@@ -185,8 +185,9 @@ static bool replay(Editor *editor, const Step *step, Direction way) {
 
 void editor_cancel_step(Editor *editor) {
     Step step = take_open_step(editor);
-    if (step.label.size)
+    if (step.deeds.count)
         replay(editor, &step, BACKWARDS);
+    editor_review_files(editor);
     arena_free(&step.arena);
 }
 

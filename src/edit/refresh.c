@@ -3,6 +3,7 @@
 #include "edit/session.h"
 #include "edit/sites.h"
 #include "prefab/edit/compare.h"
+#include "json/expect.h"
 
 enum { BASE, MINE, THEIRS };
 
@@ -13,7 +14,8 @@ Str editor_merge(Arena *arena, Str file, const Str versions[3], bool keeps_mine,
     Str newline = syntax_newline(transaction.draft);
     Syntax *base = syntax_parse(arena, file, text_with_newlines(arena, versions[BASE], newline), conflicts);
     Syntax *theirs = syntax_parse(arena, file, text_with_newlines(arena, versions[THEIRS], newline), conflicts);
-    if (syntax_kind(base) != JSON_OBJECT || syntax_kind(theirs) != JSON_OBJECT)
+    if (!base || !theirs || !json_expect(base->source, JSON_OBJECT, conflicts) ||
+        !json_expect(theirs->source, JSON_OBJECT, conflicts))
         return (Str){0};
     prefabs_merge(&transaction, base, theirs);
     prefabs_settle(transaction.draft, keeps_mine);
@@ -34,10 +36,11 @@ typedef struct Refresh {
     VEC(Arrival) arrivals;
     Workspace *workspace; // The new one, until it is the editor's.
     Diags *conflicts;
+    Diags *unreadable;
     Diags *faults; // Why the new workspace will not do.
 } Refresh;
 
-static void find_arrivals(Refresh *refresh) {
+static void find_arrivals(Refresh *refresh, pc_conflict_choice choice) {
     Editor *editor = refresh->editor;
     Arena *arena = refresh->arena;
     for (size_t i = 0; i < editor->files.count; i++) {
@@ -50,10 +53,13 @@ static void find_arrivals(Refresh *refresh) {
                                         draft_text(drafts_find(&editor->drafts, file->name), arena),
                                         text_decode(arena, bytes)}};
         Diags *found = diags_create(arena);
-        arrival.merged = file->is_unsaved ? editor_merge(arena, file->file, arrival.versions, true, found) : (Str){0};
-        for (size_t k = 0; arrival.merged.data && k < found->list.count; k++)
-            diag_add_copy(refresh->conflicts, &found->list.items[k]);
-        arrival.merged = arrival.merged.data ? arrival.merged : arrival.versions[THEIRS];
+        arrival.merged = file->is_unsaved ? editor_merge(arena, file->file, arrival.versions, true, found)
+                                          : arrival.versions[THEIRS];
+        diags_add_all(arrival.merged.data ? refresh->conflicts : refresh->unreadable, found);
+        // What is no JSON cannot be merged, and takes the place of unsaved work only if that is the choice.
+        if (!arrival.merged.data && choice == PC_CONFLICT_FAILS)
+            continue;
+        arrival.merged = arrival.merged.data ? arrival.merged : arrival.versions[MINE];
         VEC_PUSH(arena, &refresh->arrivals, arrival);
     }
 }
@@ -143,26 +149,26 @@ static bool take_in(Refresh *refresh, pc_conflict_choice choice) {
     return is_taken;
 }
 
-static void pass_on(Editor *editor, const Diags *diags) {
-    for (size_t i = 0; i < diags->list.count; i++)
-        diag_add_copy(editor->said, &diags->list.items[i]);
-}
-
 bool editor_refresh(Editor *editor, pc_conflict_choice choice) {
     if (!editor->workspace)
         return editor_open_project(editor);
     Arena arena = {0};
-    Refresh refresh = {editor, &arena, .conflicts = diags_create(&arena), .faults = diags_create(&arena)};
+    Refresh refresh = {editor, &arena, .conflicts = diags_create(&arena), .unreadable = diags_create(&arena),
+                       .faults = diags_create(&arena)};
     history_close_pieces(editor);
     editor_review_files(editor);
-    find_arrivals(&refresh);
+    find_arrivals(&refresh, choice);
     editor->version++;
     editor->is_behind = true;
     editor->has_conflict = choice == PC_CONFLICT_FAILS && refresh.conflicts->error_count;
     if (!editor->has_conflict)
         refresh.workspace = workspace_open(&editor->options, &editor->drafts, refresh.faults);
     bool is_taken = !editor->has_conflict && take_in(&refresh, choice);
-    pass_on(editor, editor->has_conflict ? refresh.conflicts : refresh.faults);
+    diags_add_all(editor->said, editor->has_conflict ? refresh.conflicts : refresh.faults);
+    if (choice == PC_CONFLICT_FAILS && refresh.unreadable->error_count) {
+        diags_add_all(editor->said, refresh.unreadable);
+        editor->is_behind = true;
+    }
     workspace_close(refresh.workspace);
     arena_free(&arena);
     return is_taken && !editor->is_behind;

@@ -16,8 +16,7 @@ Workspace *workspace_open(const ProjectOptions *options, Drafts *drafts, Diags *
     if (!workspace->types) {
         if (workspace->pipeline)
             pipeline_finish(workspace->pipeline);
-        for (size_t i = 0; i < own->list.count; i++)
-            diag_add_copy(diags, &own->list.items[i]);
+        diags_add_all(diags, own);
         workspace->pipeline = NULL;
         workspace_close(workspace);
         return NULL;

@@ -29,8 +29,7 @@ void job_folder(Run *run) {
     const NameFolder *folder = assets_folder(&project->assets, run->subject);
     run_depend_on_fact(run, FACT_FOLDER, run->subject);
     run_depend_on_fact(run, FACT_WANTED, (Str){0});
-    for (size_t i = 0; i < folder->problems->list.count; i++)
-        diag_add_copy(run->diags, &folder->problems->list.items[i]);
+    diags_add_all(run->diags, folder->problems);
     for (size_t i = 0; i < folder->assets.count; i++) {
         const Asset *asset = &folder->assets.items[i];
         warn_of_idle_types(run, asset);

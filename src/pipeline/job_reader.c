@@ -55,8 +55,7 @@ static const Asset *look_up(Run *run, Str name) {
     // A full build says so anyway, but one of a named asset would not.
     const Diags *clashes =
         asset && asset->is_ambiguous ? assets_folder(assets, path_folder(name))->problems : &(Diags){0};
-    for (size_t i = 0; i < clashes->list.count; i++)
-        diag_add_copy(run->diags, &clashes->list.items[i]);
+    diags_add_all(run->diags, clashes);
     return asset;
 }
 

@@ -147,8 +147,7 @@ static void put_scene_meshes(const CookRequest *request, Run *run, const MeshOpt
         // A huge mesh shares out its own work, for which the others must have given their cores back.
         if (batch->triangle_count >= HUGE_TRIANGLES)
             cook_batch(&kitchen, batch);
-        for (size_t i = 0; i < batch->diags->list.count; i++)
-            diag_add_copy(run->diags, &batch->diags->list.items[i]);
+        diags_add_all(run->diags, batch->diags);
         for (size_t i = 0; i < batch->outputs.count; i++)
             run_put_output(run, batch->outputs.items[i].file_name, batch->outputs.items[i].bytes);
     }

@@ -143,8 +143,7 @@ void convert_document(Converter *converter, Arena *scratch, const Brought *broug
     write_members(&rewriter, document);
     json_end_object(&rewriter.writer);
     const Diags *faults = rewriter.values.diags;
-    for (size_t i = 0; i < faults->list.count; i++)
-        diag_add_copy(converter->diags, &faults->list.items[i]);
+    diags_add_all(converter->diags, faults);
     if (faults->error_count || !json_exists(document))
         return;
     // One that a person wrote keeps its comments if it can.

@@ -30,6 +30,14 @@ static void give_new_keys(const Paster *paster, Syntax *item) {
     give_new_keys(paster, child);
 }
 
+static bool is_random_key(Str key) {
+    Str suffix = str_skip(key, str_find_last(key, '_') + 1);
+    bool is_so = suffix.size == strlen("0123abcd") && suffix.size < key.size;
+    for (size_t i = 0; i < suffix.size; i++)
+        is_so &= char_hex_digit(suffix.data[i]) >= 0;
+    return is_so;
+}
+
 static bool is_living(const Prefab *prefab, Str address) {
     uint32_t number = document_find(prefab->document, address).number;
     return number != NO_INDEX && prefab->entities[number].row != NO_INDEX;
@@ -58,13 +66,13 @@ bool transaction_paste(Transaction *transaction, Str text, Str parent) {
     bool is_copy = syntax_kind(entities) == JSON_OBJECT && syntax_first(entities);
     SYNTAX_EACH(entity, is_copy ? entities : NULL) {
         Syntax *name = syntax_find(entity, STR("name"));
-        is_copy &= syntax_kind(entity) == JSON_OBJECT;
+        is_copy &= syntax_kind(entity) == JSON_OBJECT && is_random_key(entity->key);
         str_map_add(arena, &paster.by_old_key, entity->key, (uint32_t)paster.new_keys.count);
         VEC_PUSH(arena, &paster.new_keys,
                  transaction_new_key(transaction, name ? json_string(name->source) : entity->key));
     }
     if (!is_copy)
-        return transaction_refuse(transaction, "what was to be pasted has no entities");
+        return transaction_refuse(transaction, "what was to be pasted is no copy of entities");
     if (!transaction_current(transaction))
         return false;
     transaction->selection = (StrVec){0};

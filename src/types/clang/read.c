@@ -302,8 +302,7 @@ static Unit read_with_probes(Parser *parser, Unit first) {
 static Str finish(const Unit *unit) {
     Buffer text = {.arena = unit->arena};
     JsonWriter writer = {.out = &text, .spread_depth = 2};
-    for (size_t i = 0; i < unit->diags->list.count; i++)
-        diag_add_copy(unit->request->diags, &unit->diags->list.items[i]);
+    diags_add_all(unit->request->diags, unit->diags);
     json_begin_object(&writer);
     json_begin_array(json_member(&writer, "types"));
     for (size_t i = 0; i < unit->entries.count; i++)
