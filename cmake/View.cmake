@@ -1,12 +1,15 @@
 # The renderer, and the programs with a window. The precast command starts those, and links none of their libraries.
 find_package(SDL2 CONFIG QUIET)
 find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
+find_package(Fontconfig QUIET)
+find_library(PRECAST_stb_LIBRARY stb)
 find_path(PRECAST_ode_INCLUDE ode/ode.h)
 find_library(PRECAST_ode_LIBRARY ode)
 find_path(PRECAST_cglm_INCLUDE cglm/struct.h)
 if(NOT SDL2_FOUND OR NOT TARGET OpenGL::OpenGL OR NOT TARGET OpenGL::EGL OR NOT PRECAST_ode_INCLUDE
-   OR NOT PRECAST_ode_LIBRARY OR NOT PRECAST_cglm_INCLUDE)
-    message(STATUS "Precast: no SDL2, OpenGL, EGL, ODE or cglm, so no editor and no player; precast doctor says what to install")
+   OR NOT PRECAST_ode_LIBRARY OR NOT PRECAST_cglm_INCLUDE OR NOT Fontconfig_FOUND OR NOT PRECAST_stb_LIBRARY)
+    message(STATUS "Precast: SDL2, OpenGL, EGL, ODE, cglm, Fontconfig or libstb is missing, so no editor and no player; "
+                   "precast doctor says what to install")
     return()
 endif()
 
@@ -30,3 +33,8 @@ function(precast_add_window name)
     add_dependencies(precast precast_${name})
     set(precast_modules ${precast_modules} precast_${name} PARENT_SCOPE)
 endfunction()
+
+file(GLOB player_sources CONFIGURE_DEPENDS apps/player/*.c)
+precast_add_window(player ${player_sources})
+target_compile_definitions(precast_player PRIVATE _POSIX_C_SOURCE=200809L)
+target_link_libraries(precast_player PRIVATE precast_live OpenGL::EGL Fontconfig::Fontconfig "${PRECAST_stb_LIBRARY}")

@@ -45,7 +45,11 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"-o", NULL, "FILE", "Write to this file, unless it would not change."},
     [OPTION_WITH_DEPS] = {"--with-deps", NULL, NULL, "Bring all that it uses to the output's folder."},
     [OPTION_LISTEN] = {"--listen", NULL, "ADDRESS:PORT", "Serve games there, and not on a free port of 127.0.0.1."},
-    [OPTION_ATTACHED] = {"--attached", NULL, NULL, "For the editor alone: print no cycles, and end when it does."},
+    [OPTION_ATTACHED] = {"--attached", NULL, NULL, "For edit and play alone: print no cycles, and end when they do."},
+    [OPTION_SCREENSHOT] = {"--screenshot", NULL, "FILE.png", "Write a picture and exit. It needs no display."},
+    [OPTION_SIZE] = {"--size", NULL, "WIDTHxHEIGHT", "In pixels. The default is 1280x720."},
+    [OPTION_CAMERA] = {"--camera", NULL, "X,Y,Z,X,Y,Z", "Look from the first place at the second, not at the whole."},
+    [OPTION_TIME] = {"--time", NULL, "SECONDS", "Play for so long before the screenshot."},
 };
 
 void call_usage_error(Call *call, const char *format, ...) {

@@ -40,6 +40,10 @@ typedef enum OptionId {
     OPTION_WITH_DEPS,
     OPTION_LISTEN,
     OPTION_ATTACHED,
+    OPTION_SCREENSHOT,
+    OPTION_SIZE,
+    OPTION_CAMERA,
+    OPTION_TIME,
     OPTION_COUNT
 } OptionId;
 

@@ -21,6 +21,7 @@ extern const Command deps_command;
 extern const Command explain_command;
 extern const Command pack_command;
 extern const Command watch_command;
+extern const Command play_command;
 extern const Command cache_command;
 extern const Command worker_command;
 extern const Command doctor_command;
@@ -48,6 +49,7 @@ const Command *const commands[] = {
     &explain_command,
     &pack_command,
     &watch_command,
+    &play_command,
     &cache_command,
     &worker_command,
     &doctor_command,

@@ -24,19 +24,38 @@ static void ask_sources(Query *query, Arena *arena, Reader *reader, Diags *diags
         survey->changed_parts = export_find_changed_parts(survey->arena, arena, reader, survey->rules, survey->name);
 }
 
+// Returns whether the asset has been built. Errors that the project had before do not count.
+static bool build(Session *session, Survey *survey, bool finds_changes) {
+    Call *call = session->call;
+    Str name = project_asset_name(call->arena, &session->project, call->operands.items[0]);
+    size_t errors_elsewhere = call->diags->error_count;
+    pipeline_request(session->pipeline, name);
+    *survey = (Survey){
+        {ask_sources}, call->arena, name, session->project.settings.prefab_rules, .finds_changes = finds_changes};
+    pipeline_ask(session->pipeline, &survey->query);
+    session_finish(session);
+    return call->diags->error_count == errors_elsewhere && pipeline_types(session->pipeline);
+}
+
+Session *build_operand(Call *call, Str *name) {
+    Session *session = session_open(call, SESSION_COOK);
+    Survey survey;
+    if (!session)
+        return NULL;
+    bool is_built = build(session, &survey, false);
+    *name = survey.name;
+    pipeline_close(session->pipeline);
+    return is_built ? session : NULL;
+}
+
 void build_and_load(Call *call, bool finds_changes,
                     void (*use)(Call *call, const Project *project, LoadedAsset *loaded)) {
     Session *session = session_open(call, SESSION_COOK);
+    Survey survey;
     if (!session)
         return;
     const Project *project = &session->project;
-    Str name = project_asset_name(call->arena, project, call->operands.items[0]);
-    size_t errors_elsewhere = call->diags->error_count;
-    pipeline_request(session->pipeline, name);
-    Survey survey = {{ask_sources}, call->arena, name, project->settings.prefab_rules, .finds_changes = finds_changes};
-    pipeline_ask(session->pipeline, &survey.query);
-    session_finish(session);
-    if (call->diags->error_count == errors_elsewhere && pipeline_types(session->pipeline)) {
+    if (build(session, &survey, finds_changes)) {
         Arena scratch = {0};
         LoadedAsset loaded = {{.arena = &scratch}, call->arena,          pipeline_types(session->pipeline),
                               survey.name,         survey.changed_parts, .space = project->space};

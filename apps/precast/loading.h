@@ -8,3 +8,6 @@
 // `finds_changes`, the asset has its `changed_parts`.
 void build_and_load(Call *call, bool finds_changes,
                     void (*use)(Call *call, const Project *project, LoadedAsset *loaded));
+
+// Only builds it, and gives the name that it is cooked under. Null after an error. The pipeline is closed.
+Session *build_operand(Call *call, Str *name);

@@ -66,16 +66,21 @@ Session *session_create(Call *call, SessionMode mode) {
     return session;
 }
 
-// Without a folder of assets the project's own is one, and an earlier export there must not block the next.
+// Without a folder of assets the project's own is one, and an earlier export or screenshot there must not
+// block the next.
 static bool is_earlier_export(const Call *call, const Project *project, const Asset *asset) {
-    if (strcmp(call->command->name, "export") != 0)
+    bool is_screenshot = call_has(call, OPTION_SCREENSHOT);
+    if (strcmp(call->command->name, "export") != 0 && !is_screenshot)
         return false;
     Str name = project_asset_name(call->arena, project, call->operands.items[0]);
     Str bytes = {0};
     if (str_equal(asset->name, str_prefix(name, str_find(name, '#'))))
         return false;
     project->fs->read(project->fs, call->arena, path_join(call->arena, project->root, asset->file), &bytes);
-    return glb_is_own(bytes);
+    if (!is_screenshot)
+        return glb_is_own(bytes);
+    return bytes.size > SCREENSHOT_MARK_AT + SCREENSHOT_MARK_SIZE &&
+           memcmp(bytes.data + SCREENSHOT_MARK_AT, SCREENSHOT_MARK, SCREENSHOT_MARK_SIZE) == 0;
 }
 
 static bool is_in_image_folder(Arena *arena, const Project *project, Str path) {
@@ -107,7 +112,7 @@ static bool is_source(const Call *call, const Project *project, Str path) {
 
 // With the name after such an option forgotten, an operand takes its place.
 static bool spares_sources(Call *call, const Project *project) {
-    static const OptionId options[] = {OPTION_OUTPUT, OPTION_TIMELINE, OPTION_JUNIT, OPTION_REPORT};
+    static const OptionId options[] = {OPTION_OUTPUT, OPTION_TIMELINE, OPTION_JUNIT, OPTION_REPORT, OPTION_SCREENSHOT};
     size_t errors = call->diags->error_count;
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         Str path = call_option(call, options[i]);

@@ -6,6 +6,7 @@
 #include "pipeline/cluster_link.h"
 #include "pipeline/tool_blender.h"
 #include "precast/output.h"
+#include "precast/windows.h"
 #include "script/script.h"
 #include "texture/astc_codec.h"
 #include "texture/decode.h"
@@ -31,6 +32,10 @@ static bool has_qhull(Arena *arena, Str *detail) {
     return qhull_load(arena, detail) != NULL;
 }
 
+static bool has_player(Arena *arena, Str *detail) {
+    return window_program_works(arena, "player", detail);
+}
+
 static const OptionalPart parts[] = {
     {"libclang", "types from C and C++ headers",
      "install libclang (Debian: libclang-dev) or set PRECAST_LIBCLANG to its path; *.types.json files need neither",
@@ -50,6 +55,7 @@ static const OptionalPart parts[] = {
     {"blender", ".blend files", BLENDER_FIX, blender_works},
     {"dask", "--cluster", "install Dask (Debian: python3-distributed), or set PRECAST_PYTHON to a Python that has it",
      dask_works},
+    {"player", "precast play", WINDOWS_FIX, has_player},
 };
 
 static void write_part(JsonWriter *writer, const OptionalPart *part, bool is_usable, Str detail) {
