@@ -31,7 +31,7 @@ static float aspect_of(const Window *window) {
 
 static void take_key(Window *window, SDL_Keycode key) {
     View *view = window->player->view;
-    Bounds bounds;
+    ViewBounds bounds;
     window->is_closed |= key == SDLK_ESCAPE;
     window->is_paused ^= key == SDLK_SPACE;
     window->frame.has_grid = window->frame.has_icons ^= key == SDLK_g;

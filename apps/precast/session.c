@@ -5,6 +5,7 @@
 #include "export/glb.h"
 #include "import/o3de/manifest.h"
 #include "os/program.h"
+#include "player/talk.h"
 #include "texture/decode.h"
 
 enum { BAR_WIDTH = 24, PAINT_NANOSECONDS = 50000000 };

@@ -43,7 +43,7 @@ static void measure_joints(StoredMesh *mesh, uint32_t joint_count) {
     const pc_mesh_view *view = mesh->view;
     Influences streams = find_influences(view);
     free(mesh->joint_boxes);
-    mesh->joint_boxes = NEW(Bounds, joint_count + 1);
+    mesh->joint_boxes = NEW(ViewBounds, joint_count + 1);
     mesh->joint_count = joint_count;
     for (uint32_t i = 0; i <= joint_count; i++)
         mesh->joint_boxes[i] = NO_BOUNDS;
@@ -77,12 +77,12 @@ static float weight_of_shape(const Bend *bend, const pc_mesh_view *view, const p
 }
 
 // How far the shapes may take a vertex, down and up each axis.
-static Bounds reach_of_shapes(const Bend *bend, const pc_mesh_view *view) {
-    Bounds sum = {0};
+static ViewBounds reach_of_shapes(const Bend *bend, const pc_mesh_view *view) {
+    ViewBounds sum = {0};
     for (const pc_blend_shape *shape = view->blend_shapes;
          shape && shape < view->blend_shapes + view->blend_shape_count; shape++) {
         float weight = weight_of_shape(bend, view, shape);
-        Bounds reach = {0};
+        ViewBounds reach = {0};
         for (size_t i = 0; i < shape->count && weight != 0; i++)
             bounds_take_in(&reach, bounds_of_ball(glms_vec3_scale(v3_of(shape->position_offsets + i * 3), weight), 0));
         for (int axis = 0; axis < 3; axis++) {
@@ -97,11 +97,11 @@ void bend_fit(Bend *bend, StoredMesh *mesh) {
     uint32_t joint_count = (uint32_t)(bend->palette.count / 16);
     if (!mesh->joint_boxes || mesh->joint_count != joint_count)
         measure_joints(mesh, joint_count);
-    Bounds reach = reach_of_shapes(bend, mesh->view);
+    ViewBounds reach = reach_of_shapes(bend, mesh->view);
     bend->box = NO_BOUNDS;
     bend->buffered = NULL;
     for (size_t joint = 0; joint <= joint_count; joint++) {
-        Bounds box = mesh->joint_boxes[joint];
+        ViewBounds box = mesh->joint_boxes[joint];
         mat4s matrix = joint < joint_count ? m4_of_rows(bend->palette.items + joint * 16) : glms_mat4_identity();
         for (int axis = 0; axis < 3; axis++) {
             box.min[axis] += reach.min[axis];

@@ -26,7 +26,7 @@ static void wake(Bodies *bodies, Body *body) {
     id_table_set(&bodies->awake, body->entity, body);
 }
 
-static const Bounds *box_of(const Bodies *bodies, const BodyPart *part) {
+static const ViewBounds *box_of(const Bodies *bodies, const BodyPart *part) {
     return &bodies->parts.branches.items[part->leaf].box;
 }
 
@@ -35,8 +35,8 @@ static void wake_around(Bodies *bodies, const Body *body) {
     for (size_t i = 0; i < body->parts.count; i++) {
         if (!body->parts.items[i].leaf)
             continue;
-        const Bounds *box = box_of(bodies, &body->parts.items[i]);
-        Bounds near = bounds_around(bounds_middle(box), glms_vec3_adds(bounds_reach(box), 0.05F));
+        const ViewBounds *box = box_of(bodies, &body->parts.items[i]);
+        ViewBounds near = bounds_around(bounds_middle(box), glms_vec3_adds(bounds_reach(box), 0.05F));
         box_tree_find_in_box(&bodies->parts, &near, &bodies->found);
         for (size_t k = 0; k < bodies->found.count; k++)
             wake(bodies, ((BodyPart *)bodies->found.items[k])->body);

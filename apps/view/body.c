@@ -4,7 +4,7 @@
 static const float LEAST_SIDE = 1e-4F, GREATEST_SIDE = 1e6F;
 
 static bool fits_ode(const Node *node) {
-    Bounds box = bounds_moved(&node->collider_box, &node->world);
+    ViewBounds box = bounds_moved(&node->collider_box, &node->world);
     float volume = 1;
     for (int i = 0; i < 3; i++)
         volume *= glms_vec3_norm(m4_column(&node->world, i));
@@ -73,7 +73,7 @@ Body *body_create(const Stage *stage, dWorldID world, const Node *node) {
     if (!node->is_shown || (node->body && node->body != node->entity))
         return NULL;
     builtins_component(stage->builtins, stage->world, node->entity, BUILTIN_RIGID_BODY, &rigid);
-    Bounds origin = bounds_of_ball(m4_column(&node->world, 3), 0);
+    ViewBounds origin = bounds_of_ball(m4_column(&node->world, 3), 0);
     bool falls = rigid.motion == PC_MOTION_DYNAMIC && rigid.mass > 0 && bounds_are_sound(&origin);
     Body *body = NEW(Body, 1);
     dMass mass;
@@ -119,7 +119,7 @@ void body_update_tree(Body *body, BoxTree *tree) {
     for (size_t i = 0; i < body->parts.count; i++) {
         BodyPart *part = &body->parts.items[i];
         dReal sides[6];
-        Bounds box;
+        ViewBounds box;
         dGeomGetAABB(part->solid.geom, sides);
         for (size_t axis = 0; axis < 3; axis++) {
             box.min[axis] = (float)sides[axis * 2];

@@ -18,7 +18,7 @@ static void give_branch(BoxTree *tree, uint32_t index) {
 }
 
 // The sum of the sides, unlike the surface, also tells flat boxes and points apart.
-static float size_of(Bounds box) {
+static float size_of(ViewBounds box) {
     return box.max[0] - box.min[0] + box.max[1] - box.min[1] + box.max[2] - box.min[2];
 }
 
@@ -61,13 +61,13 @@ static void mend_upwards(BoxTree *tree, uint32_t index) {
 }
 
 // It goes down the side that grows less, with a little favour for the smaller one.
-static uint32_t choose_sibling(const BoxTree *tree, const Bounds *box) {
+static uint32_t choose_sibling(const BoxTree *tree, const ViewBounds *box) {
     const BoxBranch *all = tree->branches.items;
     uint32_t index = tree->root;
     while (all[index].height) {
         float costs[2];
         for (int side = 0; side < 2; side++) {
-            const Bounds *child = &all[all[index].children[side]].box;
+            const ViewBounds *child = &all[all[index].children[side]].box;
             costs[side] = size_of(bounds_united(child, box)) - 0.9F * size_of(*child);
         }
         const uint32_t *children = all[index].children;
@@ -104,11 +104,11 @@ static void detach(BoxTree *tree, uint32_t leaf) {
     mend_upwards(tree, above);
 }
 
-static bool is_same(const Bounds *a, const Bounds *b) {
+static bool is_same(const ViewBounds *a, const ViewBounds *b) {
     return glms_vec3_eqv(v3_of(a->min), v3_of(b->min)) && glms_vec3_eqv(v3_of(a->max), v3_of(b->max));
 }
 
-void box_tree_set(BoxTree *tree, uint32_t *leaf, Bounds box, void *item) {
+void box_tree_set(BoxTree *tree, uint32_t *leaf, ViewBounds box, void *item) {
     if (*leaf && is_same(&tree->branches.items[*leaf].box, &box))
         return;
     if (*leaf) {
@@ -122,7 +122,7 @@ void box_tree_set(BoxTree *tree, uint32_t *leaf, Bounds box, void *item) {
     attach(tree, *leaf);
 }
 
-Bounds box_tree_bounds(const BoxTree *tree) {
+ViewBounds box_tree_bounds(const BoxTree *tree) {
     return tree->root ? tree->branches.items[tree->root].box : NO_BOUNDS;
 }
 
@@ -154,7 +154,7 @@ void box_tree_find_in_planes(const BoxTree *tree, const vec4s planes[6], Pointer
         find_in_planes(tree->branches.items, tree->root, planes, (1U << 6) - 1, found);
 }
 
-void box_tree_find_in_box(const BoxTree *tree, const Bounds *box, Pointers *found) {
+void box_tree_find_in_box(const BoxTree *tree, const ViewBounds *box, Pointers *found) {
     vec4s planes[6] = {0};
     for (int i = 0; i < 6; i++) {
         planes[i].raw[i / 2] = i % 2 ? -1 : 1;

@@ -5,7 +5,7 @@
 #include "view/containers.h"
 
 typedef struct BoxBranch {
-    Bounds box;
+    ViewBounds box;
     uint32_t parent; // Of a spare one: the next spare one.
     uint32_t children[2];
     uint32_t height; // Zero for a leaf.
@@ -20,12 +20,12 @@ typedef struct BoxTree {
 } BoxTree;
 
 // Adds, moves or, with a box that is not sound, takes out. `leaf` starts at zero, and is the item's to keep.
-void box_tree_set(BoxTree *tree, uint32_t *leaf, Bounds box, void *item);
+void box_tree_set(BoxTree *tree, uint32_t *leaf, ViewBounds box, void *item);
 
-Bounds box_tree_bounds(const BoxTree *tree);
+ViewBounds box_tree_bounds(const BoxTree *tree);
 
 // Both replace what `found` holds. A plane's normal points inwards.
 void box_tree_find_in_planes(const BoxTree *tree, const vec4s planes[6], Pointers *found);
-void box_tree_find_in_box(const BoxTree *tree, const Bounds *box, Pointers *found);
+void box_tree_find_in_box(const BoxTree *tree, const ViewBounds *box, Pointers *found);
 
 void box_tree_free(BoxTree *tree);

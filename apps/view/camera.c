@@ -4,6 +4,7 @@
 
 static const float QUARTER_TURN = 1.5707963F;
 static const float RADIANS_PER_HEIGHT = 3;
+static const float FILLED = 0.92F; // Of the picture, by what is framed.
 static const float NEAREST = 1e-4F;
 static const float FARTHEST = 1e7F;
 
@@ -61,21 +62,47 @@ void camera_fly(Camera *camera, float right, float up, float forward, float seco
     slide(camera, right * way, up * way, -forward * way);
 }
 
-// The eye backs away until every corner is inside the picture, with a margin.
-void camera_frame(Camera *camera, const ViewBounds *bounds, float aspect) {
-    float matrix[16];
-    float slope = tanf(camera->fov_y / 2) * 0.9F;
-    float distance = 0;
-    camera_matrix(camera, matrix);
+// How far the eye must be behind the pivot for each edge of the picture to clear the box: left, right, lower and upper.
+static void clear_box(const Camera *camera, const float matrix[16], const float slopes[2], const ViewBounds *box,
+                      float needed[4]) {
     for (int corner = 0; corner < 8; corner++) {
         float seen[3] = {0};
-        for (int i = 0; i < 3; i++)
-            for (int axis = 0; axis < 3; axis++)
-                seen[axis] += matrix[i * 4 + axis] * (bounds->max[i] - bounds->min[i]) * (corner >> i & 1 ? .5F : -.5F);
-        float needed = fmaxf(fabsf(seen[0]) / aspect, fabsf(seen[1])) / slope;
-        distance = fmaxf(distance, needed + (camera->is_orthographic ? 0 : seen[2]));
+        for (int i = 0; i < 9; i++)
+            seen[i % 3] +=
+                matrix[i / 3 * 4 + i % 3] * ((corner >> i / 3 & 1 ? box->max : box->min)[i / 3] - camera->pivot[i / 3]);
+        for (int edge = 0; edge < 4; edge++)
+            needed[edge] = fmaxf(needed[edge], (edge % 2 ? seen[edge / 2] : -seen[edge / 2]) / slopes[edge / 2] +
+                                                   (camera->is_orthographic ? 0 : seen[2]));
     }
-    for (int i = 0; i < 3; i++)
-        camera->pivot[i] = (bounds->min[i] + bounds->max[i]) / 2;
+}
+
+static void frame_boxes(Camera *camera, const ViewBounds *boxes, size_t count, float aspect, bool may_slide) {
+    float matrix[16], needed[4] = {-FARTHEST, -FARTHEST, -FARTHEST, -FARTHEST};
+    float slopes[] = {tanf(camera->fov_y / 2) * FILLED * aspect, tanf(camera->fov_y / 2) * FILLED};
+    for (int axis = 0; axis < 3; axis++) {
+        float least = boxes[0].min[axis], most = boxes[0].max[axis];
+        for (size_t i = 1; i < count; i++) {
+            least = fminf(least, boxes[i].min[axis]);
+            most = fmaxf(most, boxes[i].max[axis]);
+        }
+        camera->pivot[axis] = (least + most) / 2;
+    }
+    camera_matrix(camera, matrix);
+    for (size_t i = 0; i < count; i++)
+        clear_box(camera, matrix, slopes, &boxes[i], needed);
+    float distance = fmaxf(fmaxf(needed[0], needed[1]), fmaxf(needed[2], needed[3]));
+    if (may_slide) {
+        distance = fmaxf(needed[0] + needed[1], needed[2] + needed[3]) / 2;
+        slide(camera, (needed[1] - needed[0]) / 2 * slopes[0], (needed[3] - needed[2]) / 2 * slopes[1], 0);
+    }
     set_distance(camera, distance > 0 ? distance : 3);
+}
+
+void camera_frame(Camera *camera, const ViewBounds *bounds, float aspect) {
+    frame_boxes(camera, bounds, 1, aspect, false);
+}
+
+void camera_fit(Camera *camera, const ViewBounds *boxes, size_t count, float aspect) {
+    if (count)
+        frame_boxes(camera, boxes, count, aspect, true);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stdint.h>
+#include <stddef.h>
 
 typedef struct ViewBounds {
     float min[3];
@@ -40,3 +40,6 @@ void camera_fly(Camera *camera, float right, float up, float forward, float seco
 
 // Keeps its direction. `aspect` is the viewport's width over its height.
 void camera_frame(Camera *camera, const ViewBounds *bounds, float aspect);
+
+// The same, but closer: it also slides sideways, until the boxes lie in the middle of a picture in perspective.
+void camera_fit(Camera *camera, const ViewBounds *boxes, size_t count, float aspect);

@@ -42,14 +42,14 @@ static int nearer_first(const void *a, const void *b) {
 
 // The map covers a ball about what the camera looks at. Its size and place change in steps, so edges do not crawl.
 static void fit_shadows(Lighting *lighting, const Stage *stage, const Camera *camera) {
-    Bounds all = box_tree_bounds(&stage->trees[TREE_MESHES]);
-    all = bounds_are_sound(&all) ? all : (Bounds){0};
+    ViewBounds all = box_tree_bounds(&stage->trees[TREE_MESHES]);
+    all = bounds_are_sound(&all) ? all : (ViewBounds){0};
     float whole = glms_vec3_norm(bounds_reach(&all)) * 1.12F, near = camera->distance * 1.2F;
     float radius = powf(1.1F, ceilf(logf(fmaxf(fminf(whole, near), 1e-4F)) / logf(1.1F)));
     mat4s turn =
         glms_lookat(lighting->to_sun, V3(0, 0, 0), fabsf(lighting->to_sun.y) < 0.99F ? V3(0, 1, 0) : V3(1, 0, 0));
     vec3s middle = m4_point(&turn, whole <= near ? bounds_middle(&all) : v3_of(camera->pivot));
-    Bounds seen = bounds_moved(&all, &turn);
+    ViewBounds seen = bounds_moved(&all, &turn);
     lighting->shadow_texel = 2 * radius / SHADOW_SIDE;
     for (int i = 0; i < 2; i++)
         middle.raw[i] = roundf(middle.raw[i] / lighting->shadow_texel) * lighting->shadow_texel;
@@ -82,7 +82,7 @@ void lighting_gather(Lighting *lighting, const Stage *stage, const Camera *camer
     lighting->lamps.count = lighting->lamps.count < MOST_LAMPS ? lighting->lamps.count : MOST_LAMPS;
 }
 
-int lighting_choose(const Lighting *lighting, const Bounds *box, vec4s numbers[MOST_LAMPS_ON_A_BATCH * 3]) {
+int lighting_choose(const Lighting *lighting, const ViewBounds *box, vec4s numbers[MOST_LAMPS_ON_A_BATCH * 3]) {
     int count = 0;
     for (size_t i = 0; i < lighting->lamps.count && count < MOST_LAMPS_ON_A_BATCH; i++)
         if (bounds_touch(&lighting->lamps.items[i].box, box))

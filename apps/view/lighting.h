@@ -7,7 +7,7 @@ enum { MOST_LAMPS_ON_A_BATCH = 16, SHADOW_SIDE = 2048 };
 
 typedef struct Lamp {
     vec4s numbers[3]; // As surface.glsl takes them.
-    Bounds box;
+    ViewBounds box;
     float distance; // From what the camera looks at.
 } Lamp;
 
@@ -24,4 +24,4 @@ typedef struct Lighting {
 void lighting_gather(Lighting *lighting, const Stage *stage, const Camera *camera, const Pointers *marks);
 
 // Returns how many reach into the box.
-int lighting_choose(const Lighting *lighting, const Bounds *box, vec4s numbers[MOST_LAMPS_ON_A_BATCH * 3]);
+int lighting_choose(const Lighting *lighting, const ViewBounds *box, vec4s numbers[MOST_LAMPS_ON_A_BATCH * 3]);

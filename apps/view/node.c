@@ -37,7 +37,7 @@ static void set_light(Stage *stage, Node *node, const pc_light *light) {
     id_table_set(&stage->suns, node->entity, light && light->type == PC_LIGHT_DIRECTIONAL ? node : NULL);
 }
 
-static Bounds box_of_collider(const Stage *stage, const pc_collider *collider) {
+static ViewBounds box_of_collider(const Stage *stage, const pc_collider *collider) {
     vec3s center = v3_of(collider->center);
     const pc_shape_view *shape = pc_get_shape(stage->context, collider->mesh);
     if (collider->shape == PC_SHAPE_BOX)
@@ -48,7 +48,7 @@ static Bounds box_of_collider(const Stage *stage, const pc_collider *collider) {
         return bounds_of_ball(center, fmaxf(collider->radius, collider->height / 2));
     if (!shape)
         return NO_BOUNDS;
-    Bounds box;
+    ViewBounds box;
     for (int i = 0; i < 3; i++) {
         box.min[i] = shape->min[i] + center.raw[i];
         box.max[i] = shape->max[i] + center.raw[i];
@@ -92,16 +92,16 @@ static void inherit(Node *node) {
         node->scope->levels->has_box = false;
 }
 
-static Bounds box_of_model(const Model *model) {
+static ViewBounds box_of_model(const Model *model) {
     const pc_mesh_view *view = model ? model->mesh->view : NULL;
     if (!view || !view->index_count)
         return NO_BOUNDS;
-    return (Bounds){{view->min[0], view->min[1], view->min[2]}, {view->max[0], view->max[1], view->max[2]}};
+    return (ViewBounds){{view->min[0], view->min[1], view->min[2]}, {view->max[0], view->max[1], view->max[2]}};
 }
 
-static Bounds box_of_meshes(const Node *node) {
-    const Bounds *bent = node->bend ? bend_bounds(node->bend) : NULL;
-    Bounds box = bent ? *bent : box_of_model(node->model);
+static ViewBounds box_of_meshes(const Node *node) {
+    const ViewBounds *bent = node->bend ? bend_bounds(node->bend) : NULL;
+    ViewBounds box = bent ? *bent : box_of_model(node->model);
     for (uint32_t i = 0; !bent && node->levels && i < node->levels->count; i++)
         bounds_take_in(&box, box_of_model(node->levels->items[i].model));
     return bounds_moved(&box, &node->world);
@@ -124,7 +124,7 @@ void node_place(Stage *stage, Node *node) {
     node->is_mirrored = glms_mat3_det(glms_mat4_pick3(node->world)) < 0;
     node->box = box_of_meshes(node);
     float reach = node->light && node->light->type != PC_LIGHT_DIRECTIONAL ? node_light_reach(stage, node) : 0;
-    Bounds boxes[TREE_COUNT] = {
+    ViewBounds boxes[TREE_COUNT] = {
         node->box, node->light || node->is_camera ? bounds_of_ball(m4_column(&node->world, 3), reach) : NO_BOUNDS,
         bounds_moved(&node->collider_box, &node->world)};
     for (int i = 0; i < TREE_COUNT; i++)

@@ -211,7 +211,7 @@ static void reset_state(void) {
 void painter_paint(Painter *painter, Canvas *canvas, Stage *stage, const ViewFrame *frame, bool has_sky) {
     Stage empty = {0};
     stage = stage ? stage : &empty;
-    Bounds all = box_tree_bounds(&stage->trees[TREE_MESHES]);
+    ViewBounds all = box_tree_bounds(&stage->trees[TREE_MESHES]);
     bounds_take_in(&all, box_tree_bounds(&stage->trees[TREE_MARKS]));
     Painting painting = {painter, canvas, stage, frame, eye_of(frame, &all)};
     painter->strokes.eye = &painting.eye;

@@ -28,7 +28,7 @@ struct Bend {
     uint64_t pose; // The number of the rig's pose that it has, or zero.
     LIST(float) palette;
     LIST(float) weights;
-    Bounds box; // In the node's own space.
+    ViewBounds box; // In the node's own space.
     GLuint buffer;
     const StoredMesh *buffered; // Null if the buffer is of an older pose.
 };
@@ -37,7 +37,7 @@ struct Bend {
 void bend_fit(Bend *bend, StoredMesh *mesh);
 
 // Null until it has a pose.
-static inline const Bounds *bend_bounds(const Bend *bend) {
+static inline const ViewBounds *bend_bounds(const Bend *bend) {
     return bend->pose ? &bend->box : NULL;
 }
 

@@ -2,7 +2,7 @@
 
 #include "view/rigs.h"
 
-Eye eye_of(const ViewFrame *frame, const Bounds *bounds) {
+Eye eye_of(const ViewFrame *frame, const ViewBounds *bounds) {
     const Camera *camera = &frame->camera;
     float rows[16];
     camera_matrix(camera, rows);

@@ -16,7 +16,7 @@ typedef struct Eye {
 } Eye;
 
 // Its far plane lies behind all of `bounds`.
-Eye eye_of(const ViewFrame *frame, const Bounds *bounds);
+Eye eye_of(const ViewFrame *frame, const ViewBounds *bounds);
 
 static inline float eye_depth(const Eye *eye, vec3s point) {
     return glms_vec3_dot(glms_vec3_sub(eye->position, point), m4_column(&eye->place, 2));
@@ -36,7 +36,7 @@ typedef struct Batch {
     bool is_mirrored;
     uint32_t first;
     uint32_t count;
-    Bounds box;
+    ViewBounds box;
 } Batch;
 
 // It starts as zeros.

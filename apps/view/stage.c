@@ -162,8 +162,8 @@ void stage_follow(Stage *stage, pc_events events) {
     stage->version++;
 }
 
-Bounds stage_bounds_below(const Stage *stage, const Node *top) {
-    Bounds meshes = NO_BOUNDS, others = NO_BOUNDS;
+ViewBounds stage_bounds_below(const Stage *stage, const Node *top) {
+    ViewBounds meshes = NO_BOUNDS, others = NO_BOUNDS;
     for (const Node *node = top; node; node = stage_next(stage, node, top)) {
         if (bounds_are_sound(&node->box) && (node->is_shown || !top->is_shown))
             bounds_take_in(&meshes, node->box);
@@ -174,7 +174,7 @@ Bounds stage_bounds_below(const Stage *stage, const Node *top) {
     return bounds_are_sound(&meshes) ? meshes : others;
 }
 
-Bounds stage_bounds(const Stage *stage) {
+ViewBounds stage_bounds(const Stage *stage) {
     uint32_t count = 0;
     const pc_entity *entities = stage->instance ? pc_instance_entities(stage->context, stage->instance, &count) : NULL;
     if (stage->trees[TREE_MESHES].root || !count)

@@ -27,7 +27,7 @@ typedef struct Levels {
     bool by_screen_size;
     bool names_itself;
     bool has_box;
-    Bounds box; // Around all levels.
+    ViewBounds box; // Around all levels.
     uint32_t count;
     Level items[];
 } Levels;
@@ -41,8 +41,8 @@ typedef struct Node Node;
 struct Node {
     mat4s local;
     mat4s world;         // From its own space, with the platform's axes and unit, to the sources' world.
-    Bounds box;          // Of its mesh, in the world.
-    Bounds collider_box; // In its own space.
+    ViewBounds box;          // Of its mesh, in the world.
+    ViewBounds collider_box; // In its own space.
     Node *parent;
     pc_entity entity;
     uint64_t id;
@@ -124,8 +124,8 @@ static inline Node *stage_node(const Stage *stage, pc_entity entity) {
 Node *stage_next(const Stage *stage, const Node *node, const Node *top);
 
 // Of the meshes from this one down, or if there are none, of the colliders and origins.
-Bounds stage_bounds_below(const Stage *stage, const Node *top);
-Bounds stage_bounds(const Stage *stage);
+ViewBounds stage_bounds_below(const Stage *stage, const Node *top);
+ViewBounds stage_bounds(const Stage *stage);
 
 // An entity's Collider and MoreColliders, one by one. False after the last.
 bool stage_collider(const Stage *stage, const Node *node, size_t index, pc_collider *collider);

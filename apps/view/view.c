@@ -106,9 +106,9 @@ pc_events view_poll(View *view) {
     return events;
 }
 
-bool view_bounds(View *view, const uint64_t *entities, uint32_t count, Bounds *bounds) {
+bool view_bounds(View *view, const uint64_t *entities, uint32_t count, ViewBounds *bounds) {
     const Stage *stage = view->stage;
-    Bounds all = stage && !count ? stage_bounds(stage) : NO_BOUNDS;
+    ViewBounds all = stage && !count ? stage_bounds(stage) : NO_BOUNDS;
     for (uint32_t i = 0; stage && i < count; i++) {
         const Node *node = stage_node(stage, pc_instance_find_id(view->context, stage->instance, entities[i]));
         if (node)
@@ -145,14 +145,21 @@ bool view_advance(View *view, double seconds) {
 // A texture is seen from the front, and so is a material's ball, whose box would look larger from a corner.
 static Camera stage_camera(const Stage *stage, float aspect) {
     Camera camera = camera_default();
-    Bounds bounds = stage ? stage_bounds(stage) : NO_BOUNDS;
-    if (stage && stage->specimen && !pc_get_mesh(stage->context, stage->asset)) {
+    LIST(ViewBounds) boxes = {0};
+    if (!stage)
+        return camera;
+    ID_TABLE_EACH (const Node, node, &stage->nodes)
+        if (node->leaves[TREE_MESHES])
+            LIST_PUSH(&boxes, node->box);
+    ViewBounds whole = stage_bounds(stage);
+    if (stage->specimen && !pc_get_mesh(stage->context, stage->asset)) {
         camera.yaw = camera.pitch = 0;
-        bounds.min[2] /= 8;
-        bounds.max[2] /= 8;
+        whole.min[2] /= 8;
+        whole.max[2] /= 8;
     }
-    if (bounds_are_sound(&bounds))
-        camera_frame(&camera, &bounds, aspect);
+    camera_fit(&camera, boxes.count ? boxes.items : &whole, boxes.count ? boxes.count : bounds_are_sound(&whole),
+               aspect);
+    free(boxes.items);
     return camera;
 }
 

@@ -5,7 +5,7 @@
 enum { MOST_TRIANGLES = 20000 };
 
 static void draw_box(Strokes *strokes, const mat4s *world, const pc_collider *collider) {
-    Bounds box = bounds_around(v3_of(collider->center), glms_vec3_scale(v3_of(collider->size), 0.5F));
+    ViewBounds box = bounds_around(v3_of(collider->center), glms_vec3_scale(v3_of(collider->size), 0.5F));
     for (int corner = 0; corner < 8; corner++)
         for (int bit = 1; bit < 8; bit *= 2)
             if (!(corner & bit))
