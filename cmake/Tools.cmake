@@ -149,6 +149,7 @@ include("${PROJECT_SOURCE_DIR}/cmake/Cad.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/Builder.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/Edit.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/View.cmake")
+include("${PROJECT_SOURCE_DIR}/cmake/Editor.cmake")
 
 file(GLOB_RECURSE digested CONFIGURE_DEPENDS src/* include/* python/*.py)
 set(source_digest "${PROJECT_BINARY_DIR}/source_digest.txt")

@@ -22,6 +22,7 @@ extern const Command explain_command;
 extern const Command pack_command;
 extern const Command watch_command;
 extern const Command play_command;
+extern const Command edit_command;
 extern const Command cache_command;
 extern const Command worker_command;
 extern const Command doctor_command;
@@ -50,6 +51,7 @@ const Command *const commands[] = {
     &pack_command,
     &watch_command,
     &play_command,
+    &edit_command,
     &cache_command,
     &worker_command,
     &doctor_command,
