@@ -167,6 +167,7 @@ bool choice_row(Rect rect, Icon icon, Str text, Str detail, bool is_chosen) {
 
 Typing search_box(const char *name, Rect rect, Search *search, bool takes_focus) {
     ui_fill(rect, COLOUR_FIELD, ROUNDING);
+    ui_outline(inset(rect, -1, -1), COLOUR_BUTTON, ROUNDING, 1);
     landmark("search", str_from(name), rect);
     Rect end = cut_right(&rect, 22);
     Typing typing = ui_text_field(name, rect, ui_str(str_from(search->text)), "Search", takes_focus);

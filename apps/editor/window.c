@@ -90,6 +90,7 @@ Window *window_open(Arena *arena, Point size, bool is_maximized, Str *reason, co
     return window;
 }
 
+// SDL stays up. Ending it would unload the driver, and a leak checker would then find all of that one's memory lost.
 void window_close(Window *window) {
     for (size_t i = 0; i < CURSOR_COUNT; i++)
         SDL_FreeCursor(window->cursors[i]);
@@ -98,7 +99,6 @@ void window_close(Window *window) {
         SDL_GL_DeleteContext(window->context);
     if (window->window)
         SDL_DestroyWindow(window->window);
-    SDL_Quit();
 }
 
 static int key_of(const SDL_Keysym *key) {
