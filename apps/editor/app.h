@@ -96,7 +96,8 @@ struct App {
     bool is_playing;
     bool is_closing;
     bool wants_opener;
-    bool is_shown; // This frame is, as no input waits behind it.
+    bool is_shown; // This frame is, as no other follows at once.
+    bool has_new_textures;
     double render_seconds;
     float next_frame; // Seconds until one is needed without any input. Negative for never.
 

@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-// ImGui needs a frame to measure a new popup, and another to place it.
+// ImGui needs a frame to measure a new popup, and another to place it. Only the last is shown, unless that takes long.
 enum { SETTLING_FRAMES = 3 };
 #define LONGEST_UNSHOWN 0.05
 
@@ -22,7 +22,7 @@ typedef struct Program {
     FileHandle stop;
     Waker *waker;
     int frames_left;
-    double shown_time;
+    double unshown_since;
 } Program;
 
 static FontFile find_font(void *user, Face face, uint32_t character) {
@@ -53,7 +53,9 @@ static void set_title(App *app) {
 static void draw_frame(Program *program) {
     App *app = &program->app;
     double start = window_seconds();
-    app->is_shown = !window_has_input() || start - program->shown_time > LONGEST_UNSHOWN;
+    program->unshown_since = app->is_shown ? start : program->unshown_since;
+    bool is_last = program->frames_left <= 1 || app->is_playing || viewport_is_flying(app);
+    app->is_shown = (is_last && !window_has_input()) || start - program->unshown_since > LONGEST_UNSHOWN;
     app->render_seconds = 0;
     landmarks_begin(&program->landmarks, &app->frame, &app->input);
     ui_begin_frame(&app->input);
@@ -63,8 +65,8 @@ static void draw_frame(Program *program) {
     app_wake_in(app, wishes.next_frame);
     window_set_cursor(app->window, wishes.cursor);
     if (app->is_shown) {
-        window_present(app->window);
-        program->shown_time = window_seconds();
+        window_present(app->window, app->has_new_textures);
+        app->has_new_textures = false;
     }
     thumbnails_work(app);
 }

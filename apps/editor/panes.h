@@ -17,6 +17,7 @@ void viewport_draw(App *app, Rect rect);
 void viewport_frame_selection(App *app);
 // Whether the camera or a tool has the pointer, and with it the keys.
 bool viewport_is_held(const App *app);
+bool viewport_is_flying(const App *app);
 
 // overlays.c: the trail above the viewport, and what lies over it.
 void trail_draw(App *app, Rect rect);

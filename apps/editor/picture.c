@@ -116,11 +116,12 @@ void picture_show(App *app, Rect rect, const ViewFrame *frame) {
         return;
     }
     Digest digest = digest_of_frame(app, frame);
-    // While more input waits, nobody will see this frame.
+
     if ((picture->is_stale || !digest_equal(digest, picture->drawn)) && app->is_shown) {
         double start = window_seconds();
         picture->texture = view_draw(picture->view, frame);
         picture->drawn = digest;
+        app->has_new_textures = true;
         picture->is_stale = false;
         app->render_seconds += window_seconds() - start;
     }

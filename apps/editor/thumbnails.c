@@ -94,6 +94,7 @@ void thumbnails_work(App *app) {
     if (is_too_large(app, name))
         return;
     window_delete_texture(thumbnail->texture);
+    app->has_new_textures = true;
     thumbnail->texture = view_thumbnail(view, hash_fnv(name), (int)(THUMBNAIL_POINTS * app->input.scale));
     if (!thumbnail->texture && !thumbnail->is_wanted)
         editor_link_want(app->link, name);

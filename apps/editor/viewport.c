@@ -24,6 +24,10 @@ bool viewport_is_held(const App *app) {
     return app->viewport->grip != GRIP_NONE;
 }
 
+bool viewport_is_flying(const App *app) {
+    return app->viewport->grip == GRIP_FLY && app->viewport->was_flying;
+}
+
 void viewport_frame_selection(App *app) {
     Box box = editor_bounds(app->editor, &app->editor->selection.ids);
     Rect rect = app->viewport->rect;

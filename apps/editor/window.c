@@ -13,6 +13,7 @@ struct Window {
     Cursor cursor;
     float scale; // Of the system's own units, which on some systems are points already.
     double last_frame;
+    uint32_t shown; // The digest of that frame.
     bool is_held[SDL_NUM_SCANCODES];
     char *clipboard;
 };
@@ -152,8 +153,11 @@ static bool take_event(Window *window, const SDL_Event *event, UiInput *input, W
     news->has_input |= event->type != SDL_USEREVENT;
     switch (event->type) {
     case SDL_QUIT: return news->wants_to_close = true;
-    case SDL_USEREVENT: news->is_woken = true; return false;
-    case SDL_WINDOWEVENT: news->has_focus_back |= event->window.event == SDL_WINDOWEVENT_FOCUS_GAINED; return false;
+
+    case SDL_WINDOWEVENT:
+        news->has_focus_back |= event->window.event == SDL_WINDOWEVENT_FOCUS_GAINED;
+        window->shown = 0;
+        return false;
     case SDL_MOUSEMOTION: take_motion(window, &event->motion, input); return false;
     case SDL_MOUSEWHEEL: input->wheel += event->wheel.preciseY; return true;
     case SDL_MOUSEBUTTONDOWN:
@@ -229,7 +233,11 @@ void window_set_cursor(Window *window, Cursor cursor) {
     window->cursor = cursor;
 }
 
-void window_present(Window *window) {
+void window_present(Window *window, bool has_new_textures) {
+    uint32_t digest = ui_digest();
+    if (digest == window->shown && !has_new_textures)
+        return;
+    window->shown = digest;
     glClearColor(0.075F, 0.078F, 0.09F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     ui_render();

@@ -9,7 +9,7 @@ typedef struct Window Window;
 typedef struct WindowNews {
     bool wants_to_close; // By the window's own button.
     bool has_input;
-    bool is_woken;
+
     bool has_focus_back;
 } WindowNews;
 
@@ -29,8 +29,8 @@ bool window_is_maximized(const Window *window);
 
 void window_set_title(Window *window, Str title);
 void window_set_cursor(Window *window, Cursor cursor);
-// Clears it, draws the frame that the interface has ended, and shows that.
-void window_present(Window *window);
+// Shows the frame that the interface has ended, unless the window shows the same already.
+void window_present(Window *window, bool has_new_textures);
 
 // Valid until the next call.
 const char *window_clipboard(Window *window);

@@ -9,7 +9,7 @@ import time
 
 from support import program
 
-PATIENCE = 90
+PATIENCE = 12
 
 
 def missing_part():

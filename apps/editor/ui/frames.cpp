@@ -131,6 +131,16 @@ UiWishes ui_end_frame(void) {
     return wishes;
 }
 
+uint32_t ui_digest(void) {
+    const ImDrawData *data = ImGui::GetDrawData();
+    ImU32 digest = 0;
+    for (int i = 0; i < data->CmdListsCount; i++) {
+        const ImVector<ImDrawVert> &vertices = data->CmdLists[i]->VtxBuffer;
+        digest = ImHashData(vertices.Data, static_cast<size_t>(vertices.size_in_bytes()), digest);
+    }
+    return digest;
+}
+
 void ui_render(void) {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }

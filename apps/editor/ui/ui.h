@@ -94,6 +94,8 @@ void ui_create(const UiHost *host);
 void ui_destroy(void);
 void ui_begin_frame(const UiInput *input);
 UiWishes ui_end_frame(void);
+// Of all that the ended frame would draw.
+uint32_t ui_digest(void);
 void ui_render(void);
 
 // Tells the host where something is, if it can be seen.
