@@ -118,7 +118,9 @@ float node_light_reach(const Stage *stage, const Node *node) {
 }
 
 void node_place(Stage *stage, Node *node) {
+    bool was_shown = node->is_shown;
     inherit(node);
+    stage->has_new_lights |= node->light && node->is_shown != was_shown;
     if (!node->is_driven)
         node->world = glms_mat4_mul(node->parent ? node->parent->world : stage->spaces.to_sources, node->local);
     node->is_mirrored = glms_mat3_det(glms_mat4_pick3(node->world)) < 0;

@@ -116,7 +116,7 @@ void stage_settle(Stage *stage) {
     if (stage->has_new_lights) {
         stage->brightest_lamp = 0;
         ID_TABLE_EACH (Node, node, &stage->lights)
-            if (node->light->type != PC_LIGHT_DIRECTIONAL)
+            if (node->is_shown && node->light->type != PC_LIGHT_DIRECTIONAL)
                 stage->brightest_lamp = fmaxf(stage->brightest_lamp, node->light->intensity);
     }
     stage->has_new_poses = stage->has_new_lights = false;

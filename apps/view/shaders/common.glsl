@@ -13,7 +13,7 @@ layout(std140) uniform Frame {
 const float PI = 3.14159265;
 const vec3 ZENITH = vec3(0.16, 0.33, 0.72);
 const vec3 HORIZON = vec3(0.66, 0.76, 0.88);
-const vec3 GROUND = vec3(0.115, 0.15, 0.21);
+const vec3 GROUND = vec3(0.10, 0.155, 0.25);
 
 vec3 sky(float height, float blur) {
     float fall = 1.0 - abs(height);
