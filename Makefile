@@ -4,6 +4,8 @@ SANITIZED ?= $(BUILD)-sanitized
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 PYTEST = $(PYTHON) -B -m pytest tests -n $(JOBS) $(if $(FULL),--no-skips)
+DEMO_LEVEL = levels/centre.prefab.json
+DEMO_EDITOR = $(BUILD)/bin/precast -C $(BUILD)/demo/town edit $(DEMO_LEVEL)
 MAKEFLAGS += --no-print-directory
 
 # $(call compile,FOLDER,CMAKE OPTIONS)
@@ -24,6 +26,10 @@ demo: all
 	cmake --build $(BUILD)/demo/town/build
 	$(BUILD)/demo/town/build/town
 	@examples/cars/story.sh $(BUILD)/bin/precast $(BUILD)/demo/town
+	cp -r examples/town_centre/assets $(BUILD)/demo/town/
+	$(BUILD)/bin/precast -C $(BUILD)/demo/town play $(DEMO_LEVEL) --size 1600x900 --screenshot "$(abspath $(BUILD))/demo/town.png"
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] && [ -z "$$CI" ] && [ -t 0 ] && [ -t 1 ]; then $(DEMO_EDITOR); \
+	else echo "On a desktop, open it with: $(DEMO_EDITOR)"; fi
 
 test:
 	@tools/packages.sh build editor test $(if $(FULL),full)

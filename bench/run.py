@@ -9,6 +9,7 @@ from typing import Callable, Iterator, NamedTuple
 
 import scenes
 from builds import compare_large_projects, compare_threads
+from frames import compare_frames
 from meshes import compare_meshes
 from scripts import compare_large_script, compare_small_scripts
 from tables import compare_tables
@@ -109,6 +110,7 @@ BENCHMARKS: dict[str, Callable[[pathlib.Path], bool]] = {
     "builds": compare_large_projects,
     "threads": compare_threads,
     "spawning": compare_spawning,
+    "frames": compare_frames,
     "meshes": compare_meshes,
     "textures": compare_textures,
     "unity": compare_unity,

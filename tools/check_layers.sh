@@ -7,7 +7,7 @@ layers="runtime base os json types scene prefab import texture geometry generate
 standard="assert|ctype|errno|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdbool|stddef|stdint|stdio|stdlib|string"
 
 # shellcheck disable=SC2016 # The dollars are awk's.
-find src -name '*.[ch]' -o -name '*.cpp' | sort | xargs awk -v layers="$layers" -v standard="$standard" '
+find src apps/view apps/player -name '*.[ch]' -o -name '*.cpp' 2>/dev/null | sort | xargs awk -v layers="$layers" -v standard="$standard" '
 function refuse(why) {
     printf "%s:%d: %s\n", FILENAME, FNR, why
     failed = 1
@@ -20,8 +20,13 @@ BEGIN {
 FNR == 1 {
     split(FILENAME, path, "/")
     layer = path[2]
-    if (!(layer in rank))
+    if (path[1] == "src" && !(layer in rank))
         refuse(layer " is no layer")
+}
+FILENAME ~ /^apps/ {
+    if ($0 ~ /^ *# *include *"/ && ($0 !~ "\"(view|physics|" layer ")/" || $0 ~ /\.\./))
+        refuse(layer " has only the public headers, as a game does")
+    next
 }
 /^ *# *include *"/ {
     split($0, quoted, "\"")

@@ -13,7 +13,7 @@ packages_of() {
         ;;
     editor)
         echo libsdl2-dev libimgui-dev libgl-dev libegl-dev libopengl-dev libode-dev libcglm-dev fonts-inter
-        echo libgl1-mesa-dri libglx-mesa0 libegl-mesa0
+        echo libfontconfig-dev libgl1-mesa-dri libglx-mesa0 libegl-mesa0
         ;;
     test) echo python3-pytest python3-pytest-xdist python3-jsonschema libcmocka-dev pkg-config git ;;
     full)

@@ -1,7 +1,7 @@
 #include "view/body.h"
 
 // ODE ends the program over a mass or a rotation that it cannot work with.
-static const float LEAST_SIDE = 1e-4F, GREATEST_SIDE = 1e6F;
+static const float LEAST_SIDE = 1e-4F, GREATEST_SIDE = 1e6F, LEAST_MASS = 1e-4F, GREATEST_MASS = 1e8F;
 
 static bool fits_ode(const Node *node) {
     ViewBounds box = bounds_moved(&node->collider_box, &node->world);
@@ -20,8 +20,8 @@ static void place_geom(dGeomID geom, const Solid *solid, const Pose *pose) {
     dGeomSetRotation(geom, rotation);
 }
 
-// Triggers stop nothing. The masses add up about `origin`, in the world's axes.
-static void add_parts(Body *body, const Stage *stage, const Node *node, vec3s origin, dMass *sum) {
+// Triggers stop nothing.
+static void add_parts(Body *body, const Stage *stage, const Node *node) {
     mat4s rows = glms_mat4_transpose(node->world);
     pc_collider collider;
     for (size_t i = 0; stage_collider(stage, node, i, &collider); i++) {
@@ -30,14 +30,43 @@ static void add_parts(Body *body, const Stage *stage, const Node *node, vec3s or
         if (collider.trigger || !make_solid(stage->context, NULL, &collider, (const float *)&rows, &pose, &part.solid))
             continue;
         place_geom(part.solid.geom, &part.solid, &pose);
+        dMassRotate(&part.solid.mass, pose.rotation);
         LIST_PUSH(&body->parts, part);
-        if (!sum)
-            continue;
-        dMass mass = part.solid.mass;
-        dMassRotate(&mass, pose.rotation);
-        dMassTranslate(&mass, pose.center[0] - origin.x, pose.center[1] - origin.y, pose.center[2] - origin.z);
-        dMassAdd(sum, &mass);
     }
+}
+
+// By volume. With no parts it is the node's origin.
+static void find_center(const Body *body, const Node *node, dVector3 center) {
+    dReal volume = 0;
+    dAssignVector3(center, node->world.raw[3][0], node->world.raw[3][1], node->world.raw[3][2]);
+    for (size_t i = 0; i < body->parts.count; i++) {
+        const Solid *solid = &body->parts.items[i].solid;
+        volume += solid->mass.mass;
+        dReal share = volume > 0 ? solid->mass.mass / volume : 1;
+        dAddScaledVectors3(center, center, dGeomGetPosition(solid->geom), 1 - share, share);
+    }
+}
+
+// A little is added about every axis, since ODE cannot turn a needle.
+static dMass sum_masses(const Body *body, const dVector3 center, dReal kilograms) {
+    dMass sum, part;
+    dMassSetZero(&sum);
+    for (size_t i = 0; i < body->parts.count; i++) {
+        dVector3 way;
+        part = body->parts.items[i].solid.mass;
+        dSubtractVectors3(way, dGeomGetPosition(body->parts.items[i].solid.geom), center);
+        sum.mass += part.mass;
+        for (int k = 0; k < 12; k++)
+            sum.I[k] +=
+                k % 4 == 3
+                    ? 0
+                    : part.I[k] + part.mass * ((k % 5 ? 0 : dCalcVectorLengthSquare3(way)) - way[k / 4] * way[k % 4]);
+    }
+    dReal scale = sum.mass > 0 ? kilograms / sum.mass : 0;
+    dReal more = fmax((sum.I[0] + sum.I[5] + sum.I[10]) * scale / 200, kilograms * LEAST_SIDE * LEAST_SIDE);
+    dMassSetParameters(&part, kilograms, 0, 0, 0, sum.I[0] * scale + more, sum.I[5] * scale + more,
+                       sum.I[10] * scale + more, sum.I[1] * scale, sum.I[2] * scale, sum.I[6] * scale);
+    return part;
 }
 
 static void attach(const Body *body, dGeomID geom) {
@@ -51,17 +80,15 @@ static void attach(const Body *body, dGeomID geom) {
 }
 
 // It starts with the world's axes, at its centre of mass.
-static void set_moving(Body *body, dWorldID world, const Node *node, const pc_rigid_body *rigid, dMass *mass) {
-    if (!body->parts.count)
-        dMassSetSphere(mass, 1, 0.5);
-    vec3s center =
-        glms_vec3_add(m4_column(&node->world, 3), V3((float)mass->c[0], (float)mass->c[1], (float)mass->c[2]));
-    dMassTranslate(mass, -mass->c[0], -mass->c[1], -mass->c[2]);
-    dMassAdjust(mass, rigid->mass);
+static void set_moving(Body *body, dWorldID world, const Node *node, const pc_rigid_body *rigid) {
+    dVector3 center;
+    find_center(body, node, center);
+    dMass mass = sum_masses(body, center, fminf(fmaxf(rigid->mass, LEAST_MASS), GREATEST_MASS));
+    vec3s back = V3((float)-center[0], (float)-center[1], (float)-center[2]);
     body->moving = dBodyCreate(world);
-    body->offset = glms_mat4_mul(glms_translate_make(glms_vec3_negate(center)), node->world);
-    dBodySetMass(body->moving, mass);
-    dBodySetPosition(body->moving, center.x, center.y, center.z);
+    body->offset = glms_mat4_mul(glms_translate_make(back), node->world);
+    dBodySetMass(body->moving, &mass);
+    dBodySetPosition(body->moving, center[0], center[1], center[2]);
     dBodySetGravityMode(body->moving, rigid->gravity);
     dBodySetDamping(body->moving, loss_per_step(rigid->linear_damping), loss_per_step(rigid->angular_damping));
     for (size_t i = 0; i < body->parts.count; i++)
@@ -76,14 +103,12 @@ Body *body_create(const Stage *stage, dWorldID world, const Node *node) {
     ViewBounds origin = bounds_of_ball(m4_column(&node->world, 3), 0);
     bool falls = rigid.motion == PC_MOTION_DYNAMIC && rigid.mass > 0 && bounds_are_sound(&origin);
     Body *body = NEW(Body, 1);
-    dMass mass;
-    dMassSetZero(&mass);
     body->entity = node->entity;
     for (const Node *part = node; part; part = node->body ? stage_next(stage, part, node) : NULL)
         if (part->is_shown && part->body == node->body && fits_ode(part))
-            add_parts(body, stage, part, m4_column(&node->world, 3), falls ? &mass : NULL);
+            add_parts(body, stage, part);
     if (falls)
-        set_moving(body, world, node, &rigid, &mass);
+        set_moving(body, world, node, &rigid);
     if (falls || body->parts.count)
         return body;
     free(body);

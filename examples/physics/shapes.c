@@ -35,6 +35,8 @@ static dGeomID create_mesh(dSpaceID space, const pc_shape_view *shape, const dRe
     (sizeof(dReal) == sizeof(double) ? dGeomTriMeshDataBuildDouble : dGeomTriMeshDataBuildSingle)(
         data->triangles, data->numbers, sizeof(dReal[3]), (int)shape->point_count, data->indices,
         (int)shape->triangle_count * 3, sizeof(unsigned[3]));
+    // Without this, ODE ends the program when a hull meets the mesh.
+    dGeomTriMeshDataPreprocess2(data->triangles, 1U << dTRIDATAPREPROCESS_BUILD_FACE_ANGLES, NULL);
     return dCreateTriMesh(space, data->triangles, NULL, NULL, NULL);
 }
 

@@ -110,8 +110,10 @@ static void finish(Play *play, bool has_failed) {
     if (has_failed || str_is(how, "status 0"))
         return;
     diag_report(call->diags, DIAG_RUNTIME, (Place){0}, "the player has ended with %.*s", STR_ARG(how));
-    if (play->printed.size)
-        diag_note(call->diags, "%.*s", STR_ARG(str_trim(buffer_text(&play->printed))));
+    for (Str rest = str_trim(buffer_text(&play->printed)); rest.size;) {
+        Str line = str_cut(&rest, '\n');
+        diag_note(call->diags, "%.*s", STR_ARG(line));
+    }
 }
 
 static void run_player(Call *call, const ProjectOptions *options, Str program, Str name, const PlayOrder *order) {
