@@ -103,9 +103,9 @@ static void take_report(Play *play, const PlayReport *report) {
 
 static void finish(Play *play, bool has_failed) {
     Call *call = play->call;
-    char rest;
+    char end;
     if (!has_failed)
-        os_channel_receive(&play->player, &rest, 1, &(double){STOP_SECONDS}, &play->printed);
+        os_channel_receive(&play->player, &end, 1, &(double){STOP_SECONDS}, &play->printed);
     Str how = os_child_stop(call->arena, &play->player, STOP_SECONDS);
     if (has_failed || str_is(how, "status 0"))
         return;
