@@ -110,12 +110,21 @@ static void save(App *app) {
     session_save(app);
 }
 
+// A step brings back the data asset that it was made in.
+static void follow_step(App *app) {
+    const Stage *asset = app->editor->asset;
+    if (asset && is_data_kind(catalog_describe(app->editor->workspace, app->chosen_asset.text).kind))
+        keep(&app->chosen_asset, asset->document.name);
+}
+
 static void undo(App *app) {
-    editor_undo(app->editor);
+    if (editor_undo(app->editor))
+        follow_step(app);
 }
 
 static void redo(App *app) {
-    editor_redo(app->editor);
+    if (editor_redo(app->editor))
+        follow_step(app);
 }
 
 static bool copy_selection(App *app) {

@@ -62,7 +62,7 @@ Str asset_title(Str name) {
 }
 
 void app_carry(App *app, uint64_t entity, Str name, Icon icon) {
-    if (app->cargo.is_carried)
+    if (app->cargo.is_carried || app->cargo.is_refused)
         return;
     app->cargo.is_carried = true;
     app->cargo.entity = entity;

@@ -36,6 +36,7 @@ typedef struct Toggles {
 // What the pointer carries from one pane to another: an entity, or else an asset.
 typedef struct Cargo {
     bool is_carried;
+    bool is_refused; // Escape has ended this drag.
     uint64_t entity;
     Kept name;
     Icon icon;

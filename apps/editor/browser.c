@@ -153,8 +153,7 @@ static void draw_tile_menu(App *app) {
         app_later(app, (Chore){is_prefab ? open_prefab : choose, .text = name});
     if (ui_menu_item("Place in the Level", NULL, false, can_place(app, name)))
         app_later(app, (Chore){place, .text = name});
-    if (ui_menu_item("Make Variant...", NULL, false,
-                     is_prefab || str_is(kind, "data") || str_is(kind, "Material") || str_is(kind, "row")))
+    if (ui_menu_item("Make Variant...", NULL, false, is_prefab || is_data_kind(kind)))
         ask_for_variant(app, name);
     if (ui_menu_item("Copy Name", NULL, false, true))
         window_set_clipboard(name.data);

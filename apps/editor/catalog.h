@@ -22,6 +22,10 @@ typedef struct Catalog {
     bool is_current;
 } Catalog;
 
+static inline bool is_data_kind(Str kind) {
+    return str_is(kind, "data") || str_is(kind, "Material") || str_is(kind, "row");
+}
+
 // It does nothing while it is current. `workspace` may be null.
 void catalog_update(Catalog *catalog, const Workspace *workspace);
 

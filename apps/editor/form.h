@@ -61,6 +61,9 @@ void slot_commit(App *app, const Slot *slot);
 
 // ---- form_rows.c
 
+// The last two fold, and a struct's has the whole row.
+typedef enum LabelKind { LABEL_PLAIN, LABEL_OF_LIST, LABEL_OF_STRUCT } LabelKind;
+
 typedef struct FormRow {
     Rect label;
     Rect control;
@@ -69,7 +72,8 @@ typedef struct FormRow {
 } FormRow;
 
 // A label, with an override's mark and the menu that goes with it. `path` is empty if a file cannot set it alone.
-FormRow form_row(App *app, Str label, Str doc, Str path, int depth, bool folds);
+FormRow form_row(App *app, Str label, Str doc, Str path, int depth, LabelKind kind);
+bool form_can_see(Rect row);
 bool form_is_override(App *app, Str path);
 void form_menu_items(App *app, Str path);
 // Opens at a click in the gutter, or a right click in the row.

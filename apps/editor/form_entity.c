@@ -100,7 +100,7 @@ static void draw_labels(App *app, bool is_tag) {
         buffer_format(&text, "%s%.*s", text.size ? ", " : "", STR_ARG(json_string(tag)));
     bool is_mixed = is_tag ? app->inspector->tags_differ : app->inspector->layers_differ;
     ui_push_id(ui_str(path));
-    FormRow row = form_row(app, title_of(&app->frame, path), (Str){0}, path, 0, false);
+    FormRow row = form_row(app, title_of(&app->frame, path), (Str){0}, path, 0, LABEL_PLAIN);
     landmark("field", path, row.control);
     bool opens = row.is_seen && choice_box("labels", row.control, ICON_NONE,
                                            is_mixed    ? STR(MIXED)
@@ -123,9 +123,9 @@ static void draw_prefab(App *app) {
     const EntityMarks *marks = &app->inspector->marks;
     bool can_swap = marks->instance_of && marks->is_own;
     ui_push_id(ui_str(STR("prefab")));
-    FormRow row =
-        form_row(app, marks->instance_of ? STR("Prefab") : STR("Part of"),
-                 can_swap ? STR("Choose another to swap it, and keep the overrides.") : (Str){0}, (Str){0}, 0, false);
+    FormRow row = form_row(app, marks->instance_of ? STR("Prefab") : STR("Part of"),
+                           can_swap ? STR("Choose another to swap it, and keep the overrides.") : (Str){0}, (Str){0}, 0,
+                           LABEL_PLAIN);
     if (row.is_seen) {
         action_button(app, cut_right(&row.control, 56), ACTION_OPEN_PREFAB, (Button){.text = STR("Open")});
         cut_right(&row.control, 4);

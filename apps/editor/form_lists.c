@@ -149,7 +149,7 @@ void form_list(App *app, const Slot *slot) {
     for (size_t i = 0; i < slot->value->count; i++) {
         Rect next = ui_row(0);
         next.height = FORM_ROW_HEIGHT;
-        if (has_even_rows && !ui_can_see(inset(next, 0, -ROW_HEIGHT)))
+        if (has_even_rows && !form_can_see(next))
             ui_row(FORM_ROW_HEIGHT);
         else if (draw_item(app, slot, i))
             return;

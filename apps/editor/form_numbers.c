@@ -128,7 +128,8 @@ void form_number(App *app, const Slot *slot, Rect rect, Touch handle) {
 }
 
 // Cuts one axis's field from the row, and draws its letter.
-static Rect cut_axis(Rect *rect, size_t axis, size_t count, Touch *handle) {
+static Rect cut_axis(Rect *rect, size_t axis, const char *letters, Touch *handle) {
+    size_t count = strlen(letters);
     static const Colour colours[] = {COLOUR_X, COLOUR_Y, COLOUR_Z, COLOUR_LABEL};
     Rect field = cut_left(rect, floorf((rect->width + 3) / (float)(count - axis)) - 3);
     cut_left(rect, 3);
@@ -136,18 +137,19 @@ static Rect cut_axis(Rect *rect, size_t axis, size_t count, Touch *handle) {
     Rect letter = cut_left(&field, 14);
     *handle = ui_touch("axis", letter);
     letter.x += 2;
-    draw_centred(letter, (Str){&"XYZW"[axis], 1}, FACE_SMALL, colours[axis]);
+    draw_centred(letter, (Str){&letters[axis], 1}, FACE_SMALL, colours[axis]);
     return field;
 }
 
 void form_vector(App *app, const Slot *slot, Rect rect) {
+    Str letters = str_format(&app->frame, "%.*s", (int)slot->value->count, slot_is_colour(slot) ? "RGBA" : "XYZW");
     for (size_t axis = 0; axis < slot->value->count; axis++) {
         Slot part = slot_part(slot, axis);
         Str step = slot->type->kind == TYPE_STRUCT ? part.field->name : (Str){&"xyzw"[axis], 1};
         part.path = str_format(&app->frame, "%.*s.%.*s", STR_ARG(slot->path), STR_ARG(step));
         Touch handle;
         ui_push_number(axis);
-        Rect field = cut_axis(&rect, axis, slot->value->count, &handle);
+        Rect field = cut_axis(&rect, axis, letters.data, &handle);
         form_number(app, &part, field, handle);
         ui_pop_id();
     }
@@ -220,7 +222,7 @@ void form_rotation(App *app, const Slot *slot, Rect rect) {
         Touch handle;
         Number number;
         ui_push_number(axis);
-        Rect field = cut_axis(&rect, axis, 3, &handle);
+        Rect field = cut_axis(&rect, axis, "XYZ", &handle);
         Str path = str_format(&app->frame, "%.*s.%c", STR_ARG(slot->path), "xyz"[axis]);
         double way = dragged(app, handle);
         bool is_typed =

@@ -83,22 +83,27 @@ void form_menu(App *app, Rect row, Rect gutter, Str path, bool is_override) {
     }
 }
 
-FormRow form_row(App *app, Str label, Str doc, Str path, int depth, bool folds) {
+// A field that is scrolled away while it is typed in has to live on.
+bool form_can_see(Rect row) {
+    return ui_can_see(inset(row, 0, -ROW_HEIGHT)) || ui_is_typing();
+}
+
+FormRow form_row(App *app, Str label, Str doc, Str path, int depth, LabelKind kind) {
     Rect whole = ui_row(FORM_ROW_HEIGHT);
-    FormRow row = {.control = inset(whole, 0, 1.5F), .is_seen = ui_can_see(inset(whole, 0, -ROW_HEIGHT))};
+    FormRow row = {.control = inset(whole, 0, 1.5F), .is_seen = form_can_see(whole)};
     if (!row.is_seen)
         return row;
     row.control.y -= 0.5F;
     bool is_override = form_is_override(app, path);
     Rect gutter = cut_right(&row.control, 22);
-    row.label = cut_left(&row.control, (float)(int)MIN(whole.width * 0.34F, 190));
+    row.label = cut_left(&row.control, (float)(int)MIN(whole.width * 0.36F, 190));
     if (is_override)
         ui_fill((Rect){whole.x, row.label.y + 2, 3, row.label.height - 4}, COLOUR_OVERRIDE, 1);
-    cut_left(&row.label, 12 + (float)depth * 12);
+    cut_left(&row.label, 12 + (float)depth * 12 + (depth > 0 && kind == LABEL_PLAIN ? 10.0F : 0));
     row.touch = ui_touch("label", row.label);
     Rect words = row.label;
-    cut_left(&words, folds ? 14 : 0);
-    cut_right(&words, 4);
+    cut_left(&words, kind == LABEL_PLAIN ? 0 : 14);
+    words.width += kind == LABEL_OF_STRUCT ? row.control.width - 22 : -4;
     draw_text(words, label, is_override ? FACE_STRONG : FACE_TEXT, is_override ? COLOUR_BRIGHT : COLOUR_LABEL);
     if (row.touch.wants_tip)
         ui_tip(ui_str(str_format(&app->frame, "%.*s%s%.*s", STR_ARG(label), doc.size ? "\n" : "", STR_ARG(doc))));

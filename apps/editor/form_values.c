@@ -176,7 +176,8 @@ void form_fields(App *app, const Slot *slot) {
 }
 
 FormRow slot_row(App *app, const Slot *slot, bool *is_unfolded) {
-    FormRow row = form_row(app, slot->label, slot->doc, slot->whole ? (Str){0} : slot->path, slot->depth, is_unfolded);
+    LabelKind kind = !is_unfolded ? LABEL_PLAIN : slot->type->kind == TYPE_STRUCT ? LABEL_OF_STRUCT : LABEL_OF_LIST;
+    FormRow row = form_row(app, slot->label, slot->doc, slot->whole ? (Str){0} : slot->path, slot->depth, kind);
     if (is_unfolded)
         *is_unfolded = form_is_unfolded(app, slot->path, *is_unfolded);
     if (!row.is_seen)

@@ -38,13 +38,7 @@ static void remove_component(App *app, const Chore *chore) {
     Assignments assignments = {0};
     for (size_t i = 0; i < editor->selection.ids.count; i++) {
         uint64_t id = editor->selection.ids.items[i];
-        bool is_inherited = false;
-        for (uint32_t at = prefab->entities[editor_number(editor, id)].first_applied; at != NO_INDEX;
-             at = prefab->applied.items[at].next) {
-            const Component *patch = components_find(&prefab->applied.items[at].layer->components, type);
-            if (patch && prefab->applied.items[at].depth > 0)
-                is_inherited = patch->value.state != VALUE_REMOVED;
-        }
+        bool is_inherited = prefab_inherits(prefab, editor_number(editor, id), type);
         VEC_PUSH(&app->frame, &assignments, (Assignment){id, chore->text, is_inherited ? STR("null") : (Str){0}});
     }
     editor_assign(editor, "Remove component", &assignments, false);
@@ -130,7 +124,8 @@ static void draw_removed_components(App *app) {
         if (patch->value.state != VALUE_REMOVED)
             continue;
         ui_push_id(ui_str(patch->type->name));
-        FormRow row = form_row(app, title_of(&app->frame, patch->type->name), (Str){0}, patch->type->name, 0, false);
+        FormRow row =
+            form_row(app, title_of(&app->frame, patch->type->name), (Str){0}, patch->type->name, 0, LABEL_PLAIN);
         draw_text(row.control, STR("Removed here"), FACE_TEXT, COLOUR_FAINT);
         ui_pop_id();
     }

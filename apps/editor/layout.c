@@ -67,7 +67,8 @@ static void draw_pane(App *app, const char *name, Rect rect, Colour colour, void
 
 static void draw_cargo(App *app) {
     Cargo *cargo = &app->cargo;
-    cargo->is_carried &= app->input.is_down[BUTTON_LEFT];
+    cargo->is_refused = app->input.is_down[BUTTON_LEFT] && (cargo->is_refused || app->input.key == KEY_ESCAPE);
+    cargo->is_carried &= app->input.is_down[BUTTON_LEFT] && !cargo->is_refused;
     if (!cargo->is_carried)
         return;
     Str title = cargo->entity ? cargo->name.text : asset_title(cargo->name.text);

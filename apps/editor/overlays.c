@@ -79,12 +79,18 @@ void overlays_draw(App *app, Rect rect) {
     else if (app->failures.count)
         banner = STR("Files on the disk have errors, so this is the last good state. Click to see them.");
     else if (stage->orphans.count)
-        banner = str_format(&app->frame, "%zu override%s or reference%s lost %s target. Click to settle.",
-                            stage->orphans.count, stage->orphans.count == 1 ? "" : "s",
-                            stage->orphans.count == 1 ? " has" : "s have", stage->orphans.count == 1 ? "its" : "their");
+        banner =
+            stage->orphans.count == 1
+                ? STR("An override or reference has lost its target. Click to settle it.")
+                : str_format(&app->frame, "%zu overrides or references have lost their targets. Click to settle them.",
+                             stage->orphans.count);
     if (banner.size && app->tab != TAB_PROBLEMS &&
         draw_card(&room, true, ICON_WARNING, COLOUR_WARNING, banner, "banner"))
         app->tab = TAB_PROBLEMS;
+    if (app->editor->has_conflict &&
+        draw_card(&room, true, ICON_WARNING, COLOUR_WARNING,
+                  STR("A change on the disk conflicts with yours. Click to decide."), "conflict"))
+        app->needs_refresh = true;
     if (app->is_playing)
         ui_outline(inset(rect, 1, 1), COLOUR_ACCENT, 0, 2);
     Notice *notice = &app->notice;

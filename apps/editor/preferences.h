@@ -11,7 +11,7 @@ typedef struct PaneSizes {
     float drawer; // Points upright.
 } PaneSizes;
 
-#define DEFAULT_LAYOUT ((PaneSizes){270, 350, 216})
+#define DEFAULT_LAYOUT ((PaneSizes){270, 370, 216})
 
 typedef struct Visit {
     Str project;

@@ -79,8 +79,8 @@ bool session_open(App *app, Str prefab, bool is_nested) {
 void session_choose_asset(App *app, Str name) {
     Str kind = catalog_describe(app->editor->workspace, name).kind;
     keep(&app->chosen_asset, name);
-    if (str_is(kind, "data") || str_is(kind, "Material") || str_is(kind, "row"))
-        editor_open(app->editor, app->chosen_asset.text);
+    if (is_data_kind(kind) && editor_open(app->editor, app->chosen_asset.text) && app->editor->asset)
+        keep(&app->chosen_asset, app->editor->asset->document.name);
     app->chosen_active = app_active(app);
 }
 
@@ -266,6 +266,7 @@ void session_tell(App *app) {
     app->has_unsaved = editor_has_unsaved(editor);
     if (app->chosen_asset.text.size && app_active(app) != app->chosen_active)
         keep(&app->chosen_asset, (Str){0});
+
     keep_unsaved(app);
     show_said(app);
     poll_link(app);

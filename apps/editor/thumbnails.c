@@ -11,6 +11,7 @@ enum { MOST_THUMBNAILS = 1024, LARGEST_PREFAB = 1 << 20, THUMBNAIL_POINTS = 96 }
 typedef struct Thumbnail {
     uint32_t texture;
     uint64_t edition;
+    bool is_clear;  // The asset has nothing to draw.
     bool is_wanted; // The build has been asked to cook it.
 } Thumbnail;
 
@@ -58,7 +59,7 @@ void thumbnail_draw(App *app, Rect rect, Str name, Icon icon) {
         if (icon == pictured[i] && thumbnail->edition != thumbnails->edition && !thumbnails->missed.size)
             thumbnails->missed = str_copy(&app->frame, name);
     }
-    if (!thumbnail->texture) {
+    if (!thumbnail->texture || thumbnail->is_clear) {
         ui_icon(rect, icon, FACE_LARGE_ICON, COLOUR_FAINT);
         return;
     }
@@ -99,4 +100,5 @@ void thumbnails_work(App *app) {
     if (!thumbnail->texture && !thumbnail->is_wanted)
         editor_link_want(app->link, name);
     thumbnail->is_wanted |= !thumbnail->texture;
+    thumbnail->is_clear = thumbnail->texture && window_is_texture_clear(&app->frame, thumbnail->texture);
 }

@@ -138,7 +138,7 @@ static void receive_cargo(App *app, const pc_ray *ray, bool snaps) {
         draw_landing(app, point);
     if (app_drops(app) && can_place(app, name))
         place_asset(app, name, 0, &point);
-    else if (app_drops(app) && (str_is(kind, "data") || str_is(kind, "Material")))
+    else if (app_drops(app) && is_data_kind(kind))
         paint(app, name, ray);
 }
 

@@ -257,6 +257,21 @@ double window_seconds(void) {
     return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
 }
 
+bool window_is_texture_clear(Arena *scratch, uint32_t texture) {
+    GLint width = 0, height = 0;
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &height);
+    size_t size = 4 * (size_t)width * (size_t)height;
+    uint8_t *pixels = ARENA_ARRAY(scratch, uint8_t, size);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    for (size_t alpha = 3; alpha < size; alpha += 4) {
+        if (pixels[alpha])
+            return false;
+    }
+    return true;
+}
+
 void window_delete_texture(uint32_t texture) {
     glDeleteTextures(1, &texture);
 }

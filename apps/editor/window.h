@@ -38,4 +38,5 @@ void window_set_clipboard(const char *text);
 
 // From any moment in the past.
 double window_seconds(void);
+bool window_is_texture_clear(Arena *scratch, uint32_t texture);
 void window_delete_texture(uint32_t texture);

@@ -123,3 +123,13 @@ Components prefab_entity_components(Prefab *prefab, uint32_t index, Arena *scrat
     report_idle_overrides(prefab, index, &components, scratch);
     return components;
 }
+
+bool prefab_inherits(const Prefab *prefab, uint32_t entity, const Type *type) {
+    bool is_so = false;
+    for (uint32_t at = prefab->entities[entity].first_applied; at != NO_INDEX; at = prefab->applied.items[at].next) {
+        const Component *patch = components_find(&prefab->applied.items[at].layer->components, type);
+        if (patch && prefab->applied.items[at].depth > 0)
+            is_so = patch->value.state != VALUE_REMOVED;
+    }
+    return is_so;
+}

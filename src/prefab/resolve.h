@@ -73,6 +73,9 @@ Components prefab_entity_components(Prefab *prefab, uint32_t entity, Arena *scra
 // The same, but from the layers of at least that depth, and with references as they are.
 Components prefab_inner_components(Prefab *prefab, uint32_t entity, uint32_t depth, Arena *scratch);
 
+// Whether it has the component from a prefab that the outermost file nests.
+bool prefab_inherits(const Prefab *prefab, uint32_t entity, const Type *type);
+
 // Whether it is a bone that only its scene speaks of.
 bool prefab_entity_is_spare(const Prefab *prefab, uint32_t entity);
 // For cooking: takes the bones that nothing needs out of the rows.

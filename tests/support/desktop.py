@@ -9,7 +9,7 @@ import time
 
 from support import program
 
-PATIENCE = 12
+PATIENCE = 90
 
 
 def missing_part():
@@ -61,7 +61,8 @@ class Window:
         environment = project.environment(DISPLAY=display.name, SDL_VIDEODRIVER="x11", LP_NUM_THREADS="1",
                                           PRECAST_EDITOR_LANDMARKS=str(self.file), PRECAST_SCALE="1",
                                           XDG_CONFIG_HOME=str(display.folder / "config"), XMODIFIERS="@im=none",
-                                          DBUS_SESSION_BUS_ADDRESS="disabled:", DBUS_SYSTEM_BUS_ADDRESS="disabled:")
+                                          DBUS_SESSION_BUS_ADDRESS="disabled:", DBUS_SYSTEM_BUS_ADDRESS="disabled:",
+                                          MESA_SHADER_CACHE_DIR=str(program.built("shader-cache")))
         self.process = subprocess.Popen([program.built("bin/precast"), "edit", *arguments], cwd=project.root,
                                         env=program.environment(**{**environment, **(env or {})}),
                                         stdin=subprocess.DEVNULL)

@@ -13,6 +13,17 @@ bool has_rested_on(ImGuiID id) {
     return left <= 0;
 }
 
+// A field holds 16-bit characters, and gives U+FFFD for each other, such as an emoji. This puts those back in order.
+std::string with_wide_characters(std::string typed, const std::string &given) {
+    const std::string lost = "\xef\xbf\xbd";
+    size_t at = 0;
+    for (size_t i = 0; i < given.size(); i++) {
+        if (static_cast<unsigned char>(given[i]) >= 0xf0 && (at = typed.find(lost, at)) != std::string::npos)
+            typed.replace(at, lost.size(), given, i, 4);
+    }
+    return typed;
+}
+
 } // namespace
 
 Touch ui_touch(const char *id, Rect rect) {
@@ -108,7 +119,7 @@ Typing ui_text_field(const char *id, Rect rect, UiText text, const char *hint, b
     typing.is_left = ImGui::IsItemDeactivated();
     typing.is_entered = typing.is_left && state.input.key == KEY_ENTER;
     if (typing.is_left && state.typed_id == number) {
-        state.field = state.typed;
+        state.field = with_wide_characters(state.typed, given);
         state.typed_id = 0;
         typing.is_done = state.input.key != KEY_ESCAPE && state.field != given;
     }

@@ -53,12 +53,28 @@ static void write_at(const Transaction *transaction, const Spot *spot, Str path,
     remove_if_empty(overrides);
 }
 
+// An override without its last field would still say that the entity has the component. Only an inner file need do so.
+static void drop_empty_component(const Transaction *transaction, const Spot *spot, Str path) {
+    const Prefab *prefab = &transaction->resolved;
+    Str name = str_cut(&path, '.');
+    const Type *type = path.size ? transaction->reader->find_type(transaction->reader, name) : NULL;
+    Syntax *overrides = syntax_find(spot->holder, STR("overrides"));
+    Syntax *object = spot->inner.size ? syntax_find(overrides, spot->inner) : spot->holder;
+    Syntax *member = type ? syntax_find(syntax_find(object, STR("components")), type->name) : NULL;
+    if (member && syntax_kind(member) == JSON_OBJECT && !syntax_first(member) &&
+        prefab_inherits(prefab, spot->number, type))
+        write_at(transaction, spot, name, (Str){0});
+}
+
 static bool write_selected(Transaction *transaction, Str path, Str json) {
     Spots spots = {0};
     if (!spots_of_selection(transaction, &spots))
         return false;
-    for (size_t i = 0; i < spots.count; i++)
+    for (size_t i = 0; i < spots.count; i++) {
         write_at(transaction, &spots.items[i], path, json);
+        if (!json.data)
+            drop_empty_component(transaction, &spots.items[i], path);
+    }
     transaction->is_resolved &= !str_is(path, "parent") && !str_is(path, "prefab");
     return true;
 }
