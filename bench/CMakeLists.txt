@@ -30,3 +30,13 @@ if(TARGET precast_player)
     target_link_libraries(frames PRIVATE precast_view precast_live OpenGL::EGL)
     precast_set_flags(frames)
 endif()
+
+add_executable(live live.c)
+target_link_libraries(live PRIVATE precast_core)
+precast_set_flags(live)
+
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+add_executable(live_peer live_peer.c)
+target_compile_definitions(live_peer PRIVATE _GNU_SOURCE)
+target_link_libraries(live_peer PRIVATE "${JANSSON_LIBRARY}")
+precast_set_flags(live_peer)

@@ -111,8 +111,9 @@ static double time_drags(Bench *bench, const ProjectOptions *options, Str addres
     return times[DRAGS / 2];
 }
 
-// The whole file is written and renamed into place, and the clock starts when that is done.
+// The clock starts before the rename. The old file is held open, so that freeing it does not hold up the game.
 static void time_saves(Bench *bench, Str path, Str text, double *times) {
+    FileSystem *fs = os_disk();
     size_t at = str_find_text(text, str_format(&bench->arena, "%d", MARK + 1));
     require(at != NOT_FOUND, "the level has no mark");
     Str rest_of_text = str_skip(text, at + sizeof "5000001" - 1);
@@ -120,11 +121,15 @@ static void time_saves(Bench *bench, Str path, Str text, double *times) {
         Arena scratch = {0};
         Str saved =
             str_format(&scratch, "%.*s%d%.*s", STR_ARG(str_prefix(text, at)), 1 + 37 * i, STR_ARG(rest_of_text));
+        Str temporary = path_join(&scratch, path_folder(path), STR(".saving"));
+        FileHandle former = NO_FILE;
+        require(!fs->write(fs, temporary, saved, WRITE_DURABLY) && !fs->open(fs, path, false, &former), "cannot write");
         rest(bench);
-        require(os_disk()->write(os_disk(), path, saved, WRITE_QUICKLY) == 0, "the level cannot be written");
         double start = os_seconds();
+        require(rename(temporary.data, path.data) == 0, "cannot rename");
         await_number(bench, "Health", "max", 1 + 37 * i);
         times[i] = os_seconds() - start;
+        fs->close(fs, former);
         arena_free(&scratch);
     }
     sort_items(times, SAVES, sizeof *times, compare_times);

@@ -10,6 +10,7 @@ from typing import Callable, Iterator, NamedTuple
 import scenes
 from builds import compare_large_projects, compare_threads
 from frames import compare_frames
+from live_link import compare_live_link
 from meshes import compare_meshes
 from scripts import compare_large_script, compare_small_scripts
 from tables import compare_tables
@@ -111,6 +112,7 @@ BENCHMARKS: dict[str, Callable[[pathlib.Path], bool]] = {
     "threads": compare_threads,
     "spawning": compare_spawning,
     "frames": compare_frames,
+    "live": compare_live_link,
     "meshes": compare_meshes,
     "textures": compare_textures,
     "unity": compare_unity,

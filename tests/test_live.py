@@ -2,13 +2,18 @@
 import contextlib
 import json
 import os
+import random
+import shutil
 import signal
 import struct
+import subprocess
+import time
 
 import pytest
 
+from support import program
 from support.live import Editor, Game, Speaker, secret
-from support.project import assert_like_a_clean_build
+from support.project import Project, assert_like_a_clean_build
 from support.watcher import Watcher, eventually
 
 LEVEL = "level.prefab.json"
@@ -293,3 +298,62 @@ def test_types_come_with_the_platforms_space_and_come_again(level, enter):
     assert game.value("hero", "Health.team") == 1 and not game.state["has_other_types"]
     level.edit("game.types.json", '"damage"', '"harm"')
     game.until(lambda state: state["has_other_types"])
+
+
+def test_the_example_builds_with_an_installation_and_saves(tmp_path, enter):
+    program.output_of("cmake", "--install", program.built(), "--prefix", tmp_path / "sdk")
+    garden = Project(shutil.copytree(program.ROOT / "examples/connected", tmp_path / "my game"))
+    program.output_of("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={tmp_path}/sdk", cwd=garden.root)
+    program.output_of("cmake", "--build", "build", cwd=garden.root)
+    enter(Watcher(garden))
+    game = enter(subprocess.Popen(["build/connected"], cwd=garden.root, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                                  env=program.environment(), text=True, bufsize=1))
+    assert game.stdout.readline() == "Heights: 12 0.5\n"
+    garden.edit("assets/garden.prefab.json", "0.5", "0.75")
+    assert game.stdout.readline() == "Heights: 12 0.75\n"
+    game.stdin.write("grow\nsave\n")
+    assert game.stdout.readline() == "Heights: 24 0.75\n"
+    eventually(lambda: '{ "height": 24 }' in (garden.root / "assets/garden.prefab.json").read_text())
+    assert (game.communicate(), game.returncode) == (("", None), 0)
+
+
+def test_the_library_has_only_its_own_names_and_needs_nothing_of_the_tools():
+    names = program.output_of("nm", "-g", "--defined-only", "-j", program.built("libprecast_live.a")).split()
+    assert "pc_live_poll" in names and all(name.startswith(("pc_", "pcl_", "__")) for name in names)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_comes_in_whatever_order_a_game_ends_with_what_is_shown(level, enter, seed):
+    rng = random.Random(seed)
+    enter(Watcher(level))
+    game, speaker = enter(Game(level)), enter(Speaker(level))
+    saved, shown, pet = (10, ""), None, 3
+    for step in range(20, 100):
+        extra = rng.choice([saved[1]] * 3 + [f'"e{step}": {{}},'])
+        text = TEXT.replace("10", str(step)).replace('"pet":', extra + '"pet":')
+        action = rng.choice(["save", "save", "break", "pet", "draft", "pieces", "drop", "other"])
+        if action in ("save", "break"):
+            if action == "break":
+                level.write(FILE, text[:-9])
+                level.run("build")
+            level.write(FILE, text)
+            saved = (step, extra)
+        elif action == "pet":
+            level.edit("assets/pet.prefab.json", f'"max": {pet}', f'"max": {(pet := step)}')
+        elif action == "other":
+            level.prefab(f"other{step}")
+        else:
+            speaker.send(action, LEVEL, {"draft": text, "pieces": hero(step), "drop": b""}[action])
+            if action == "pieces":
+                speaker.catch_up()
+            shown = None if action == "drop" else step
+        time.sleep(rng.choice([0, 0, 0.005, 0.02]))
+        game.do("frame")
+        if rng.random() < 0.3:
+            game.sees("hero", "Health.max", shown or saved[0])
+            game.sees("pet", "Health.max", pet)
+    speaker.close()
+    game.sees("hero", "Health.max", saved[0])
+    finish_cycle(level, game)
+    assert game.state["entities"] == enter(Game(level)).state["entities"]
+    assert set(game.events) == {LEVEL}

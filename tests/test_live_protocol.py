@@ -1,12 +1,15 @@
 """The live link's protocol, and clients that are slow, dead or speak nonsense."""
 import contextlib
 import json
+import re
 import shutil
 import socket
 import stat
+import sys
 
 import pytest
 
+from support import program
 from support.live import Game, Speaker, secret
 from support.project import fnv
 from support.watcher import Watcher, eventually
@@ -123,3 +126,12 @@ def test_a_client_that_reads_nothing_holds_nobody_up_and_is_not_sent_every_step(
         received = slow.catch_up() + slow.catch_up()
         dragger.send("fetch", f"{fnv('crowd.prefab.json'):016x}")
         assert len(received) < steps * 3 / 4 and received[-1][2] == dragger.until("file")[2]
+
+
+def test_the_pages_client_does_what_the_page_says(town):
+    page = (program.ROOT / "docs/live.md").read_text()
+    with Watcher(town):
+        said = program.output_of(sys.executable, "-c", re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)[0],
+                                 cwd=town.root)
+    assert said == "welcome 1\ndone set\ndone save\n"
+    assert town.component("levels/town.prefab.json", "red_car", "Health")["max"] == 250

@@ -43,7 +43,7 @@ tidy_entt() {
 }
 
 check_tidy() {
-    tidy_example town && tidy_example live &&
+    tidy_example town && tidy_example live && tidy_example connected &&
         { [ ! -d "$build/conda/include/entt" ] || [ ! -d /usr/include/glm ] || tidy_entt; } &&
         { [ ! -d /usr/include/ode ] || tidy_example physics; } &&
         { [ ! -d /usr/include/SDL2 ] || tidy_example scatter -isystem/usr/include/SDL2; } &&

@@ -37,7 +37,9 @@ static void announce(pcl_holdings *holdings, pcl_line *line, pci_asset *asset) {
 }
 
 void pcl_announce(pcl_holdings *holdings, pcl_line *line, pc_context *context) {
-    if (holdings->mark && holdings->context == context && holdings->load_count == context->load_count)
+    // A new context may lie where a former one did.
+    bool is_known = holdings->mark && holdings->context == context && holdings->mark <= context->link_count;
+    if (is_known && holdings->load_count == context->load_count)
         return;
     if (holdings->room < context->asset_count) {
         pc_asset *ids = realloc(holdings->ids, 2 * (size_t)context->asset_count * sizeof *ids);
@@ -46,7 +48,7 @@ void pcl_announce(pcl_holdings *holdings, pcl_line *line, pc_context *context) {
         holdings->ids = ids;
         holdings->room = 2 * (size_t)context->asset_count;
     }
-    if (!holdings->mark || holdings->context != context)
+    if (!is_known)
         holdings->mark = ++context->link_count;
     holdings->context = context;
     holdings->load_count = context->load_count;

@@ -40,14 +40,34 @@ uint64_t hub_post_wants(Hub *hub) {
     return cycle;
 }
 
+static Digest visible_names(const FolderListing *listing) {
+    Digest digest = {0};
+    for (size_t i = 0; i < listing->count; i++)
+        if (!str_starts_with(listing->items[i].name, "."))
+            digest = digest_join(digest, digest_of(listing->items[i].name));
+    return digest;
+}
+
+// A text editor's swap file changes a folder's stamp, and nothing that the workspace has seen there.
+static bool is_same_folder(const Hub *hub, Str path) {
+    Arena scratch = {0};
+    FolderListing now;
+    FolderListing then;
+    bool is_same = os_disk()->list(os_disk(), &scratch, path_join(&scratch, hub->options.root, path), &now) == 0 &&
+                   looks_list(hub->workspace->project.looks, path, &then) == 0 &&
+                   digest_equal(visible_names(&now), visible_names(&then));
+    arena_free(&scratch);
+    return is_same;
+}
+
 // The workspace has read each file once, so it can stay only if the drafts have all that has changed.
 static void end_cycle(Hub *hub, const News *news) {
     arena_free(&hub->news.arena);
     hub->news = *news;
     hub->tally++;
     hub->needs_renewal |= news->has_unknown_sources || !hub->workspace;
-    for (size_t i = 0; i < news->sources.count; i++)
-        if (!texts_check_file(hub, news->sources.items[i]))
+    for (size_t i = 0; i < news->sources.count && !hub->needs_renewal; i++)
+        if (!texts_check_file(hub, news->sources.items[i]) && !is_same_folder(hub, news->sources.items[i]))
             hub->needs_renewal = true;
     if (hub->needs_renewal) {
         texts_check_all(hub);

@@ -198,6 +198,7 @@ static bool show_base(Client *client, Source *source) {
     Hub *hub = client->hub;
     Arena scratch = {0};
     const Draft *shelved = drafts_find(&client->shelved, source->name);
+    check_stamp(hub, source);
     if (!source->owner && drafts_find(&hub->shown, source->name)) {
         take_over(client, source);
     } else if (source->owner != client) {
@@ -212,6 +213,7 @@ static bool show_base(Client *client, Source *source) {
 const char *texts_put_pieces(Client *client, Str name, const Pieces *pieces) {
     const char *refusal = NULL;
     Source *source = source_to_edit(client->hub, name, &refusal);
+    bool has_draft = source && (source->owner == client || drafts_find(&client->shelved, name));
     if (!source || !show_base(client, source))
         return refusal ? refusal : "there is no such file yet, so send its whole text";
     Draft *draft = drafts_find(&client->hub->shown, name);
@@ -219,6 +221,8 @@ const char *texts_put_pieces(Client *client, Str name, const Pieces *pieces) {
     while (taken.count < pieces->count && draft_set_piece(draft, pieces->items[taken.count]))
         taken.count++;
     feeds_follow(client->hub, source, &taken, false);
+    if (!has_draft && !taken.count)
+        texts_drop(client, source);
     return taken.count == pieces->count ? NULL : "the text has no such piece, so send the whole of it";
 }
 

@@ -22,9 +22,12 @@ static void take_file(Hub *hub, Feed *feed) {
     uint64_t checksum = cooked_header(hub, feed->id).checksum;
     if (!checksum)
         return;
-    feed_checksum(feed);
+    // A stage that has outlasted the cycle has had every save as a delta. Cooking it to be sure would hold up drags.
+    if (feed->is_in_step && !feed->checksum)
+        feed->checksum = checksum;
     feed->is_ahead = false;
-    feed->is_in_step = feed->stage && stage_checksum(feed->stage) == checksum;
+    if (!feed->is_in_step || feed->checksum != checksum)
+        feed->is_in_step = feed->stage && stage_checksum(feed->stage) == checksum;
     feed_publish(hub, feed, checksum);
 }
 
@@ -79,6 +82,9 @@ static void open_stage(Hub *hub, Feed *feed) {
     if (feed->is_generated_data)
         close_stage(feed);
     bool has_missed_save = feed->stage && !texts_track(hub, feed->stage);
+    // The first revision of a document looks for it in the whole prefab, and no drag should wait for that.
+    if (feed->stage)
+        stage_revise(feed->stage, feed->stage->document.name, &(Pieces){0}, &scratch, diags, &(StageChange){0});
     tell_of_faults(hub, diags);
     arena_free(&scratch);
     if (has_missed_save) {
