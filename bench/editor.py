@@ -4,7 +4,7 @@ import pathlib
 import time
 from typing import Callable
 
-from support import desktop, program
+from support import desktop, program, xvfb
 from support.project import Project
 from timing import ROUNDS, judge
 
@@ -17,7 +17,7 @@ def open_level(folder: pathlib.Path, assets: int) -> desktop.Window:
     project = Project(folder)
     for index in range(assets):
         project.data(f"many/{index // 100}/{index}", type="Material")
-    display = desktop.Display(folder.with_name(f"{folder.name}-display"))
+    display = xvfb.Display(folder.with_name(f"{folder.name}-display"))
     visit = {"project": str(folder), "prefab": "big.prefab.json", "distance": 8, "pitch": -1.4}
     (display.folder / "config/precast").mkdir(parents=True)
     (display.folder / "config/precast/editor.json").write_text(json.dumps({"visits": [visit]}))

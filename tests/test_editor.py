@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from support import desktop, program
+from support import desktop, program, xvfb
 from support.project import STANDARD_TYPES, field
 
 LEVEL = "level.prefab.json"
@@ -32,7 +32,7 @@ def street(project):
 def display(tmp_path):
     if desktop.missing_part():
         pytest.skip(desktop.missing_part())
-    display = desktop.Display(tmp_path / "display")
+    display = xvfb.Display(tmp_path / "display")
     yield display
     display.close()
 
@@ -41,9 +41,10 @@ def display(tmp_path):
 def edit(display):
     windows = []
 
-    def start(project, *arguments, **options):
+    def start(project, *arguments, rests=True, **options):
         windows.append(desktop.Window(display, project, *arguments, **options))
-        windows[-1].rest()
+        if rests:
+            windows[-1].rest()
         return windows[-1]
 
     yield start
@@ -287,7 +288,7 @@ def test_unsaved_work_outlives_a_kill_a_failed_save_and_a_hasty_quit(street, edi
     assert text_of(street) == TEXT
     (street.root / "assets" / LEVEL).chmod(0o644)
     window.keys("ctrl+q")
-    window.display.send("mousemove", *window.point("button/Save and Quit"), "click", 1)
+    window.display.xdotool("mousemove", *window.point("button/Save and Quit"), "click", 1)
     assert window.wait() == 0
     assert text_of(street) == TEXT.replace('"max": 5', '"max": 6')
     assert not list(street.root.glob(".precast/unsaved/*"))
@@ -331,7 +332,8 @@ def test_the_layout_and_the_camera_are_remembered_and_an_idle_window_draws_nothi
 
 def test_a_broken_project_opens_once_it_is_mended(street, edit):
     street.write("precast.json", '{"asets": []}')
-    window = edit(street, LEVEL, env={"PRECAST_SCALE": "2"})
+    window = edit(street, LEVEL, rests=False, env={"PRECAST_SCALE": "2"})
+    window.box("problem/*")
     assert "asets" in window.named("problem/")[0]
     street.write("precast.json", "{}")
     window.box(f"picture/{LEVEL}")

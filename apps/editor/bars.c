@@ -153,7 +153,7 @@ void status_bar_draw(App *app, Rect rect) {
     Rect before = bar;
     if (!app->news.is_connected)
         draw_state(&bar, ICON_LINK, COLOUR_WARNING,
-                   app->news.trouble.size ? app->news.trouble : STR("Starting the build"));
+                   app->news.trouble.size ? STR("Not building") : STR("Starting the build"));
     else if (app->news.is_building)
         draw_state(&bar, ICON_ROTATE, COLOUR_PREFAB, STR("Building"));
     else if (counts.errors)
@@ -161,7 +161,10 @@ void status_bar_draw(App *app, Rect rect) {
                    str_format(&app->frame, "%zu error%s", counts.errors, counts.errors == 1 ? "" : "s"));
     else
         draw_state(&bar, ICON_GOOD, COLOUR_GOOD, STR("Up to date"));
-    if (ui_touch("build", cut_right(&before, before.width - bar.width)).is_clicked)
+    Touch touch = ui_touch("build", cut_right(&before, before.width - bar.width));
+    if (touch.wants_tip)
+        ui_tip(ui_str(app->news.trouble));
+    if (touch.is_clicked)
         app->tab = TAB_PROBLEMS;
     if (prefab)
         draw_state(&bar, ICON_NONE, 0,

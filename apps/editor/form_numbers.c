@@ -170,7 +170,9 @@ static Vec3 angles_of(const Inspector *inspector, Quat rotation) {
     if (fabs(angles.v[0]) > 90.001 && fabs(angles.v[2]) > 90.001)
         angles = VEC3(angles.v[0] - copysign(180, angles.v[0]), copysign(180, angles.v[1]) - angles.v[1],
                       angles.v[2] - copysign(180, angles.v[2]));
-    return VEC3(rounded(angles.v[0], 1000), rounded(angles.v[1], 1000), rounded(angles.v[2], 1000));
+    for (size_t axis = 0; axis < 3; axis++)
+        angles.v[axis] = angles.v[axis] < -179.9995 ? 180 : rounded(angles.v[axis], 1000);
+    return angles;
 }
 
 static Str euler_text(Arena *arena, Vec3 angles) {

@@ -229,6 +229,8 @@ static void draw_row(App *app, Rect whole, const Row *row) {
     EntityMarks marks = editor_marks(app->editor, row->entity);
     bool is_selected = editor_is_selected(app->editor, id);
     Icon icon = entity_icon(app, row->entity);
+    // A variant of a scene's prefab is the designer's own, though its root comes from there.
+    marks.is_generated = marks.instance_of ? marks.instance_of->generated : marks.is_generated;
     Colour colour = !marks.source ? COLOUR_TEXT : marks.is_generated ? COLOUR_GENERATED : COLOUR_PREFAB;
     colour = is_active(prefab, row->entity) ? colour : colour & 0xffffff70;
     ui_push_number(id);

@@ -1,17 +1,14 @@
 #include "editor/waker.h"
 
 #include "editor/window.h"
+#include "os/bell.h"
 #include "os/socket.h"
 #include "os/threads.h"
-
-#include <fcntl.h>
-#include <unistd.h>
 
 enum { LONGEST_WAIT = 24 * 60 * 60 };
 
 struct Waker {
-    FileHandle handles[3]; // The last has input once it is to end.
-    int ending;
+    FileHandle handles[3]; // The last is a bell that ends it.
     Monitor *lock;
     Thread *thread;
     bool is_paused;
@@ -34,10 +31,8 @@ static void watch(void *user) {
 
 Waker *waker_start(Arena *arena, FileHandle link, FileHandle stop) {
     Waker *waker = ARENA_NEW(arena, Waker);
-    int ends[2] = {-1, -1};
-    bool can_end = pipe2(ends, O_CLOEXEC) == 0;
-    *waker = (Waker){{link, stop, ends[0]}, ends[1], .lock = monitor_create(arena)};
-    waker->thread = can_end ? os_thread_start(arena, watch, waker) : NULL;
+    *waker = (Waker){{link, stop, os_bell_open()}, .lock = monitor_create(arena)};
+    waker->thread = os_thread_start(arena, watch, waker);
     return waker;
 }
 
@@ -53,9 +48,9 @@ void waker_end(Waker *waker) {
     waker->has_ended = true;
     monitor_wake_all(waker->lock);
     monitor_leave(waker->lock);
-    if (waker->thread && write(waker->ending, "", 1) == 1)
+    os_bell_ring(waker->handles[2]);
+    if (waker->thread)
         os_thread_join(waker->thread);
-    close(waker->ending);
-    close((int)waker->handles[2]);
+    os_bell_close(waker->handles[2]);
     monitor_destroy(waker->lock);
 }

@@ -1,9 +1,7 @@
 """The editor's real window on a display of its own, driven with xdotool and found by its landmarks."""
 import json
-import os
 import shutil
 import signal
-import struct
 import subprocess
 import time
 
@@ -17,36 +15,6 @@ def missing_part():
     if not program.built("lib/precast/editor").exists():
         return "the editor was not built"
     return next((f"{name} is not installed" for name in ("Xvfb", "xdotool") if not shutil.which(name)), None)
-
-
-class Display:
-    def __init__(self, folder, size=(1280, 800), options=()):
-        self.folder = folder
-        folder.mkdir(parents=True, exist_ok=True)
-        reading, writing = os.pipe()
-        self.server = subprocess.Popen(["Xvfb", "-displayfd", str(writing), "-nolisten", "tcp", "-noreset", "-r",
-                                        "-fbdir", folder, "-screen", "0", f"{size[0]}x{size[1]}x24", *options],
-                                       pass_fds=[writing], stderr=subprocess.DEVNULL)
-        os.close(writing)
-        with os.fdopen(reading) as answer:
-            self.name = f":{int(answer.readline())}"
-
-    def close(self):
-        self.server.terminate()
-        self.server.wait(PATIENCE)
-
-    def send(self, *words):
-        return program.output_of("xdotool", *words, env={"DISPLAY": self.name})
-
-    def pixels(self, box, step=1):
-        """Rows of (red, green, blue), from the XWD file that the server draws into."""
-        data = (self.folder / "Xvfb_screen0").read_bytes()
-        header = struct.unpack(">25I", data[:100])
-        start, stride = header[0] + 12 * header[19], header[12]
-        x, y, width, height = (int(number) for number in box)
-        return [[tuple(data[at:at + 3][::-1])
-                 for at in range(start + row * stride + 4 * x, start + row * stride + 4 * (x + width), 4 * step)]
-                for row in range(y, y + height, step)]
 
 
 class Window:
@@ -104,9 +72,9 @@ class Window:
     def send(self, *words):
         """Returns once the window has taken all of it in."""
         self.pauses += 1
-        self.display.send(*words, *([] if words[0] == "type" else ["key", "Pause"]))
+        self.display.xdotool(*words, *([] if words[0] == "type" else ["key", "Pause"]))
         if words[0] == "type":
-            self.display.send("key", "Pause")
+            self.display.xdotool("key", "Pause")
         self.until(lambda: self.state["pauses"] == self.pauses, "answer")
 
     def click(self, target, button=1, holding=None):
@@ -139,7 +107,7 @@ class Window:
         self.keys("ctrl+s")
 
     def title(self):
-        return self.display.send("search", "--name", " - Precast", "getwindowname").strip()
+        return self.display.xdotool("search", "--name", " - Precast", "getwindowname").strip()
 
     def find_colour(self, test, pane="pane/viewport"):
         """Where the pixels that pass the test are, of every second row and column."""

@@ -1,34 +1,19 @@
 """A screen of a test's own, with a pointer and a keyboard."""
 import contextlib
-import os
+import pathlib
 import shutil
-import subprocess
+import tempfile
 
 import pytest
 
-from support import program
+from support.xvfb import Display
 
 needs_display = pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")),
                                    reason="needs xvfb and xdotool")
 
 
-class Display:
-    def __init__(self, number):
-        self.variables = {"DISPLAY": f":{number}"}
-
-    def xdotool(self, *words):
-        return program.output_of("xdotool", *words, env=self.variables, timeout=60)
-
-
 @contextlib.contextmanager
 def display(width, height):
-    ours, theirs = os.pipe()
-    server = subprocess.Popen(["Xvfb", "-displayfd", str(theirs), "-nolisten", "tcp", "-noreset", "-screen", "0",
-                               f"{width}x{height}x24"], pass_fds=[theirs], stderr=subprocess.DEVNULL)
-    os.close(theirs)
-    try:
-        with open(ours) as told:
-            yield Display(int(told.readline()))
-    finally:
-        server.terminate()
-        server.wait()
+    with tempfile.TemporaryDirectory() as folder:
+        with contextlib.closing(Display(pathlib.Path(folder), (width, height))) as screen:
+            yield screen
