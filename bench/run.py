@@ -11,6 +11,7 @@ import scenes
 from builds import compare_large_projects, compare_threads
 from frames import compare_frames
 from live_link import compare_live_link
+from editor import compare_editor
 from meshes import compare_meshes
 from scripts import compare_large_script, compare_small_scripts
 from tables import compare_tables
@@ -116,6 +117,7 @@ BENCHMARKS: dict[str, Callable[[pathlib.Path], bool]] = {
     "meshes": compare_meshes,
     "textures": compare_textures,
     "unity": compare_unity,
+    "editor": lambda build: compare_editor(build, write_level),
 }
 
 

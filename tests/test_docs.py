@@ -49,7 +49,7 @@ def test_the_examples_print_what_the_page_says(page, town, tmp_path):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
-        headings = re.findall(r"^#+ (.*)", (page.parent / (path or page.name)).read_text(), re.M)
+        headings = re.findall(r"^#+ (.*)", (page.parent / (path or page.name)).read_text("latin-1"), re.M)
         assert not anchor or anchor in [each.lower().replace(" ", "-").replace("'", "")
                                         for each in headings], (path, anchor)
 

@@ -13,7 +13,7 @@ packages_of() {
         ;;
     editor)
         echo libsdl2-dev libimgui-dev libgl-dev libegl-dev libopengl-dev libode-dev libcglm-dev fonts-inter
-        echo libfontconfig-dev libgl1-mesa-dri libglx-mesa0 libegl-mesa0
+        echo fonts-font-awesome libfreetype-dev libfontconfig-dev libgl1-mesa-dri libglx-mesa0 libegl-mesa0
         ;;
     test) echo python3-pytest python3-pytest-xdist python3-jsonschema libcmocka-dev pkg-config git ;;
     full)
@@ -23,6 +23,7 @@ packages_of() {
         ;;
     bench)
         echo gltfpack python3-numpy ninja-build assimp-testmodels libsquish-dev libyaml-dev python3-pil libjansson-dev
+        echo xvfb xdotool
         ;;
     check) echo clang-format clang-tidy flake8 mypy shellcheck libocct-data-exchange-dev ;;
     node) echo nodejs npm ;;
