@@ -56,7 +56,7 @@ static int shoot(Player *player) {
     view_set_playing(player->view, order->time > 0);
     for (int i = 0; i * FRAME_SECONDS < order->time; i++)
         view_advance(player->view, fmin(order->time - i * FRAME_SECONDS, FRAME_SECONDS));
-    return report_picture(player, view_draw(player->view, &frame));
+    return report_picture(player, view_draw_still(player->view, &frame));
 }
 
 int screenshot_run(Player *player) {

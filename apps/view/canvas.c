@@ -22,34 +22,37 @@ void canvas_make_layer(GLenum format, int width, int height, GLuint *texture, GL
     glReadBuffer(GL_NONE);
 }
 
-void canvas_resize(Canvas *canvas, int width, int height) {
-    if (canvas->width == width && canvas->height == height)
+void canvas_resize(Canvas *canvas, int width, int height, bool is_rough) {
+    if (canvas->is_rough == is_rough && canvas->width == width && canvas->height == height)
         return;
     canvas_free(canvas);
-    *canvas = (Canvas){.width = width, .height = height};
+    *canvas = (Canvas){.width = width, .height = height, .is_rough = is_rough};
     canvas_make_layer(GL_RGBA8, width, height, &canvas->picture, &canvas->finished);
     canvas_make_layer(GL_R8, width, height, &canvas->mask, &canvas->masking);
-    glGenFramebuffers(1, &canvas->sampled);
+    if (is_rough)
+        canvas_make_layer(GL_RGBA8, width, height, &canvas->rough, &canvas->sampled);
+    else
+        glGenFramebuffers(1, &canvas->sampled);
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->sampled);
     glGenRenderbuffers(2, canvas->storage);
-    for (int i = 0; i < 2; i++) {
+    for (int i = is_rough; i < 2; i++) {
         glBindRenderbuffer(GL_RENDERBUFFER, canvas->storage[i]);
-        glRenderbufferStorageMultisample(GL_RENDERBUFFER, SAMPLES, i ? GL_DEPTH_COMPONENT24 : GL_RGBA8, width, height);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, is_rough ? 0 : SAMPLES, i ? GL_DEPTH_COMPONENT24 : GL_RGBA8,
+                                         width, height);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
                                   canvas->storage[i]);
     }
 }
 
-void canvas_finish(const Canvas *canvas) {
+void canvas_resolve(const Canvas *canvas) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, canvas->sampled);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->finished);
     glBlitFramebuffer(0, 0, canvas->width, canvas->height, 0, 0, canvas->width, canvas->height, GL_COLOR_BUFFER_BIT,
                       GL_NEAREST);
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
 void canvas_free(Canvas *canvas) {
     glDeleteFramebuffers(3, (GLuint[]){canvas->sampled, canvas->finished, canvas->masking});
-    glDeleteTextures(2, (GLuint[]){canvas->picture, canvas->mask});
+    glDeleteTextures(3, (GLuint[]){canvas->rough, canvas->picture, canvas->mask});
     glDeleteRenderbuffers(2, canvas->storage);
 }

@@ -6,7 +6,9 @@
 typedef struct Canvas {
     int width;
     int height;
-    GLuint sampled; // What is drawn into, with several samples for a pixel.
+    bool is_rough;  // It has one sample for a pixel, in `rough`, and not several.
+    GLuint sampled; // What is drawn into.
+    GLuint rough;
     GLuint storage[2];
     GLuint finished;
     GLuint picture;
@@ -14,8 +16,9 @@ typedef struct Canvas {
     GLuint mask;
 } Canvas;
 
-void canvas_resize(Canvas *canvas, int width, int height);
-void canvas_finish(const Canvas *canvas);
+void canvas_resize(Canvas *canvas, int width, int height, bool is_rough);
+// For one that is not rough: averages the samples into the picture.
+void canvas_resolve(const Canvas *canvas);
 void canvas_free(Canvas *canvas);
 
 // Makes a texture, and a framebuffer that has it as its colour or its depth. Both are left bound.

@@ -4,7 +4,14 @@
 #define GL_GLEXT_PROTOTYPES 1
 #include <GL/glcorearb.h>
 
-#include <stddef.h>
+#include <stdbool.h>
+#include <string.h>
+
+// A CPU that draws cannot afford all that a GPU does in passing.
+static inline bool gl_is_software(void) {
+    const char *renderer = (const char *)glGetString(GL_RENDERER);
+    return renderer && (strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"));
+}
 
 // OpenGL takes an offset into a buffer as a pointer.
 static inline const void *gl_offset(size_t offset) {

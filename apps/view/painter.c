@@ -13,6 +13,7 @@ typedef struct Painting {
 } Painting;
 
 void painter_create(Painter *painter) {
+    painter->is_software = gl_is_software();
     surfaces_create(&painter->surfaces, &painter->programs);
     glGenBuffers(1, &painter->uniforms);
     glGenVertexArrays(1, &painter->no_vertices);
@@ -195,6 +196,18 @@ static void paint_marks(const Painting *painting) {
     strokes_flush(&painter->strokes, &painter->programs);
 }
 
+static void finish(Painter *painter, const Canvas *canvas) {
+    if (canvas->is_rough) {
+        glDisable(GL_BLEND);
+        glBindFramebuffer(GL_FRAMEBUFFER, canvas->finished);
+        glBindTexture(GL_TEXTURE_2D, canvas->rough);
+        paint_whole(painter, SHADER_SMOOTH, 3);
+    } else {
+        canvas_resolve(canvas);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
 static void reset_state(void) {
     glActiveTexture(GL_TEXTURE0);
     glDisable(GL_SCISSOR_TEST);
@@ -208,7 +221,7 @@ static void reset_state(void) {
     glBindVertexArray(0);
 }
 
-void painter_paint(Painter *painter, Canvas *canvas, Stage *stage, const ViewFrame *frame, bool has_sky) {
+void painter_paint(Painter *painter, Canvas *canvas, Stage *stage, const ViewFrame *frame, PictureKind kind) {
     Stage empty = {0};
     stage = stage ? stage : &empty;
     ViewBounds all = box_tree_bounds(&stage->trees[TREE_MESHES]);
@@ -216,18 +229,18 @@ void painter_paint(Painter *painter, Canvas *canvas, Stage *stage, const ViewFra
     Painting painting = {painter, canvas, stage, frame, eye_of(frame, &all)};
     painter->strokes.eye = &painting.eye;
     reset_state();
-    canvas_resize(canvas, frame->width, frame->height);
+    canvas_resize(canvas, frame->width, frame->height, painter->is_software && kind == PICTURE_MOVING);
     find_in_frustum(&stage->trees[TREE_MARKS], &painting.eye.to_clip, &painter->marks);
     lighting_gather(&painter->lighting, stage, &frame->camera, &painter->marks);
     set_uniforms(&painting);
     glEnable(GL_DEPTH_TEST);
     paint_shadows(&painting);
-    paint_scene(&painting, has_sky);
+    paint_scene(&painting, kind != PICTURE_THUMBNAIL);
     take_selection(painter, frame);
     if (frame->selection_count)
         paint_outline(&painting);
     paint_marks(&painting);
-    canvas_finish(canvas);
+    finish(painter, canvas);
     reset_state();
     painter->strokes.eye = NULL;
     painter->shadowed = stage == &empty ? NULL : painter->shadowed;

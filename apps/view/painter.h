@@ -35,11 +35,15 @@ typedef struct Painter {
     Ids selection;
     IdTable selected; // The same, to look them up.
     ViewCounts counts;
+    bool is_software;
 } Painter;
 
 // It must stay where it is.
 void painter_create(Painter *painter);
 void painter_free(Painter *painter);
 
-// `stage` may be null. Without a sky, the picture is clear around it.
-void painter_paint(Painter *painter, Canvas *canvas, Stage *stage, const ViewFrame *frame, bool has_sky);
+// A thumbnail is a still with no sky.
+typedef enum PictureKind { PICTURE_MOVING, PICTURE_STILL, PICTURE_THUMBNAIL } PictureKind;
+
+// `stage` may be null.
+void painter_paint(Painter *painter, Canvas *canvas, Stage *stage, const ViewFrame *frame, PictureKind kind);

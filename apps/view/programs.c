@@ -2,10 +2,10 @@
 
 // The build embeds the files in shaders/.
 extern const unsigned char embedded_common_glsl[], embedded_surface_glsl[], embedded_sky_glsl[], embedded_grid_glsl[],
-    embedded_outline_glsl[], embedded_strokes_glsl[];
+    embedded_outline_glsl[], embedded_strokes_glsl[], embedded_smooth_glsl[];
 
-static const unsigned char *const SOURCES[] = {embedded_surface_glsl, embedded_sky_glsl, embedded_grid_glsl,
-                                               embedded_outline_glsl, embedded_strokes_glsl};
+static const unsigned char *const SOURCES[] = {embedded_surface_glsl, embedded_sky_glsl,     embedded_grid_glsl,
+                                               embedded_outline_glsl, embedded_strokes_glsl, embedded_smooth_glsl};
 
 static const char *const FEATURE_LINES[] = {"#define COLOR_MAP\n",     "#define METAL_MAP\n",    "#define NORMAL_MAP\n",
                                             "#define OCCLUSION_MAP\n", "#define EMISSIVE_MAP\n", "#define TINTED\n",

@@ -3,7 +3,7 @@
 
 #include "view/store.h"
 
-typedef enum Shader { SHADER_SURFACE, SHADER_SKY, SHADER_GRID, SHADER_OUTLINE, SHADER_STROKES } Shader;
+typedef enum Shader { SHADER_SURFACE, SHADER_SKY, SHADER_GRID, SHADER_OUTLINE, SHADER_STROKES, SHADER_SMOOTH } Shader;
 
 // Of the surface shader. The bits below these are one for each MapKind.
 typedef enum Feature {

@@ -4,12 +4,6 @@
 
 enum { AT_POSITION, AT_NORMAL, AT_TANGENT, AT_COLOR, AT_ROWS, AT_UVS = AT_ROWS + 3 };
 
-// Filtering at an angle costs a CPU too much.
-static bool affords_anisotropy(void) {
-    const char *renderer = (const char *)glGetString(GL_RENDERER);
-    return renderer && !strstr(renderer, "llvmpipe") && !strstr(renderer, "softpipe");
-}
-
 void surfaces_create(Surfaces *surfaces, Programs *programs) {
     static const GLint WRAPS[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
     *surfaces = (Surfaces){.programs = programs};
@@ -22,7 +16,7 @@ void surfaces_create(Surfaces *surfaces, Programs *programs) {
         glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, WRAPS[i / 2 % 3]);
         glSamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
         glSamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER, i % 2 ? GL_NEAREST : GL_LINEAR);
-        if (i % 2 == 0 && affords_anisotropy())
+        if (i % 2 == 0 && !gl_is_software())
             glSamplerParameterf(*sampler, GL_TEXTURE_MAX_ANISOTROPY, 8);
     }
     glGetError(); // A driver may lack anisotropy.

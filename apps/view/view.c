@@ -167,12 +167,20 @@ static int fit_side(const View *view, int side) {
     return side < 1 ? 1 : side > view->largest_side ? view->largest_side : side;
 }
 
-uint32_t view_draw(View *view, const ViewFrame *frame) {
+static GLuint draw(View *view, const ViewFrame *frame, PictureKind kind) {
     ViewFrame fitted = *frame;
     fitted.width = fit_side(view, frame->width);
     fitted.height = fit_side(view, frame->height);
-    painter_paint(&view->painter, &view->canvas, view->stage, &fitted, true);
+    painter_paint(&view->painter, &view->canvas, view->stage, &fitted, kind);
     return view->canvas.picture;
+}
+
+uint32_t view_draw(View *view, const ViewFrame *frame) {
+    return draw(view, frame, PICTURE_MOVING);
+}
+
+uint32_t view_draw_still(View *view, const ViewFrame *frame) {
+    return draw(view, frame, PICTURE_STILL);
 }
 
 Camera view_whole(View *view, float aspect) {
@@ -187,7 +195,7 @@ uint32_t view_thumbnail(View *view, pc_asset asset, int size) {
     ViewCounts counts = view->painter.counts;
     size = fit_side(view, size);
     painter_paint(&view->painter, &canvas, stage, &(ViewFrame){stage_camera(stage, 1), .width = size, .height = size},
-                  false);
+                  PICTURE_THUMBNAIL);
     view->painter.counts = counts;
     view->painter.shadowed = NULL;
     stage_despawn(stage);

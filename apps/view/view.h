@@ -97,6 +97,8 @@ typedef struct ViewFrame {
 
 // The texture is the view's, and is valid until the next call.
 uint32_t view_draw(View *view, const ViewFrame *frame);
+// The same with four samples a pixel even where a CPU draws, which takes twice as long there.
+uint32_t view_draw_still(View *view, const ViewFrame *frame);
 
 // A square picture of a prefab, mesh, material or texture, clear around it. The caller deletes it. Zero on failure.
 uint32_t view_thumbnail(View *view, pc_asset asset, int size);
