@@ -69,5 +69,7 @@ FetchContent_MakeAvailable(precast)""")
 
 def test_the_layer_check_finds_an_include_that_goes_upwards(bare):
     bare.write("src/base/a.c", '#include "base/b.h"\n#include "json/json.h"\n')
+    bare.write("apps/player/a.c", '#include "view/view.h"\n#include "base/str.h"\n')
     done = program.execute(program.ROOT / "tools/check_layers.sh", bare.root)
-    assert done.returncode != 0 and done.stdout == "src/base/a.c:2: base may not use json\n"
+    assert done.returncode != 0 and done.stdout == ("apps/player/a.c:2: player has only the public headers, as a game "
+                                                    "does\nsrc/base/a.c:2: base may not use json\n")

@@ -152,14 +152,16 @@ def test_lights_and_shadows_are_the_same_in_another_space(wall):
 
 def test_structs_that_stand_in_for_built_ins(wall):
     expected = shoot(wall, lit_level(wall))
-    kinds = [{"name": f"PC_LIGHT_{name}", "value": value} for value, name in enumerate(["DIRECTIONAL", "SPOT", "POINT"])]
+    kinds = [{"name": f"PC_LIGHT_{name}", "value": value}
+             for value, name in enumerate(["DIRECTIONAL", "SPOT", "POINT"])]
 
     def stand_in(name, *fields, **more):
         return {"name": name, "replaces_builtin": True, "fields": list(fields), **more}
 
     wall.write("game.types.json", {"types": [
         {"name": "Kind", "kind": "enum", "values": kinds},
-        stand_in("Transform", field("scale", "double[3]"), field("rotation", "double[4]"), field("position", "double[3]")),
+        stand_in("Transform", field("scale", "double[3]"), field("rotation", "double[4]"),
+                 field("position", "double[3]")),
         stand_in("Light", field("outer_angle", "double"), field("range", "float"), field("intensity", "int32"),
                  field("type", "Kind"), field("color", "double[3]")),
         stand_in("Material", field("unlit", "bool"), field("base_color_map", "asset"), field("base_color", "double[4]"),

@@ -3,9 +3,10 @@
 
 #include "precast/command.h"
 
-#define WINDOWS_FIX                                                                                          \
-    "install SDL2, Dear ImGui, OpenGL, ODE and cglm (Debian: libsdl2-dev libimgui-dev libgl-dev libegl-dev " \
-    "libopengl-dev libode-dev libcglm-dev), and build Precast again"
+#define WINDOWS_FIX                                                                                           \
+    "install SDL2, Dear ImGui, OpenGL, ODE, cglm and Fontconfig (Debian: libsdl2-dev libimgui-dev libgl-dev " \
+    "libegl-dev "                                                                                             \
+    "libopengl-dev libode-dev libcglm-dev libfontconfig-dev), and build Precast again"
 
 // Whether "editor" or "player" is there, and starts. It must answer --version.
 bool window_program_works(Arena *arena, const char *program, Str *detail);

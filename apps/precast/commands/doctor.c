@@ -32,6 +32,10 @@ static bool has_qhull(Arena *arena, Str *detail) {
     return qhull_load(arena, detail) != NULL;
 }
 
+static bool has_editor(Arena *arena, Str *detail) {
+    return window_program_works(arena, "editor", detail);
+}
+
 static bool has_player(Arena *arena, Str *detail) {
     return window_program_works(arena, "player", detail);
 }
@@ -55,6 +59,7 @@ static const OptionalPart parts[] = {
     {"blender", ".blend files", BLENDER_FIX, blender_works},
     {"dask", "--cluster", "install Dask (Debian: python3-distributed), or set PRECAST_PYTHON to a Python that has it",
      dask_works},
+    {"editor", "precast edit", WINDOWS_FIX, has_editor},
     {"player", "precast play", WINDOWS_FIX, has_player},
 };
 
