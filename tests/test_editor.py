@@ -156,8 +156,8 @@ def test_an_override_is_marked_explained_reverted_and_applied(street, edit):
 
 
 def test_every_kind_of_field_is_edited(street, edit):
-    street.write("game.types.json", {"types": STANDARD_TYPES + [
-        {"name": "Extra", "fields": [field("on", "bool"), field("share", "float", min=0, max=1), field("note", "any")]}]})
+    extra = [field("on", "bool"), field("share", "float", min=0, max=1), field("note", "any")]
+    street.write("game.types.json", {"types": STANDARD_TYPES + [{"name": "Extra", "fields": extra}]})
     window = edit(street, LEVEL)
     window.click("entity/guard")
     window.choose("field/Health.team", "choice/Red", "field/Health.wreck", "choice/post")

@@ -73,7 +73,7 @@ static double dragged(const App *app, Touch handle) {
     if (handle.is_hovered || handle.is_held)
         ui_set_cursor(CURSOR_ACROSS);
     double speed = app->input.modifiers & WITH_SHIFT ? 10 : 1;
-    return handle.is_held && !handle.is_pressed ? round(app->input.motion.x) * speed : 0;
+    return handle.is_held && !handle.is_pressed ? roundf(app->input.motion.x) * speed : 0;
 }
 
 static void draw_slider(App *app, const Slot *slot, Rect rect, Limits limits) {
