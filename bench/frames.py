@@ -50,7 +50,7 @@ def measure(build: pathlib.Path, project: pathlib.Path) -> Frames:
 def compare_frames(build: pathlib.Path) -> bool:
     projects = [write_field(build, count) for count in (1000, 100000)]
     rounds = [[measure(build, project) for project in projects] for _ in range(ROUNDS)]
-    small, large = (Frames(*map(min, zip(*runs))) for runs in zip(*rounds))
+    small, large = (Frames._make(min(each) for each in zip(*runs)) for runs in zip(*rounds))
     if small.seen != large.seen:
         sys.exit("The two levels do not have the same entities in sight.")
     for title, each in (("1,000", small), ("100,000", large)):
