@@ -55,7 +55,8 @@ def test_strangers_are_told_why_and_get_nothing(served):
     for sent, words in ((b"hello 3 1\nabc", b"token is wrong"), (b"hello 0 1\n", b"token is wrong"),
                         (b"hello 32 2\n" + token, b"version 1"), (b"fetch 0 0\n", b"hello"),
                         (b"hello 100000 1\n", b"too large"), (b"GET / HTTP/1.1\r\n\r\n", b"VERB SIZE"),
-                        (b"hello 99999999999999999999 1\n", b"VERB SIZE"), (b"\n", b"VERB SIZE"), (b"x" * 8192, b"too long")):
+                        (b"hello 99999999999999999999 1\n", b"VERB SIZE"), (b"\n", b"VERB SIZE"),
+                        (b"x" * 8192, b"too long")):
         with Speaker(served, greets=False) as stranger:
             stranger.socket.sendall(sent)
             verb, _, why = stranger.receive()
@@ -121,7 +122,8 @@ def test_a_client_that_reads_nothing_holds_nobody_up_and_is_not_sent_every_step(
         slow.send("have", "0 crowd.prefab.json")
         slow.until("asset")
         for step in range(1, steps + 1):
-            dragger.send("pieces", "part.prefab.json", {"": json.dumps({"precast": 1, "components": {"Health.max": step}})})
+            root = {"precast": 1, "components": {"Health.max": step}}
+            dragger.send("pieces", "part.prefab.json", {"": json.dumps(root)})
         game.sees("hero", "Health.max", steps)
         received = slow.catch_up() + slow.catch_up()
         dragger.send("fetch", f"{fnv('crowd.prefab.json'):016x}")

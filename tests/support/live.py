@@ -52,8 +52,8 @@ class Driven:
 
 class Game(Driven):
     def __init__(self, project, prefab="level.prefab.json", platform="host", is_remote=False):
-        arguments = ["-", secret(project, "address"), secret(project, "token")] if is_remote else [project.root, platform]
-        super().__init__(project, "live_game", *arguments)
+        remote = is_remote and ["-", secret(project, "address"), secret(project, "token")]
+        super().__init__(project, "live_game", *(remote or [project.root, platform]))
         if prefab:
             self.do("spawn", prefab)
 
