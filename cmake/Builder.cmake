@@ -10,6 +10,7 @@ set_target_properties(precast_build PROPERTIES EXPORT_NAME build SOVERSION ${PRO
 target_link_libraries(precast_build PRIVATE precast_core PUBLIC precast_runtime)
 target_link_options(precast_build PRIVATE "LINKER:--version-script=${builder_exports}")
 precast_set_flags(precast_build)
+precast_link_quickly(precast_build)
 if(precast_modules)
     add_dependencies(precast_build ${precast_modules})
 endif()

@@ -8,6 +8,7 @@ set_target_properties(precast_edit PROPERTIES EXPORT_NAME edit SOVERSION ${PROJE
 target_link_libraries(precast_edit PRIVATE precast_core PUBLIC precast_runtime)
 target_link_options(precast_edit PRIVATE "LINKER:--version-script=${edit_exports}")
 precast_set_flags(precast_edit)
+precast_link_quickly(precast_edit)
 if(precast_modules)
     add_dependencies(precast_edit ${precast_modules})
 endif()

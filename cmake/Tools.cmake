@@ -78,6 +78,14 @@ if(can_inline_across_files AND NOT PRECAST_SANITIZE)
     set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 endif()
 
+# That inlining happens anew in each program, and takes half a minute. One that can do without takes the core as it is.
+function(precast_link_quickly target)
+    if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)
+        target_link_options(${target} PRIVATE -fno-lto)
+    endif()
+endfunction()
+
 find_package(Threads REQUIRED)
 file(GLOB llvm_includes /usr/lib/llvm-*/include)
 find_path(PRECAST_CLANG_INCLUDE clang-c/Index.h HINTS ${llvm_includes})
@@ -101,6 +109,9 @@ target_link_libraries(precast_core PUBLIC precast_live precast_runtime Threads::
 # The same objects go into the builder's shared library.
 set_target_properties(precast_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 precast_set_flags(precast_core)
+if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(precast_core PRIVATE $<$<CONFIG:Release>:-ffat-lto-objects>)
+endif()
 precast_require(xxhash.h)
 precast_require(libdeflate.h deflate)
 precast_require(lz4hc.h lz4)

@@ -8,4 +8,5 @@ foreach(source IN LISTS sources)
     # Beside bin/, so that they find the modules and headers as the command does.
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/unit")
     precast_set_flags(${name})
+    precast_link_quickly(${name})
 endforeach()
