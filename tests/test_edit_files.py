@@ -142,3 +142,10 @@ def test_work_that_cannot_be_brought_back_is_kept(session, edit):
     other.refuses("the unsaved texts stay in", "recover", True)
     assert other.do("find_recovery") == []
     assert "mine" in next(session.project.root.glob(".precast/unsaved/*.json")).read_text()
+
+
+def test_the_first_file_of_an_empty_project_can_be_made(project, edit):
+    session = edit(project)
+    session.do("make_file", "levels/first.prefab.json", "")
+    session.do("open", "levels/first.prefab.json")
+    assert list(project.dump("levels/first.prefab.json")) == ["."]

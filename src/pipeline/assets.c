@@ -215,7 +215,7 @@ Str assets_file_for(Arena *arena, const AssetTable *table, Str name, const Asset
     for (size_t i = 0; i < table->folders.count; i++) {
         const AssetFolder *folder = &table->folders.items[i];
         Str rest;
-        size_t rank = 1 + 2 * folder->prefix.size + path_is_below(neighbour->file, folder->path, &rest);
+        size_t rank = 1 + 2 * folder->prefix.size + (neighbour && path_is_below(neighbour->file, folder->path, &rest));
         if (rank > best && path_is_below(name, folder->prefix, &rest) && rest.size) {
             best = rank;
             file = path_join(arena, folder->path, rest);

@@ -76,7 +76,8 @@ void assets_add(Arena *arena, AssetTable *table, Str name, Str file);
 
 AssetKind asset_kind_of(const Settings *settings, Str name);
 
-// Where an asset of this name would be: in the folder of `neighbour` if it can. Empty if it would not be found there.
+// Where an asset of this name would be: in the folder of `neighbour`, which may be null, if it can. Empty if it would
+// not be found there.
 Str assets_file_for(Arena *arena, const AssetTable *table, Str name, const Asset *neighbour);
 
 static inline bool asset_is_cooked(const Asset *asset) {
