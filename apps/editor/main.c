@@ -139,9 +139,8 @@ static void edit(Program *program, Str asset) {
     program->waker = waker_start(&app->arena, editor_link_handle(app->link), program->stop);
     run(program);
     waker_end(program->waker);
-    session_end(app);
     app->preferences.is_maximized = window_is_maximized(app->window);
-    preferences_save(&app->preferences);
+    session_end(app);
     destroy_panes(app);
     ui_destroy();
     system_fonts_close(program->fonts);

@@ -197,12 +197,14 @@ void session_start(App *app, Str prefab) {
     keep(&app->wanted, prefab);
 }
 
+// After a signal there is little time, so what matters most comes first.
 void session_end(App *app) {
-    note_visit(app);
     if (app->is_closing)
         editor_forget_unsaved(app->editor);
     else
         editor_keep_unsaved(app->editor);
+    note_visit(app);
+    preferences_save(&app->preferences);
     editor_link_close(app->link);
     editor_destroy(app->editor);
 }

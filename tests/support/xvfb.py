@@ -28,6 +28,7 @@ class Display:
 
     def pixels(self, box, step=1):
         """Rows of (red, green, blue), from the XWD file that the server draws into."""
+        self.xdotool("getmouselocation")  # By its answer, the server has drawn what it was sent.
         data = (self.folder / "Xvfb_screen0").read_bytes()
         header = struct.unpack(">25I", data[:100])
         start, stride = header[0] + 12 * header[19], header[12]
