@@ -30,6 +30,9 @@ def test_each_command_is_listed_and_its_example_works(town, command):
         with Watcher(town, *example[2:]) as watcher:
             assert watcher.first["built"] > 0
         return
+    if command == "edit":  # test_editor.py gives it a display.
+        assert "[part-unavailable]" in town.run_text(*example[1:], env={"SDL_VIDEODRIVER": "dummy"}).stderr
+        return
     assert town.run_text(*example[1:]).returncode == 0
 
 
