@@ -98,3 +98,14 @@ def test_bodies_stay_where_they_fell_until_the_file_moves_them_or_it_starts_over
         window.shows((0, -2.4, GREEN))
         yard(2, green, floor=-3)
         window.shows((2, -2.4, GREEN), (0, -2.4, None))
+
+
+def test_marks_and_bodies_of_odd_sizes_do_no_harm(bare):
+    add_card(bare)
+    with play(bare, level(bare, *pictures.odd_things(), probe=card(3, 3, material(bare, "red", RED)))) as window:
+        window.shows((3, 3, RED))
+        for key in "gc":
+            window.press(key)
+        level(bare, *pictures.odd_things(), probe=card(-3, 3, material(bare, "green", GREEN)))
+        window.shows((-3, 3, GREEN))
+        window.press("f")

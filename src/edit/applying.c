@@ -2,6 +2,7 @@
 // override goes there value by value.
 #include "edit/session.h"
 #include "prefab/components.h"
+#include "prefab/edit/addresses.h"
 
 typedef struct Applier {
     ValueNames names; // First, so that its callback finds the rest.
@@ -11,6 +12,9 @@ typedef struct Applier {
     uint32_t inner; // The entity's number in the nested prefab.
     bool *leads_out;
     Assignments assignments;
+    const Component *below; // As the nested prefab has it. May be null.
+    Json layer;
+    Str orphan; // A reference that leads nowhere for now, and so would be applied as null.
 } Applier;
 
 static Str address_inside(const ValueNames *names, uint32_t number) {
@@ -23,9 +27,16 @@ static Str address_inside(const ValueNames *names, uint32_t number) {
                : prefab_address_below(applier->arena, applier->prefab, root, applier->instance->nested, number - 1);
 }
 
+static bool is_below(const Applier *applier, Str path) {
+    const Type *type = applier->below ? applier->below->type : NULL;
+    str_cut(&path, '.');
+    return type && value_part(applier->arena, &type, &applier->below->value, path);
+}
+
+// An object without members adds a component or a keyed item, but must not replace one.
 static void add_values(Applier *applier, const Type *type, Str path, Json json) {
     bool has_parts = json_kind(json) == JSON_OBJECT && type && type->kind >= TYPE_ARRAY && !type->is_rotation;
-    if (!has_parts) {
+    if (!has_parts || (!json_count(json) && !is_below(applier, path))) {
         VEC_PUSH(applier->arena, &applier->assignments, (Assignment){applier->inner, path, json_source(json)});
         return;
     }
@@ -37,14 +48,22 @@ static void add_values(Applier *applier, const Type *type, Str path, Json json) 
     }
 }
 
-static void add_component(Applier *applier, const Component *patch, Str path, bool is_below) {
+static void note_if_orphan(const Type *type, const Value *reference, void *user) {
+    Applier *applier = user;
+    bool is_null = type->kind == TYPE_ENTITY ? !reference->entity.number : !reference->text.size;
+    if (is_null && !applier->orphan.size)
+        applier->orphan = json_string((Json){applier->layer.document, reference->source});
+}
+
+static void add_component(Applier *applier, const Component *patch, Str path) {
     Str rest = path;
     const Type *type = patch->type;
     Buffer text = {.arena = applier->arena};
     str_cut(&rest, '.');
     const Value *part = value_part(applier->arena, &type, &patch->value, rest);
+    value_each_written_reference(type, part, note_if_orphan, applier);
     value_write(&(JsonWriter){.out = &text}, type, part, &applier->names);
-    if (!is_below && patch->value.state != VALUE_REMOVED)
+    if (!applier->below && patch->value.state != VALUE_REMOVED)
         VEC_PUSH(applier->arena, &applier->assignments, (Assignment){applier->inner, patch->type->name, STR("{}")});
     add_values(applier, type, path, json_parse(applier->arena, path, buffer_text(&text), (JsonOptions){0}, NULL));
 }
@@ -54,14 +73,18 @@ static bool gather(Editor *editor, Applier *applier, uint32_t entity, Str path) 
     Str rest = path;
     if (!editor_file_sets(editor, entity, path, applier->arena) || str_is(path, "parent"))
         return editor_refuse(editor, "\"%.*s\" is no override that can be applied", STR_ARG(path));
+    applier->layer = layer->json;
     if (layer_fact(layer, path)) {
         add_values(applier, NULL, path, layer_value(layer, *layer_fact(layer, path)));
     } else {
         const Type *type = types_find(editor->workspace->types, str_cut(&rest, '.'));
         Prefab prefab = prefab_borrow(applier->prefab, applier->arena);
         Components below = prefab_inner_components(&prefab, entity, 1, applier->arena);
-        add_component(applier, components_find(&layer->components, type), path, components_find(&below, type) != NULL);
+        applier->below = components_find(&below, type);
+        add_component(applier, components_find(&layer->components, type), path);
     }
+    if (applier->orphan.size)
+        return editor_refuse(editor, "\"%.*s\" leads nowhere for now, so settle it first", STR_ARG(applier->orphan));
     return !*applier->leads_out ||
            editor_refuse(editor, "this refers to an entity outside %.*s", STR_ARG(applier->instance->nested->name));
 }

@@ -1,6 +1,7 @@
 // A change counts only if the stages can follow it. So what is shown is always what a build of the drafts would give.
 #include "edit/session.h"
 #include "edit/sites.h"
+#include "prefab/placeholders.h"
 
 void editor_announce(Editor *editor, OpenFile *file, const Pieces *pieces) {
     file->has_changed = file->is_unsaved = true;
@@ -16,12 +17,21 @@ static Stage *stage_that_reads(const Editor *editor, Str name) {
                                                                : NULL;
 }
 
+// One that was missing already may be named again, as by a copy.
+static bool misses_nothing_new(Editor *editor, const Stage *stage, const Stage *former, Str file) {
+    const Absences *now = stage->prefab.library.absences;
+    const Absences *before = former->prefab.library.absences;
+    for (size_t i = 0; i < now->list.count; i++)
+        if (str_equal(now->list.items[i].file, file) && !absences_include(before, now->list.items[i].name))
+            return prefab_adds_no_missing_asset(&stage->prefab.library, before, file, editor->said);
+    return true;
+}
+
 static bool restage(Editor *editor, const OpenFile *file, bool is_edit) {
     const Stage *former = stage_that_reads(editor, file->name);
     Stage *stage = stage_open(editor->workspace, former ? former->document.name : file->name, editor->said);
-    bool is_sound = stage && (!is_edit || !former || !stage->is_prefab ||
-                              prefab_adds_no_missing_asset(&stage->prefab.library, former->prefab.library.absences,
-                                                           file->file, editor->said));
+    bool is_sound =
+        stage && (!is_edit || !former || !stage->is_prefab || misses_nothing_new(editor, stage, former, file->file));
     if (is_sound && former)
         editor_adopt_stage(editor, stage);
     else

@@ -54,6 +54,7 @@ struct pc_editor {
     uint64_t stage_version; // Counts new stages, after which no pointer into one and no entity's number holds.
     bool is_behind;         // The disk has changes that cannot be taken in, so this is the last good state.
     bool has_conflict;      // Set by a refresh or a save that needs a choice; `said` has the places.
+    bool offers_whole_side; // The last choice could not be merged, so the next one takes that side whole.
     bool holds_step;        // Set it to keep pc_editor_end from ending the step, as while a slider is dragged.
     bool leaves_cooking;    // Set it if another sees to what the drafts need, so that no call waits for a build.
     Selection selection;

@@ -123,21 +123,13 @@ bool editor_make_prefab(Editor *editor, Str name) {
 // Unpacking writes what applies, so an orphan would be lost.
 static bool has_no_orphans(Editor *editor, const Transaction *transaction) {
     const Document *document = editor->stage->prefab.document;
-    const Diagnostics *said = &editor->stage->diags->list;
-    for (size_t i = 0; i < said->count; i++) {
-        const Diagnostic *orphan = &said->items[i];
-        if (orphan->code != DIAG_ORPHAN || !str_equal(orphan->file, document->file))
-            continue;
-        size_t at = place_at_line(document->file, document->json.document->text, orphan->line, 1).offset;
-        for (size_t k = 0; k < transaction->selection.count; k++) {
-            Json json =
-                document_holder_of(document, document_find(document, transaction->selection.items[k]).number)->json;
-            if (place_line(json_key_place(json)) <= orphan->line && at < json.node->value + json_source(json).size)
-                return editor_refuse(editor, "unpacking would lose an orphan, so settle it first: %.*s",
-                                     STR_ARG(orphan->message));
-        }
+    bool is_so = true;
+    for (size_t i = 0; is_so && i < transaction->selection.count; i++) {
+        uint32_t entity = document_find(document, transaction->selection.items[i]).number;
+        const Member *member = document_holder_of(document, entity);
+        is_so = !member->number || editor_expect_no_orphan(editor, member->json);
     }
-    return true;
+    return is_so;
 }
 
 bool editor_unpack(Editor *editor) {

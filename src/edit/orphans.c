@@ -12,6 +12,23 @@ static const Orphan *find_orphan(Editor *editor, size_t index) {
     return NULL;
 }
 
+bool editor_expect_no_orphan(Editor *editor, Json part) {
+    const Diagnostics *said = &editor->stage->diags->list;
+    Str text = part.document->text;
+    for (const Diagnostic *orphan = said->items; orphan && orphan < said->items + said->count; orphan++) {
+        if (orphan->code != DIAG_ORPHAN || !orphan->line || !str_equal(orphan->file, part.document->file))
+            continue;
+        size_t at = place_at_line(orphan->file, text, orphan->line, 1).offset;
+        // A diagnostic's column counts characters.
+        for (uint32_t column = 1; column < orphan->column && at < text.size;)
+            column += ++at == text.size || (text.data[at] & 0xc0) != 0x80;
+        if (part.node->value <= at && at < part.node->value + json_source(part).size)
+            return editor_refuse(editor, "this edit would lose an orphan, so settle it first: %.*s",
+                                 STR_ARG(orphan->message));
+    }
+    return true;
+}
+
 // A null `written` deletes it.
 static bool respell(Editor *editor, Arena *arena, const Mention *mention, Str written) {
     const JsonDocument *source = mention->json.document;

@@ -17,7 +17,11 @@ Str editor_merge(Arena *arena, Str file, const Str versions[3], bool keeps_mine,
     if (!base || !theirs || !json_expect(base->source, JSON_OBJECT, conflicts) ||
         !json_expect(theirs->source, JSON_OBJECT, conflicts))
         return (Str){0};
+    size_t first = conflicts->list.count;
     prefabs_merge(&transaction, base, theirs);
+    // Their notes speak of markers, which a draft never has.
+    for (size_t i = first; i < conflicts->list.count; i++)
+        conflicts->list.items[i].notes.count = 0;
     prefabs_settle(transaction.draft, keeps_mine);
     return syntax_text(transaction.draft);
 }
@@ -128,8 +132,17 @@ static bool take_theirs(Refresh *refresh, const Arrival *arrival) {
 
 static bool take_in(Refresh *refresh, pc_conflict_choice choice) {
     Editor *editor = refresh->editor;
-    bool is_taken =
-        try_texts(refresh, ATTEMPT_MERGED) || (choice != PC_CONFLICT_FAILS && try_texts(refresh, ATTEMPT_MINE));
+    // A choice between values is no leave to drop all else that the other side has done.
+    bool is_about_values = refresh->conflicts->error_count && !editor->offers_whole_side;
+    bool is_taken = try_texts(refresh, ATTEMPT_MERGED) ||
+                    (choice != PC_CONFLICT_FAILS && !is_about_values && try_texts(refresh, ATTEMPT_MINE));
+    editor->offers_whole_side = !is_taken && choice != PC_CONFLICT_FAILS && is_about_values;
+    if (editor->offers_whole_side) {
+        editor->has_conflict = true;
+        refresh->conflicts = refresh->faults;
+        diag_report(editor->said, DIAG_MERGE_CONFLICT, (Place){0},
+                    "the merged files have errors; mend them on the disk, or choose again to take one side whole");
+    }
     if (!is_taken) {
         put_texts(refresh, ATTEMPT_NOTHING);
         return false;

@@ -61,6 +61,9 @@ const Layer *editor_own_layer(const Editor *editor, uint32_t entity);
 // Null if that is a name of no such fact.
 const JsonNode *const *layer_fact(const Layer *layer, Str path);
 
+// orphans.c. For an edit that writes out what applies of this part of the open file. The stage must not be revised.
+bool editor_expect_no_orphan(Editor *editor, Json part);
+
 // refresh.c. The base, mine and theirs as one, with one side in the place of each conflict. Null if one of them is no
 // JSON.
 Str editor_merge(Arena *arena, Str file, const Str versions[3], bool keeps_mine, Diags *conflicts);

@@ -61,3 +61,18 @@ def thing(x, y, paint, mesh="quad", z=0, slot="default", **components):
     asset = mesh if "#" in mesh else f".builtin/shapes#mesh/{mesh}"
     return {"components": {"Transform.position": [x, y, z], "Mesh": {"asset": asset, "materials": {slot: paint}},
                            **components}}
+
+
+def odd_things():
+    """Colliders, lights and cameras that are flat, tiny, huge or at the eye."""
+    shapes = ["BOX", "SPHERE", "CAPSULE", "HULL", "MESH"]
+    lights = ["POINT", "SPOT", "DIRECTIONAL"]
+    return [{"components": {
+        "Transform": {"position": position, "scale": scale}, "RigidBody": {"mass": size},
+        "Collider": {"shape": f"PC_SHAPE_{shapes[index]}", "size": [size, 1, 1], "radius": size, "height": size,
+                     "axis": [size, 0, 0]},
+        "Light": {"type": f"PC_LIGHT_{lights[index % 3]}", "range": size, "outer_angle": size, "intensity": -size},
+        "Camera": {"fov_y": size, "aspect": size}}}
+        for index in range(len(shapes)) for size in (0, 1e-38, 1, 3e38)
+        for position, scale in (([0, 0, 0], [0, 0, 0]), ([0, 0, 10], [1e-30, -1, 1]), ([0, -2, 0], [1, 1, 1]),
+                                ([0, 0, 0], [3e38, 1, 0]), ([3e38, 0, -1e11], [1, 1, 1]))]

@@ -7,13 +7,34 @@ typedef struct Finder {
     Addresses found;
 } Finder;
 
-static void add(Finder *finder, AddressRole role, const JsonNode *node, uint32_t target) {
-    if (node && target != NO_INDEX && (finder->is_marked[target] || finder->is_marked[finder->layer->target]))
-        VEC_PUSH(finder->arena, &finder->found, (Address){node->value, role, finder->layer->target, target, NULL});
+void value_each_written_reference(const Type *type, const Value *value, ReferenceVisitor *visit, void *user) {
+    if (value->state == VALUE_UNSET || value->state == VALUE_REMOVED)
+        return;
+    if ((type->kind == TYPE_ENTITY || type->kind == TYPE_ASSET) && value->source)
+        visit(type, value, user);
+    for (size_t i = 0; type->kind >= TYPE_ARRAY && i < value->count; i++)
+        value_each_written_reference(type_of_part(type, i), &value->items[i], visit, user);
 }
 
-static void add_value(Value *reference, void *finder) {
-    add(finder, ADDRESS_VALUE, reference->source, reference->entity.number - 1);
+// `target` is NO_INDEX if the address leads nowhere.
+static void add(Finder *finder, AddressRole role, const JsonNode *node, uint32_t target) {
+    const Layer *layer = finder->layer;
+    Str written = json_string(layer_value(layer, node));
+    Address address = {node->value, role, layer->target, .target = target};
+    if (target == NO_INDEX) {
+        Str key = str_prefix(written, str_find(written, '/'));
+        uint32_t index = key.size < written.size ? str_map_get(&layer->document->keys, key) : NO_INDEX;
+        address.target = index == NO_INDEX ? 0 : layer->document->members.items[index].number;
+        address.beyond = index == NO_INDEX ? written : str_skip(written, key.size + 1);
+    }
+    if ((target != NO_INDEX || address.beyond.size) &&
+        (finder->is_marked[address.target] || finder->is_marked[address.owner]))
+        VEC_PUSH(finder->arena, &finder->found, address);
+}
+
+static void add_value(const Type *type, const Value *reference, void *finder) {
+    if (type->kind == TYPE_ENTITY)
+        add(finder, ADDRESS_VALUE, reference->source, reference->entity.number - 1);
 }
 
 static int compare_offsets(const void *a, const void *b) {
@@ -26,12 +47,13 @@ Addresses addresses_find(Transaction *transaction, const bool *is_marked) {
     for (size_t i = 0; i < document->layers.count; i++) {
         const Layer *layer = finder.layer = &document->layers.items[i];
         Str parent = json_string(layer_value(layer, layer->parent_address));
-        if (parent.size && (is_marked[layer->parent] || is_marked[layer->target]))
+        if (parent.size)
             add(&finder, ADDRESS_PARENT, layer->parent_address, document_find(document, parent).number);
         if (layer->before)
             add(&finder, ADDRESS_BEFORE, json_get(layer->json, "before").node, layer->before);
         for (size_t k = 0; k < layer->components.count; k++)
-            value_each_entity(layer->components.items[k].type, &layer->components.items[k].value, add_value, &finder);
+            value_each_written_reference(layer->components.items[k].type, &layer->components.items[k].value, add_value,
+                                         &finder);
     }
     VEC_SORT(&finder.found, compare_offsets);
     Syntax *near = NULL;
@@ -40,7 +62,21 @@ Addresses addresses_find(Transaction *transaction, const bool *is_marked) {
     return finder.found;
 }
 
+bool transaction_refuse_orphan(const Transaction *transaction, Str written) {
+    return transaction_refuse(
+        transaction,
+        str_format(
+            transaction->arena,
+            "\"%.*s\" leads nowhere for now, and this edit would lose it; settle it first, or bring its prefab back",
+            STR_ARG(written))
+            .data);
+}
+
 void address_rewrite(const Address *address, Str written) {
+    if (written.data && address->beyond.size)
+        written = str_is(written, ".")
+                      ? address->beyond
+                      : str_format(address->item->arena, "%.*s/%.*s", STR_ARG(written), STR_ARG(address->beyond));
     if (!written.data && address->role == ADDRESS_VALUE)
         syntax_set_value(address->item, STR("null"));
     else if (!written.data || (address->role == ADDRESS_PARENT && str_is(written, ".") &&

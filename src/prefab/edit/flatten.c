@@ -65,6 +65,20 @@ static void add_parent(const Flattener *flattener, Syntax *object, uint32_t enti
         add_text(flattener, object, "parent", address);
 }
 
+// Among those that are written out, their order says it. Those that a nested prefab still brings would come first.
+static void add_before(const Flattener *flattener, Syntax *object, uint32_t entity) {
+    const Prefab *prefab = flattener->prefab;
+    const Applied *placing = &prefab->applied.items[prefab->entities[entity].placed_by];
+    if (!placing->layer->before || !placing->depth || !flattener->units->is_inside[prefab->entities[entity].parent])
+        return;
+    uint32_t next = prefab->entities[entity].next_sibling;
+    while (next != NO_INDEX && (prefab->entities[next].row == NO_INDEX ||
+                                prefab->applied.items[prefab->entities[next].placed_by].depth <= flattener->depth))
+        next = prefab->entities[next].next_sibling;
+    if (next != NO_INDEX && flattener->units->is_inside[next])
+        add_text(flattener, object, "before", units_address(flattener->units, next));
+}
+
 static bool is_spoken_of(const Flattener *flattener, uint32_t entity) {
     const Prefab *prefab = flattener->prefab;
     return prefab->applied.items[prefab->entities[entity].last_applied].depth <= flattener->depth;
@@ -101,6 +115,7 @@ Str units_flatten(const Units *units, const Unit *unit) {
     Syntax *object = syntax_parse(transaction->arena, (Str){0}, STR("{}"), transaction->diags);
     add_facts(&flattener, object, unit->entity, false);
     add_parent(&flattener, object, unit->entity, false);
+    add_before(&flattener, object, unit->entity);
     if (unit->nested)
         add_text(&flattener, object, "prefab", unit->nested->name);
     add_components(&flattener, object, unit->entity);

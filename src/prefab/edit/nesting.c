@@ -1,13 +1,7 @@
-// Moving entities into a prefab of their own, and out of one. This file's references follow them.
+// Moving entities into a prefab of their own. This file's references follow them.
 #include "base/text.h"
 #include "prefab/edit/fields.h"
 #include "prefab/edit/units.h"
-
-static void readdress_outside(const Units *units, const Addresses *addresses) {
-    for (const Address *address = addresses->items; address && address < addresses->items + addresses->count; address++)
-        if (!units->is_inside[address->owner] && units->is_inside[address->target])
-            address_rewrite(address, units_address(units, address->target));
-}
 
 // The addresses that the extracted entities have in this file from now on.
 typedef struct Outside {
@@ -112,6 +106,23 @@ static Str instance_text(Transaction *transaction, uint32_t entity, Str name, co
     return syntax_value_text(instance);
 }
 
+// An override on the instance could not bring back a reference to the outside that leads nowhere.
+static bool can_extract(const Units *units, const Addresses *addresses) {
+    for (const Address *address = addresses->items; address && address < addresses->items + addresses->count; address++)
+        if (address->beyond.size && !units->is_inside[address->target] &&
+            (address->role == ADDRESS_VALUE || address->owner != units->list.items[0].entity))
+            return transaction_refuse_orphan(units->transaction, json_string(address->item->source));
+    return true;
+}
+
+// The prefab of an instance is a variant, whose keys cannot be addresses of its base.
+static void avoid_base_keys(Units *units) {
+    const Document *base = units->list.items[0].nested;
+    for (Unit *unit = units->list.items + 1; base && unit < units->list.items + units->list.count; unit++)
+        if (document_find(base, unit->key).number != NO_INDEX)
+            unit->key = transaction_new_key(units->transaction, unit->key);
+}
+
 Str transaction_extract(Transaction *transaction, Str name, OutwardReferences *outward) {
     if (!transaction_current(transaction))
         return (Str){0};
@@ -127,6 +138,9 @@ Str transaction_extract(Transaction *transaction, Str name, OutwardReferences *o
     Outside outside = {{address_outside}, &units, str_copy(transaction->arena, top->key), false};
     Str instance = instance_text(transaction, top->entity, name, top->text);
     Addresses addresses = addresses_find(transaction, units.is_inside);
+    if (!can_extract(&units, &addresses))
+        return (Str){0};
+    avoid_base_keys(&units);
     top->key = (Str){0};
     units.drops_outside = true;
     for (size_t row = 0; row < prefab->rows.count; row++)
@@ -142,61 +156,4 @@ Str transaction_extract(Transaction *transaction, Str name, OutwardReferences *o
         syntax_remove(units.list.items[i].text);
     transaction->is_resolved = false;
     return split_top(transaction, root, document);
-}
-
-static void add_unpacked(Units *units, const Member *instance) {
-    Transaction *transaction = units->transaction;
-    const Prefab *prefab = &transaction->resolved;
-    const Document *nested = instance->nested;
-    units_add(units, (Unit){instance->number, instance->key, nested->root.nested, 1, NULL});
-    for (size_t row = 0; row < prefab->rows.count; row++) {
-        uint32_t entity = prefab->rows.items[row];
-        bool is_within = entity > instance->number && entity < instance->number + nested->entity_count;
-        const Member *member = is_within ? document_holder_of(nested, entity - instance->number) : NULL;
-        if (member && instance->number + member->number == entity)
-            units_add(units, (Unit){entity, transaction_new_key(transaction, prefab_entity_facts(prefab, entity).name),
-                                    member->nested, 1, NULL});
-    }
-}
-
-// The first unit of an instance takes the place of its object, and the others follow that.
-static void write_unpacked(const Units *units) {
-    Syntax *previous = NULL;
-    for (const Unit *unit = units->list.items; unit < units->list.items + units->list.count; unit++) {
-        Syntax *own = transaction_member(units->transaction, unit->key);
-        Str json = units_flatten(units, unit);
-        Str before = syntax_compact(syntax_find(own, STR("before")));
-        if (own) {
-            syntax_set_value(previous = own, json);
-        } else if (previous) {
-            Syntax *added = units_put(previous->parent, unit->key, NULL, json);
-            syntax_unlink(added);
-            syntax_link(previous->parent, previous, added);
-            previous = added;
-        }
-        if (before.size)
-            syntax_add(own, STR("before"), before, false);
-    }
-}
-
-bool transaction_unpack(Transaction *transaction) {
-    Spots spots = {0};
-    if (!spots_of_selection(transaction, &spots))
-        return false;
-    Units units = units_begin(transaction);
-    for (size_t i = 0; i < spots.count; i++) {
-        const Spot *spot = &spots.items[i];
-        if (spot->inner.size || !spot->number || !spot->member->nested)
-            return transaction_refuse(transaction,
-                                      "only an instance that this file has under \"entities\" can be unpacked");
-        if (spot->member->nested->is_placeholder)
-            return transaction_refuse(transaction, "the prefab of this instance is missing");
-        add_unpacked(&units, spot->member);
-    }
-    Addresses addresses = addresses_find(transaction, units.is_inside);
-    readdress_outside(&units, &addresses);
-    if (units.list.count)
-        write_unpacked(&units);
-    transaction->is_resolved = false;
-    return true;
 }

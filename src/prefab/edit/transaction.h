@@ -77,7 +77,7 @@ typedef struct OutwardReference {
 
 typedef VEC(OutwardReference) OutwardReferences;
 Str transaction_extract(Transaction *transaction, Str name, OutwardReferences *outward);
-// The selected instances become entities of this file.
+// unpack.c. The selected instances become entities of this file.
 bool transaction_unpack(Transaction *transaction);
 
 // The prefab as the draft makes it, or as these bytes do. Orphans are warnings in it. Null if it has errors.
