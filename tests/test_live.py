@@ -233,10 +233,80 @@ def test_a_game_shows_and_saves_its_changes(level, enter):
     assert other.value("hero", "Health.max") == 25
 
 
+@pytest.mark.parametrize("mistake, value", [("oops", "10"), ("-5", "10"), ("-5", "11")])
+def test_a_games_save_never_overwrites_a_file_that_has_errors(level, enter, mistake, value):
+    enter(Watcher(level))
+    game = enter(Game(level))
+    game.do("set", LEVEL, "hero", "Health.max", "25")
+    game.settle()
+    work = TEXT.replace("10", value).replace('"pet":', '"new": {"components": {"Health.max": %s}},\n"pet":')
+    level.write(FILE, work % mistake)
+    for _ in range(2):
+        game.until(lambda state: state["errors"] and not state["busy"])
+        game.do("save")
+        assert "level.prefab.json" in game.settle()["trouble"]
+        assert (level.root / FILE).read_text() == work % mistake
+        level.prefab("other")
+    level.write(FILE, work % 5)
+    game.do("save")
+    assert game.settle()["trouble"] == ""
+    assert (level.root / FILE).read_text() == (work % 5).replace(f'"max": {value}', '"max": 25')
+
+
+def test_a_games_save_merges_at_once_and_keeps_the_encoding_and_the_editors_draft(level, enter, tmp_path):
+    def encoded(text):
+        return text.replace("\n", "\r\n").encode("utf-16")
+
+    slow_rule(level, tmp_path / "gate")
+    level.write(FILE, encoded(TEXT))
+    enter(Watcher(level))
+    game, editor = enter(Game(level)), enter(Editor(level))
+    editor.drag("pet", 2)
+    editor.do("release")
+    game.sees("pet", "Transform.position", [2, 0, 0])
+    with long_cycle(level, tmp_path / "gate"):
+        game.do("set", LEVEL, "hero", "Health.max", "25")
+        game.sees("hero", "Health.max", 25)
+        level.write(FILE, encoded(TEXT.replace("10", "11").replace("-2", "-7")))
+        game.do("save")
+        eventually(lambda: (level.root / FILE).read_bytes() == encoded(TEXT.replace("10", "25").replace("-2", "-7")))
+    editor.until(lambda _: editor.do("entities")["entities"]["hero"]["Health"]["max"] == 25)
+    assert_same(editor, game)
+    assert game.value("pet", "Transform.position") == [2, 0, 0]
+
+
+def test_a_game_that_saves_and_ends_at_once_loses_nothing(level, enter):
+    watcher = enter(Watcher(level))
+    with Speaker(level) as speaker:
+        watcher.process.send_signal(signal.SIGSTOP)
+        for value in range(600):
+            speaker.send("set", LEVEL, [{"entity": "hero", "path": "Health.max", "json": str(value)}])
+        speaker.send("save")
+    watcher.process.send_signal(signal.SIGCONT)
+    eventually(lambda: "599" in (level.root / FILE).read_text())
+    with Game(level) as game:
+        game.do("set", LEVEL, "hero", "Health.max", "25")
+        game.do("save")
+    assert "25" in (level.root / FILE).read_text()
+
+
+def test_a_version_that_needs_a_broken_asset_arrives_when_that_is_mended(level, enter):
+    level.prefab("wreck", components={"Health.max": -1})
+    enter(Watcher(level))
+    game = enter(Game(level))
+    level.edit(FILE, '"pet":', '"new": {"components": {"Health": {"max": 4, "wreck": "wreck.prefab.json"}}}, "pet":')
+    finish_cycle(level, game)
+    assert "new" not in game.state["entities"]
+    level.prefab("wreck")
+    game.sees("new", "Health.max", 4)
+
+
 def test_clients_come_back_to_a_new_watcher(level, enter):
     first = enter(Watcher(level))
     address, token = secret(level, "address"), secret(level, "token")
     near, far = enter(Game(level)), enter(Game(level, is_remote=True))
+    far.do("set", LEVEL, "hero", "Health.max", "25")
+    far.settle()
     first.stop(signal.SIGKILL)
     assert "precast watch" in near.until(lambda state: not state["connected"])["trouble"]
     assert not near.ask("set", LEVEL, "hero", "Health.max", "1")["ok"] and not near.state["can_sleep"]
@@ -245,6 +315,7 @@ def test_clients_come_back_to_a_new_watcher(level, enter):
     for game in (near, far):
         game.sees("hero", "Health.max", 40)
     assert secret(level, "token") == token
+    assert "unsaved" in far.state["trouble"] and not far.ask("save")["ok"] and not near.state["trouble"]
 
 
 def test_the_editor_starts_a_watcher_when_there_is_none_and_takes_it_along(level, enter):

@@ -93,6 +93,20 @@ def test_bad_requests_are_refused_one_by_one(served):
         game.sees("hero", "Health.max", 3)
 
 
+def test_a_crowd_of_unknown_names_holds_no_draft_up_and_one_may_come_later(served):
+    with Speaker(served) as crowd, Game(served) as game:
+        crowd.socket.sendall("".join(f"have 0 0 x{index}.prefab.json\n" for index in range(50000)).encode())
+        crowd.catch_up()
+        with Speaker(served) as late:
+            late.send("have", "0 x7.prefab.json")
+            served.prefab("x7", entities={"hero": {}})
+            late.until("asset")
+            late.send("pieces", "x7.prefab.json", piece(1))
+            late.until("asset")
+            late.send("pieces", LEVEL, piece(12))
+            game.sees("hero", "Health.max", 12)
+
+
 def test_cycles_and_files(served):
     with Speaker(served) as speaker:
         speaker.send("follow", "cycle")

@@ -23,7 +23,7 @@ typedef struct pc_live pc_live;
 /// It does not wait for a connection. Returns null if memory runs out.
 pc_live *pc_live_create(const pc_live_desc *desc);
 
-/// After the contexts that have its files or its types. It accepts null.
+/// After the contexts that have its files or its types. It waits up to ten seconds for a save. It accepts null.
 void pc_live_destroy(pc_live *live);
 
 /// Its texts are never null, and are valid until the link is next used.
@@ -44,7 +44,8 @@ pc_live_state pc_live_poll(pc_live *live, pc_context *context);
 /// For a game's start: waits so long at most until it is connected and not busy, and returns whether it is.
 bool pc_live_wait(pc_live *live, uint32_t milliseconds);
 
-/// For a game that sleeps between frames: a socket that has input when a poll has work. Ask after each poll.
+/// For a game that sleeps between frames: a socket that has input when a poll has work. Ask after each poll,
+/// and poll again first if the context has loaded something since.
 /// It is -1 while the link is connecting or sending; then poll a few times a second.
 intptr_t pc_live_handle(const pc_live *live);
 
@@ -63,7 +64,8 @@ bool pc_live_want(pc_live *live, const char *name);
 /// "Health.max", and `json` is what the file would say, in the sources' space. It is dropped if the connection ends.
 bool pc_live_set(pc_live *live, const char *prefab, uint64_t entity, const char *path, const char *json);
 
-/// Writes all that this game has set into the prefabs' files.
+/// Writes all that this game has set into the prefabs' files. After a connection has taken unsaved values along,
+/// `trouble` says so, and this gives false until one is set again.
 bool pc_live_save(pc_live *live);
 
 // ---- Types, for a tool that has no generated header

@@ -36,6 +36,16 @@ static void announce(pcl_holdings *holdings, pcl_line *line, pci_asset *asset) {
     holdings->ids[holdings->count++] = asset->id;
 }
 
+void pcl_doubt_refused(pcl_holdings *holdings, pc_context *context) {
+    for (size_t i = 0; holdings->context == context && i < holdings->count; i++) {
+        pci_asset *asset = pci_find_asset(context, holdings->ids[i]);
+        if (asset && asset->refused) {
+            asset->link_mark = 0;
+            holdings->load_count = 0;
+        }
+    }
+}
+
 void pcl_announce(pcl_holdings *holdings, pcl_line *line, pc_context *context) {
     // A new context may lie where a former one did.
     bool is_known = holdings->mark && holdings->context == context && holdings->mark <= context->link_count;

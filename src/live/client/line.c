@@ -51,10 +51,9 @@ bool pcl_put(pcl_line *line, const char *verb, const char *argument, const void 
 
 void pcl_flush(pcl_line *line) {
     for (ptrdiff_t sent = 1; sent > 0 && pcl_unsent(line);) {
-        sent = pcl_send(line->socket, line->out.data + line->out.start, pcl_unsent(line));
+        sent = line->is_unheard ? -1 : pcl_send(line->socket, line->out.data + line->out.start, pcl_unsent(line));
         line->out.start += sent < 0 ? pcl_unsent(line) : (size_t)sent;
-        if (sent < 0 && !line->fault)
-            line->fault = "the connection has ended";
+        line->is_unheard = sent < 0;
     }
     tidy(&line->out);
 }
@@ -101,7 +100,7 @@ bool pcl_take(pcl_line *line, pcl_message *message) {
             return false;
         ptrdiff_t size = pcl_receive(line->socket, in->data + in->end, in->room - in->end);
         if (size <= 0)
-            return size < 0 && refuse(line, "the connection has ended");
+            return (size < 0 || line->is_unheard) && refuse(line, "the connection has ended");
         in->end += (size_t)size;
     }
     return !line->fault;

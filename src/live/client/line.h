@@ -22,6 +22,7 @@ typedef struct pcl_line {
     pcl_queue in;
     pcl_queue out;
     size_t largest_body;
+    bool is_unheard;   // Sending has failed. What the other end sent before it went still counts.
     const char *fault; // Why it is of no more use. Null while it is.
 } pcl_line;
 

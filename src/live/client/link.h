@@ -39,7 +39,11 @@ struct pc_live {
     bool wants_types;
     bool is_building;
     bool has_more;
+    bool has_new_cycle;
     size_t open_questions;
+    size_t open_saves;
+    bool has_unsaved;      // A value was set after the last save was asked for, or that save was refused.
+    bool has_lost_changes; // With a connection, and none has been set since.
     char *report;
     uint64_t report_hash;
     char refusal[PCL_TROUBLE_ROOM * 4];
@@ -49,6 +53,8 @@ struct pc_live {
 
 // holdings.c
 void pcl_announce(pcl_holdings *holdings, pcl_line *line, pc_context *context);
+// So that the next announcement asks again for each new version that the context could not take.
+void pcl_doubt_refused(pcl_holdings *holdings, pc_context *context);
 
 // types.c. False if the bytes are damaged, or memory runs out.
 bool pcl_types_add(pcl_types **newest, const char *bytes, size_t size);

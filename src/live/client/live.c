@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LAST_SAVE_SECONDS 10.0
+
 enum { MOST_MESSAGES_A_POLL = 4096, MOST_UNSENT = 16 << 20, SET_ROOM = 96 };
 
 // Null if memory runs out.
@@ -49,20 +51,6 @@ pc_live *pc_live_create(const pc_live_desc *desc) {
     return NULL;
 }
 
-void pc_live_destroy(pc_live *live) {
-    if (!live)
-        return;
-    pcl_flush(&live->dialler.line);
-    pcl_dial_close(&live->dialler);
-    pcl_dial_close(&live->fetcher);
-    pcl_types_free(live->types);
-    free_texts(live->texts);
-    free_texts(live->wanted);
-    free(live->holdings.ids);
-    free(live->report);
-    free(live);
-}
-
 // Each of these gets one "done" or "refused".
 static bool ask(pc_live *live, const char *verb, const char *argument, const char *body, size_t size) {
     pcl_line *line = &live->dialler.line;
@@ -75,9 +63,15 @@ static bool ask(pc_live *live, const char *verb, const char *argument, const cha
 
 static void begin_connection(pc_live *live) {
     live->holdings.mark = 0;
-    live->holdings.count = live->open_questions = 0;
+    if (live->has_unsaved || live->open_saves)
+        snprintf(live->refusal, sizeof live->refusal,
+                 "the connection has ended, and taken this game's unsaved changes along; set them again");
+    else if (!live->has_lost_changes)
+        live->refusal[0] = 0;
+    live->has_lost_changes |= live->has_unsaved || live->open_saves;
+    live->holdings.count = live->open_questions = live->open_saves = 0;
+    live->has_unsaved = false;
     live->is_building = true;
-    live->refusal[0] = 0;
     pcl_put(&live->dialler.line, "follow", "report", NULL, 0);
     if (live->wants_types)
         ask(live, "types", NULL, NULL, 0);
@@ -89,6 +83,7 @@ static void take_report(pc_live *live, const pcl_message *message) {
     char *rest = NULL;
     char *report = realloc(live->report, message->size + 1);
     live->is_building = false;
+    live->has_new_cycle = true;
     live->state.error_count = (uint32_t)strtoul(message->argument, &rest, 10);
     live->state.warning_count = (uint32_t)strtoul(rest, NULL, 10);
     if (!report)
@@ -112,6 +107,21 @@ static void take_asset(pc_live *live, pc_context *context, const pcl_message *me
         set_refusal(live, pc_error_message(context), strlen(pc_error_message(context)));
 }
 
+static bool is_about(const pcl_message *message, const char *verb) {
+    return strncmp(message->argument, verb, strlen(verb)) == 0 && strcspn(message->argument, " ") == strlen(verb);
+}
+
+// Some refusals answer no question, such as that of a draft which another file's change has broken.
+static void take_answer(pc_live *live, const pcl_message *message) {
+    bool is_save = is_about(message, "save");
+    if (pcl_is(message, "refused"))
+        set_refusal(live, message->body, message->size);
+    live->has_unsaved |= is_save && pcl_is(message, "refused");
+    live->open_saves -= is_save && live->open_saves;
+    if (is_save || is_about(message, "set") || is_about(message, "want") || is_about(message, "types"))
+        live->open_questions -= live->open_questions > 0;
+}
+
 // A later watcher may have more verbs.
 static void take(pc_live *live, pc_context *context, const pcl_message *message) {
     if (pcl_is(message, "asset"))
@@ -124,10 +134,8 @@ static void take(pc_live *live, pc_context *context, const pcl_message *message)
         take_report(live, message);
     else if (pcl_is(message, "types"))
         pcl_types_add(&live->types, message->body, message->size);
-    else if (pcl_is(message, "refused"))
-        set_refusal(live, message->body, message->size);
-    if (live->open_questions && (pcl_is(message, "done") || pcl_is(message, "refused")))
-        live->open_questions--;
+    else if (pcl_is(message, "done") || pcl_is(message, "refused"))
+        take_answer(live, message);
 }
 
 static void take_messages(pc_live *live, pc_context *context) {
@@ -138,9 +146,34 @@ static void take_messages(pc_live *live, pc_context *context) {
         count++;
     }
     live->has_more = count == MOST_MESSAGES_A_POLL;
+    // A cycle may have mended what a refused version needs, though that version itself is the same.
+    if (context && live->has_new_cycle)
+        pcl_doubt_refused(&live->holdings, context);
+    live->has_new_cycle &= !context;
     if (context && live->dialler.is_welcome)
         pcl_announce(&live->holdings, &live->dialler.line, context);
     pcl_flush(&live->dialler.line);
+}
+
+// A socket that is closed with input unread drops what it has yet to send.
+static void finish_saving(pc_live *live) {
+    double end = pcl_seconds() + LAST_SAVE_SECONDS;
+    while (live->open_saves && live->dialler.is_welcome && (live->has_more || pcl_dial_wait(&live->dialler, end)))
+        take_messages(live, NULL);
+}
+
+void pc_live_destroy(pc_live *live) {
+    if (!live)
+        return;
+    finish_saving(live);
+    pcl_dial_close(&live->dialler);
+    pcl_dial_close(&live->fetcher);
+    pcl_types_free(live->types);
+    free_texts(live->texts);
+    free_texts(live->wanted);
+    free(live->holdings.ids);
+    free(live->report);
+    free(live);
 }
 
 static bool is_busy(const pc_live *live) {
@@ -213,12 +246,21 @@ bool pc_live_set(pc_live *live, const char *prefab, uint64_t entity, const char 
     end = add_quoted(end + snprintf(end, sizeof ",\"json\":", ",\"json\":"), json);
     *end++ = '}';
     *end++ = ']';
-    live->refusal[0] = 0;
     bool is_sent = ask(live, "set", prefab, body, (size_t)(end - body));
+    if (is_sent) {
+        live->refusal[0] = 0;
+        live->has_unsaved = true;
+        live->has_lost_changes = false;
+    }
     free(body);
     return is_sent;
 }
 
 bool pc_live_save(pc_live *live) {
-    return ask(live, "save", NULL, NULL, 0);
+    if (live->has_lost_changes || !ask(live, "save", NULL, NULL, 0))
+        return false;
+    live->refusal[0] = 0;
+    live->has_unsaved = false;
+    live->open_saves++;
+    return true;
 }

@@ -1,12 +1,15 @@
 // Who holds which asset, and who is owed what. A client that falls behind gets no more deltas, but the whole once.
 #include "live/server/hub.h"
 
-uint64_t stage_checksum(Stage *stage) {
-    Str bytes = stage_cooked(stage);
+static uint64_t checksum_in(Str bytes) {
     pcf_header header = {0};
     if (bytes.size >= sizeof header)
         memcpy(&header, bytes.data, sizeof header);
     return header.checksum;
+}
+
+uint64_t stage_checksum(Stage *stage) {
+    return checksum_in(stage_cooked(stage));
 }
 
 uint64_t feed_checksum(Feed *feed) {
@@ -64,14 +67,15 @@ static void start_feed(Hub *hub, Feed *feed) {
     }
     feed->checksum = header.checksum;
     feed->needs_stage = feed->can_have_stage;
+    feed->may_lack_source = !header.kind;
     hub->has_stages_to_open = true;
 }
 
-void feeds_hold(Client *client, Str name, uint64_t checksum) {
+bool feeds_hold(Client *client, Str name, uint64_t checksum) {
     Hub *hub = client->hub;
     Feed *feed = find_feed(hub, hash_fnv(name));
     if (!feed && hub->feeds.count >= MOST_NAMES)
-        return;
+        return false;
     if (!feed) {
         feed = ARENA_NEW(&hub->arena, Feed);
         *feed = (Feed){str_copy(&hub->arena, name), .id = hash_fnv(name)};
@@ -84,6 +88,7 @@ void feeds_hold(Client *client, Str name, uint64_t checksum) {
     feed->behind &= ~client->bit;
     feed->behind |= checksum && checksum == feed_checksum(feed) ? 0 : client->bit;
     queue_for_those_behind(hub, feed);
+    return true;
 }
 
 static void let_go(Feed *feed, ClientSet bit) {
@@ -113,7 +118,8 @@ Str feeds_bytes(Hub *hub, Arena *arena, uint64_t id) {
     return feed && feed->is_in_step ? stage_cooked(feed->stage) : cooked_bytes(hub, arena, id);
 }
 
-// One that has no bytes now stays behind, and is queued again when it is next published.
+// One that has no bytes now stays behind, and is queued again when it is next published. So does one whose file a
+// running cycle has replaced, since the next cycle may put the former back, and that would look like no change.
 void feeds_send_owed(Client *client) {
     Arena scratch = {0};
     for (; client->next_owed < client->owed.count && pcl_unsent(&client->line) <= QUEUE_LIMIT / 2;
@@ -124,7 +130,8 @@ void feeds_send_owed(Client *client) {
         feed->queued &= ~client->bit;
         if (!bytes.size)
             continue;
-        feed->behind &= ~client->bit;
+        if (feed->is_in_step || checksum_in(bytes) == feed->checksum)
+            feed->behind &= ~client->bit;
         send_asset(client, feed, bytes);
     }
     arena_free(&scratch);

@@ -59,20 +59,44 @@ void game_edits_set(Client *client, Str name, Str body, Arena *scratch) {
         client_refuse_text(client, "set", name, "that is no prefab");
     else
         answer(client, "set", name, is_open && editor_assign(editor, "Set", &assignments, false));
+    // A game has no undo, and may set a value in every frame.
+    editor_clear_said(editor);
+    history_free(&editor->history);
+    editor->history = (History){0};
+}
+
+// Where the game and a file have changed the same value, the game wins, as it does with the builder. But a file with
+// errors is somebody's work in hand, and is never given up for the game's version.
+static void merge_with_disk(Editor *editor) {
+    editor_clear_said(editor);
+    editor_refresh(editor, PC_CONFLICT_FAILS);
+    bool is_about_values = editor->has_conflict;
+    for (size_t i = 0; i < editor->said->list.count; i++)
+        is_about_values &= editor->said->list.items[i].code == DIAG_MERGE_CONFLICT;
+    editor->offers_whole_side = false;
+    if (is_about_values)
+        editor_refresh(editor, PC_CONFLICT_KEEPS_MINE);
+    editor_clear_said(editor);
 }
 
 void game_edits_save(Client *client) {
-    if (client->editor && client->editor->workspace)
-        answer(client, "save", (Str){0}, editor_save(client->editor));
-    else
+    Editor *editor = client->editor;
+    if (!editor || !editor->workspace) {
         pcl_put(&client->line, "done", "save", NULL, 0);
+        return;
+    }
+    editor_review_files(editor);
+    bool is_saved = editor_save(editor);
+    if (!is_saved && editor->has_conflict) {
+        merge_with_disk(editor);
+        is_saved = editor_save(editor);
+    }
+    answer(client, "save", (Str){0}, is_saved);
 }
 
-// Where the game and a file have changed the same value, the game wins, as it does with the builder.
 void game_edits_follow_disk(Client *client) {
     if (client->editor && editor_has_unsaved(client->editor)) {
-        editor_refresh(client->editor, PC_CONFLICT_KEEPS_MINE);
-        editor_clear_said(client->editor);
+        merge_with_disk(client->editor);
         return;
     }
     editor_destroy(client->editor);

@@ -24,7 +24,8 @@ typedef struct Feed {
     uint64_t checksum; // Of the version that the other holders have. Zero if deltas have made that.
     Stage *stage;
     bool can_have_stage;
-    bool is_generated_data; // Such as a scene's material, which no draft can change.
+    bool may_lack_source;
+    bool is_beyond_drafts; // Such as a scene's material, or a name that the project lacks.
     bool needs_stage;
     bool is_in_step; // The stage is that version.
     bool is_ahead;
@@ -123,7 +124,8 @@ Str cooked_name(const Hub *hub, Arena *arena, uint64_t id);
 Str cooked_bytes(const Hub *hub, Arena *arena, uint64_t id);
 
 // feeds.c
-void feeds_hold(Client *client, Str name, uint64_t checksum);
+// False if there are too many.
+bool feeds_hold(Client *client, Str name, uint64_t checksum);
 void feeds_forget(Client *client, uint64_t id);
 void feeds_forget_all(Client *client);
 // The current version of any asset. Null if there is none.

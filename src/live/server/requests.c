@@ -29,8 +29,7 @@ static const char *have(const Request *request) {
     uint64_t checksum = strtoull(request->argument.data, &end, 16);
     if (end == request->argument.data || end[0] != ' ' || !end[1])
         return "it needs a checksum and a name";
-    feeds_hold(request->client, str_from(end + 1), checksum);
-    return NULL;
+    return feeds_hold(request->client, str_from(end + 1), checksum) ? NULL : "too many assets are followed";
 }
 
 static const char *forget(const Request *request) {

@@ -78,8 +78,8 @@ static void open_stage(Hub *hub, Feed *feed) {
     Diags *diags = diags_create(&scratch);
     feed->needs_stage = false;
     feed->stage = hub_workspace(hub) ? stage_open(hub->workspace, feed->name, diags) : NULL;
-    feed->is_generated_data = feed->stage && !feed->stage->is_prefab && feed->stage->document.generated;
-    if (feed->is_generated_data)
+    feed->is_beyond_drafts = feed->stage && !feed->stage->is_prefab && feed->stage->document.generated;
+    if (feed->is_beyond_drafts)
         close_stage(feed);
     bool has_missed_save = feed->stage && !texts_track(hub, feed->stage);
     // The first revision of a document looks for it in the whole prefab, and no drag should wait for that.
@@ -95,12 +95,24 @@ static void open_stage(Hub *hub, Feed *feed) {
     }
 }
 
+// A game may have thousands of assets from elsewhere, and no drag should wait for a try at each.
+static void pass_over_unknown(Hub *hub, Feed *feed) {
+    Reader *reader = feed->needs_stage && feed->may_lack_source && hub_workspace(hub) ? hub->workspace->reader : NULL;
+    if (reader && reader->find_asset(reader, feed->name).outcome == OUTCOME_MISSING) {
+        feed->is_beyond_drafts = true;
+        feed->needs_stage = false;
+    }
+}
+
 // Those that a draft is waiting for come first.
 bool feeds_work(Hub *hub) {
     Feed *next = NULL;
-    for (size_t i = 0; hub->news.cycle && hub->has_stages_to_open && i < hub->staged.count; i++)
-        if (hub->staged.items[i]->needs_stage && (!next || (hub->staged.items[i]->is_ahead && !next->is_ahead)))
-            next = hub->staged.items[i];
+    for (size_t i = 0; hub->news.cycle && hub->has_stages_to_open && i < hub->staged.count; i++) {
+        Feed *feed = hub->staged.items[i];
+        pass_over_unknown(hub, feed);
+        if (feed->needs_stage && (!next || (feed->is_ahead && !next->is_ahead)))
+            next = feed;
+    }
     hub->has_stages_to_open &= next || !hub->news.cycle;
     if (next)
         open_stage(hub, next);
@@ -136,7 +148,7 @@ void feeds_follow(Hub *hub, const Source *source, const Pieces *pieces, bool is_
         Feed *feed = hub->staged.items[i];
         if (feed->stage && stage_reads(feed->stage, source->name))
             follow(hub, feed, source->name, pieces, is_save, &scratch);
-        else if (!feed->stage && !is_save && !feed->is_generated_data)
+        else if (!feed->stage && !is_save && !feed->is_beyond_drafts)
             plan_stage(hub, feed);
     }
     arena_free(&scratch);
@@ -161,7 +173,7 @@ void feeds_close_stages(Hub *hub) {
         Feed *feed = hub->staged.items[i];
         feed_checksum(feed);
         close_stage(feed);
-        feed->is_generated_data = false;
+        feed->is_beyond_drafts = false;
         plan_stage(hub, feed);
     }
 }
