@@ -369,6 +369,10 @@ def test_types_come_with_the_platforms_space_and_come_again(level, enter):
     assert game.value("hero", "Health.team") == 1 and not game.state["has_other_types"]
     level.edit("game.types.json", '"damage"', '"harm"')
     game.until(lambda state: state["has_other_types"])
+    level.edit("game.types.json", '"guard"', '"ward"')
+    assert "Health" in game.until(lambda state: state["trouble"])["trouble"]
+    level.edit("game.types.json", '"ward"', '"guard"')
+    game.until(lambda state: not state["trouble"])
 
 
 def test_the_example_builds_with_an_installation_and_saves(tmp_path, enter):

@@ -47,9 +47,13 @@ struct pc_live {
     char *report;
     uint64_t report_hash;
     char refusal[PCL_TROUBLE_ROOM * 4];
+    pc_asset refused_asset; // If that is what it is about.
     pc_live_state state;
     uint64_t told; // Stands for the state that the last poll gave.
 };
+
+// live.c. For a verb that gets one "done" or "refused".
+bool pcl_ask(pc_live *live, const char *verb, const char *argument, const char *body, size_t size);
 
 // holdings.c
 void pcl_announce(pcl_holdings *holdings, pcl_line *line, pc_context *context);

@@ -2,14 +2,13 @@
 
 #include "runtime/format.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define LAST_SAVE_SECONDS 10.0
 
-enum { MOST_MESSAGES_A_POLL = 4096, MOST_UNSENT = 16 << 20, SET_ROOM = 96 };
+enum { MOST_MESSAGES_A_POLL = 4096, MOST_UNSENT = 16 << 20 };
 
 // Null if memory runs out.
 static const char *keep_text(pcl_text **list, const char *first, const char *second, const char *third) {
@@ -51,8 +50,7 @@ pc_live *pc_live_create(const pc_live_desc *desc) {
     return NULL;
 }
 
-// Each of these gets one "done" or "refused".
-static bool ask(pc_live *live, const char *verb, const char *argument, const char *body, size_t size) {
+bool pcl_ask(pc_live *live, const char *verb, const char *argument, const char *body, size_t size) {
     pcl_line *line = &live->dialler.line;
     if (!live->dialler.is_welcome || pcl_unsent(line) > MOST_UNSENT || !pcl_put(line, verb, argument, body, size))
         return false;
@@ -61,22 +59,25 @@ static bool ask(pc_live *live, const char *verb, const char *argument, const cha
     return true;
 }
 
+static void set_refusal(pc_live *live, const char *text, size_t size) {
+    live->refused_asset = 0;
+    snprintf(live->refusal, sizeof live->refusal, "%.*s",
+             (int)(size < sizeof live->refusal ? size : sizeof live->refusal), text);
+}
+
 static void begin_connection(pc_live *live) {
     live->holdings.mark = 0;
-    if (live->has_unsaved || live->open_saves)
-        snprintf(live->refusal, sizeof live->refusal,
-                 "the connection has ended, and taken this game's unsaved changes along; set them again");
-    else if (!live->has_lost_changes)
-        live->refusal[0] = 0;
+    static const char loss[] = "the connection has ended, and taken this game's unsaved changes along; set them again";
     live->has_lost_changes |= live->has_unsaved || live->open_saves;
+    set_refusal(live, loss, live->has_lost_changes ? sizeof loss : 0);
     live->holdings.count = live->open_questions = live->open_saves = 0;
     live->has_unsaved = false;
     live->is_building = true;
     pcl_put(&live->dialler.line, "follow", "report", NULL, 0);
     if (live->wants_types)
-        ask(live, "types", NULL, NULL, 0);
+        pcl_ask(live, "types", NULL, NULL, 0);
     for (const pcl_text *name = live->wanted; name; name = name->next)
-        ask(live, "want", name->text, NULL, 0);
+        pcl_ask(live, "want", name->text, NULL, 0);
 }
 
 static void take_report(pc_live *live, const pcl_message *message) {
@@ -94,17 +95,17 @@ static void take_report(pc_live *live, const pcl_message *message) {
     live->report_hash = pcf_fnv(PCF_FNV_START, report, message->size);
 }
 
-static void set_refusal(pc_live *live, const char *text, size_t size) {
-    snprintf(live->refusal, sizeof live->refusal, "%.*s",
-             (int)(size < sizeof live->refusal ? size : sizeof live->refusal), text);
-}
-
 // Without a context, the watcher is told again what that has, and so sends it again.
 static void take_asset(pc_live *live, pc_context *context, const pcl_message *message) {
-    if (!context)
+    pc_asset asset = pc_asset_from_name(message->argument);
+    if (!context) {
         live->holdings.mark = 0;
-    else if (pc_reload_bytes(context, message->body, message->size) != PC_OK)
+    } else if (pc_reload_bytes(context, message->body, message->size) != PC_OK) {
         set_refusal(live, pc_error_message(context), strlen(pc_error_message(context)));
+        live->refused_asset = asset;
+    } else if (asset == live->refused_asset) {
+        set_refusal(live, "", 0);
+    }
 }
 
 static bool is_about(const pcl_message *message, const char *verb) {
@@ -215,52 +216,13 @@ bool pc_live_want(pc_live *live, const char *name) {
             return true;
     if (!keep_text(&live->wanted, name, "", ""))
         return false;
-    ask(live, "want", name, NULL, 0);
+    pcl_ask(live, "want", name, NULL, 0);
     return true;
 }
 
 const pc_live_types *pc_live_get_types(pc_live *live) {
     if (!live->wants_types)
-        ask(live, "types", NULL, NULL, 0);
+        pcl_ask(live, "types", NULL, NULL, 0);
     live->wants_types = true;
     return live->types ? &live->types->view : NULL;
-}
-
-static char *add_quoted(char *out, const char *text) {
-    *out++ = '"';
-    for (; *text; text++)
-        if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
-            out += snprintf(out, sizeof "\\u0000", "\\u%04x", *text);
-        else
-            *out++ = *text;
-    *out++ = '"';
-    return out;
-}
-
-// The value travels as a string, so that no text can be more than a value.
-bool pc_live_set(pc_live *live, const char *prefab, uint64_t entity, const char *path, const char *json) {
-    char *body = malloc(SET_ROOM + sizeof "\\u0000" * (strlen(path) + strlen(json)));
-    if (!body)
-        return false;
-    char *end = add_quoted(body + snprintf(body, SET_ROOM, "[{\"entity\":%" PRIu64 ",\"path\":", entity), path);
-    end = add_quoted(end + snprintf(end, sizeof ",\"json\":", ",\"json\":"), json);
-    *end++ = '}';
-    *end++ = ']';
-    bool is_sent = ask(live, "set", prefab, body, (size_t)(end - body));
-    if (is_sent) {
-        live->refusal[0] = 0;
-        live->has_unsaved = true;
-        live->has_lost_changes = false;
-    }
-    free(body);
-    return is_sent;
-}
-
-bool pc_live_save(pc_live *live) {
-    if (live->has_lost_changes || !ask(live, "save", NULL, NULL, 0))
-        return false;
-    live->refusal[0] = 0;
-    live->has_unsaved = false;
-    live->open_saves++;
-    return true;
 }
