@@ -294,6 +294,62 @@ def test_unsaved_work_outlives_a_kill_a_failed_save_and_a_hasty_quit(street, edi
     assert not list(street.root.glob(".precast/unsaved/*"))
 
 
+def test_a_half_typed_field_is_kept_whatever_ends_it(street, edit):
+    def type_half(digit):
+        window.choose("entity/guard", "field/Health.max")
+        window.keys("ctrl+a", digit)
+
+    def health():
+        return saved(window, street)["guard"]["components"]["Health"]["max"]
+
+    window = edit(street, LEVEL)
+    type_half("1")
+    window.click("entity/post", button=3)
+    assert health() == 1
+    window.keys("Escape")
+    type_half("2")
+    tip = max(window.find_colour(is_x_arrow))
+    window.drag((tip[0] - 6, tip[1] - 2), (tip[0] + 60, tip[1] + 20))
+    window.keys("ctrl+z")
+    assert health() == 2 and window.named("value/Transform.position.x=0")
+    window.enter("name", "mine")
+    window.click("field/Health.max")
+    window.keys("3")
+    street.edit(f"assets/{LEVEL}", '"guard": {', '"guard": { "name": "theirs",')
+    window.click("button/Take Theirs")
+    window.box("value/Health.max=3")
+    window.click("field/Health.max")
+    window.keys("4")
+    assert window.end() == 0
+    window = edit(street, LEVEL)
+    window.click("button/Recover")
+    assert health() == 4
+
+
+def test_lists_of_several_a_deleted_prefab_and_a_read_only_scene(street, edit):
+    street.prefab("bags", entities={name: {"components": {"Bag": {"sizes": sizes}}}
+                                    for name, sizes in (("a", [1, 2]), ("b", [3, 4]))})
+    street.write("assets/s.obj", "mtllib lost.mtl\no wing\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    street.edit(f"assets/{LEVEL}", '"post": {', '"plane": { "prefab": "s.obj" }, "post": {')
+    window = edit(street, "bags.prefab.json")
+    window.click("entity/a")
+    window.click("entity/b", holding="ctrl")
+    window.enter("Bag.sizes.0", "9")
+    bags = saved(window, street, "bags.prefab.json")
+    assert [bags[name]["components"]["Bag"]["sizes"] for name in "ab"] == [[9, 2], [9, 4]]
+    (street.root / "assets/bags.prefab.json").unlink()
+    window.box("banner/*")
+    window.choose(f"asset/{LEVEL}", "button/Open")
+    window.gone("asset/bags")
+    window.click("search/assets")
+    window.type("wing")
+    assert window.named("asset/") == ["asset/s.obj#mesh/wing"]
+    window.choose("tab/Problems", "problem/*", "button/Open Prefab", "entity/wing", "component/Transform")
+    assert window.named("picture/s.obj") and not window.named("field/Transform")
+    window.choose("more/Mesh.asset", "menu/Why This Value?")
+    window.box("details/*")
+
+
 def test_play_lets_things_fall_and_stop_puts_them_back(street, edit):
     painted(street)
     street.edit(f"assets/{LEVEL}", '"Transform": {', '"Collider": {}, "RigidBody": {}, "Transform": {')

@@ -311,15 +311,18 @@ static ActionId action_of_key(const UiInput *input) {
     return id;
 }
 
-void actions_finish_typing(const App *app) {
-    ActionId id = action_of_key(&app->input);
-    if ((id == ACTION_SAVE || id == ACTION_QUIT || id == ACTION_PLAY) && !ui_has_popup())
-        ui_stop_typing();
+static bool is_for_window(ActionId id) {
+    return id <= ACTION_QUIT || id == ACTION_PLAY;
+}
+
+bool actions_key_ends_typing(const App *app) {
+    return is_for_window(action_of_key(&app->input)) && app->dialog.kind == DIALOG_NONE;
 }
 
 void actions_take_key(App *app) {
     ActionId id = action_of_key(&app->input);
-    if (id != ACTION_COUNT && !ui_is_typing() && !ui_is_busy() && !ui_has_popup() && !viewport_is_held(app))
+    bool is_free = is_for_window(id) ? app->dialog.kind == DIALOG_NONE : !ui_is_typing() && !ui_has_popup();
+    if (id != ACTION_COUNT && is_free && !ui_is_busy() && !viewport_is_held(app))
         action_later(app, id);
 }
 

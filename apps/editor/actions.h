@@ -43,8 +43,8 @@ void action_item(App *app, ActionId id);
 // It fills in the button's name and tip.
 void action_button(App *app, Rect rect, ActionId id, Button look);
 
-// The first comes before the panes, and the second after them.
-void actions_finish_typing(const App *app);
+// Those of the File menu and Play work in a field or a popup too.
+bool actions_key_ends_typing(const App *app);
 void actions_take_key(App *app);
 
 // The items of a menu of new entities, below `parent`, or else in front of the camera.

@@ -18,6 +18,7 @@ typedef struct Chore {
     Str json;
     uint64_t id;
     uint64_t other;
+    Assignments assignments; // In the frame's arena.
 } Chore;
 
 // A short text that outlives frames. Zero is empty.

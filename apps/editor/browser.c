@@ -40,6 +40,17 @@ static void list_parts(App *app, Str owner) {
     }
 }
 
+// Those whose owner is found too are behind its arrow.
+static void list_found_parts(App *app) {
+    Browser *browser = app->browser;
+    Listing parts = catalog_searched_parts(&browser->arena, &app->catalog, app->editor->workspace, &browser->search);
+    for (size_t i = 0; i < parts.count; i++) {
+        Str rest = parts.items[i].name;
+        if (!str_is(parts.items[i].kind, "shape") && !search_matches(&browser->search, str_cut(&rest, '#')))
+            VEC_PUSH(&browser->arena, &browser->tiles, parts.items[i]);
+    }
+}
+
 // A search looks in every folder.
 static void list_tiles(App *app) {
     Browser *browser = app->browser;
@@ -60,6 +71,8 @@ static void list_tiles(App *app) {
         if (entry->has_parts && toggles_has(&browser->unfolded, hash_fnv(entry->name)))
             list_parts(app, entry->name);
     }
+    if (browser->search.text[0])
+        list_found_parts(app);
 }
 
 static void draw_folders(App *app, Rect rect) {

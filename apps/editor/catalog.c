@@ -95,3 +95,23 @@ Listing catalog_parts(Arena *arena, const Workspace *workspace, Str name) {
     }
     return entries;
 }
+
+Listing catalog_searched_parts(Arena *arena, const Catalog *catalog, const Workspace *workspace, const Search *search) {
+    enum { MOST_OWNERS = 200 };
+    Listing found = {0};
+    size_t owners = 0;
+    for (size_t i = 0; i < catalog->entries.count; i++)
+        owners += catalog->entries.items[i].has_parts;
+    for (size_t i = 0, searched = 0; i < catalog->entries.count && searched < MOST_OWNERS; i++) {
+        const Listed *owner = &catalog->entries.items[i];
+        if (!owner->has_parts || (owners > MOST_OWNERS && !search_matches(search, owner->name)))
+            continue;
+        Listing parts = catalog_parts(arena, workspace, owner->name);
+        for (size_t k = 0; k < parts.count; k++) {
+            if (search_matches(search, parts.items[k].name))
+                VEC_PUSH(arena, &found, parts.items[k]);
+        }
+        searched++;
+    }
+    return found;
+}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "edit/workspace.h"
-#include "editor/ui/theme.h"
+#include "editor/widgets.h"
 
 typedef struct Listed {
     Str name;
@@ -31,6 +31,9 @@ void catalog_update(Catalog *catalog, const Workspace *workspace);
 
 // Those of a scene, or the rows of a table. This may have to import it.
 Listing catalog_parts(Arena *arena, const Workspace *workspace, Str name);
+
+// The parts whose names match. As that may import each scene, a large project has only those searched that match too.
+Listing catalog_searched_parts(Arena *arena, const Catalog *catalog, const Workspace *workspace, const Search *search);
 
 // Of any asset or part, by its name alone.
 Listed catalog_describe(const Workspace *workspace, Str name);

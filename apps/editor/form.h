@@ -55,6 +55,8 @@ void sections_update(App *app);
 Value value_clone(Arena *arena, const Type *type, const Value *value);
 // Of a struct's field, or of an array's or list's item. It has no label and no path yet.
 Slot slot_part(const Slot *slot, size_t index);
+// Of any entity, by a path that starts with a component. It is empty if there is none.
+Value form_value_of(App *app, uint64_t id, Str path);
 // With a null `json`, it takes the value out of the file.
 void form_set(App *app, Str path, Str json);
 void slot_commit(App *app, const Slot *slot);
@@ -74,6 +76,7 @@ typedef struct FormRow {
 // A label, with an override's mark and the menu that goes with it. `path` is empty if a file cannot set it alone.
 FormRow form_row(App *app, Str label, Str doc, Str path, int depth, LabelKind kind);
 bool form_can_see(Rect row);
+bool form_is_read_only(const App *app);
 bool form_is_override(App *app, Str path);
 void form_menu_items(App *app, Str path);
 // Opens at a click in the gutter, or a right click in the row.

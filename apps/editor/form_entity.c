@@ -127,7 +127,8 @@ static void draw_prefab(App *app) {
                            can_swap ? STR("Choose another to swap it, and keep the overrides.") : (Str){0}, (Str){0}, 0,
                            LABEL_PLAIN);
     if (row.is_seen) {
-        action_button(app, cut_right(&row.control, 56), ACTION_OPEN_PREFAB, (Button){.text = STR("Open")});
+        action_button(app, cut_right(&row.control, 56), ACTION_OPEN_PREFAB,
+                      (Button){.text = STR("Open"), .only_looks = true});
         cut_right(&row.control, 4);
         landmark("field", STR("prefab"), row.control);
         Touch touch =

@@ -23,6 +23,11 @@ static bool can_name(const Slot *list, Str key) {
     return !list->whole && list->type->key && key.size && (takes_rest || str_find(key, '.') == NOT_FOUND);
 }
 
+// Where the list is set whole, that would give the active entity's items to all the selected.
+static bool can_resize(const Slot *list) {
+    return list->type->kind == TYPE_LIST && (!list->mix->differs || (list->type->key && !list->whole));
+}
+
 static void remove_item(App *app, const Slot *list, size_t index, const Slot *item) {
     if (!item->whole) {
         form_set(app, item->path, STR("null"));
@@ -48,7 +53,7 @@ static bool draw_item(App *app, const Slot *list, size_t index) {
     item.path = item_path(app, list, label);
     item.depth = list->depth + 1;
     item.key = type->is_map ? NULL : type->key;
-    item.is_removed = type->kind == TYPE_LIST ? &is_removed : NULL;
+    item.is_removed = can_resize(list) ? &is_removed : NULL;
     if (type->kind == TYPE_LIST && !list->whole && !can_name(list, label))
         item.whole = list;
     form_slot(app, &item);
@@ -122,7 +127,7 @@ static bool draw_head(App *app, const Slot *list, Rect rect, bool is_mixed) {
     draw_text(inset(rect, 5, 0),
               is_mixed ? STR(MIXED) : str_format(&app->frame, "%zu item%s", count, count == 1 ? "" : "s"), FACE_SMALL,
               COLOUR_FAINT);
-    if (type->kind != TYPE_LIST || is_mixed)
+    if (!can_resize(list) || is_mixed)
         return false;
     landmark("add", list->path, end);
     bool adds = button(end, (Button){"Add", ICON_PLUS, .tip = "Add an item", .is_flat = true});

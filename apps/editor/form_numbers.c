@@ -157,7 +157,7 @@ void form_vector(App *app, const Slot *slot, Rect rect) {
 
 static Quat quat_of(const Value *value) {
     Quat rotation = QUAT_IDENTITY;
-    for (size_t i = 0; value && i < MIN(value->count, 4); i++)
+    for (size_t i = 0; i < MIN(value->count, 4); i++)
         rotation.v[i] = value->items[i].real;
     return quat_normalize(rotation);
 }
@@ -187,17 +187,12 @@ static Str euler_text(Arena *arena, Vec3 angles) {
 // Each selected entity keeps its other two angles. `other` is the axis.
 static void turn_each(App *app, const Chore *chore) {
     Editor *editor = app->editor;
-    Str path = chore->text;
-    const Type *component = types_find(editor->workspace->types, str_cut(&path, '.'));
     Number angle;
     Assignments assignments = {0};
-    for (size_t i = 0; component && number_parse(chore->json, &angle) && i < editor->selection.ids.count; i++) {
+    for (size_t i = 0; number_parse(chore->json, &angle) && i < editor->selection.ids.count; i++) {
         uint64_t id = editor->selection.ids.items[i];
-        Components components = editor_components(editor, editor_number(editor, id), &app->frame);
-        const Component *found = components_find(&components, component);
-        const Type *type = component;
-        Vec3 angles =
-            angles_of(app->inspector, quat_of(found ? value_part(&app->frame, &type, &found->value, path) : NULL));
+        Value rotation = form_value_of(app, id, chore->text);
+        Vec3 angles = angles_of(app->inspector, quat_of(&rotation));
         angles.v[chore->other] = angle.real;
         VEC_PUSH(&app->frame, &assignments, (Assignment){id, chore->text, euler_text(&app->frame, angles)});
     }

@@ -8,6 +8,10 @@ static bool file_sets(App *app, Str path) {
     return editor_file_sets(app->editor, app->inspector->entity, path, &app->frame);
 }
 
+bool form_is_read_only(const App *app) {
+    return (app->inspector->is_data ? app->editor->asset : app->editor->stage)->document.generated;
+}
+
 bool form_is_override(App *app, Str path) {
     return path.size && app->inspector->has_base && file_sets(app, path);
 }
@@ -46,13 +50,14 @@ static void explain(App *app, const Chore *chore) {
 
 void form_menu_items(App *app, Str path) {
     const Inspector *inspector = app->inspector;
-    bool is_set = file_sets(app, path);
+    bool is_open = !form_is_read_only(app);
+    bool is_set = is_open && file_sets(app, path);
     bool is_alone = app->editor->selection.ids.count == 1;
     bool is_component = !inspector->is_data && types_find(app->editor->workspace->types, path);
     // Taking the file's own component out of it would remove it.
     bool empties = is_component && !inspector->has_base;
     if (ui_menu_item(inspector->has_base ? "Revert" : "Reset", NULL, false,
-                     is_set || (!inspector->is_data && !is_alone)))
+                     is_set || (is_open && !inspector->is_data && !is_alone)))
         form_set(app, path, empties ? STR("{}") : (Str){0});
     if (inspector->is_data)
         return;
@@ -66,6 +71,7 @@ void form_menu_items(App *app, Str path) {
 
 void form_menu(App *app, Rect row, Rect gutter, Str path, bool is_override) {
     bool is_over = ui_is_over(row);
+    ui_begin_looking();
     Touch touch = ui_touch("more", gutter);
     landmark(is_override ? "override" : "more", path, gutter);
     if (is_override || is_over)
@@ -81,6 +87,7 @@ void form_menu(App *app, Rect row, Rect gutter, Str path, bool is_override) {
         form_menu_items(app, path);
         ui_end_popup();
     }
+    ui_end_looking();
 }
 
 // A field that is scrolled away while it is typed in has to live on.
@@ -100,13 +107,16 @@ FormRow form_row(App *app, Str label, Str doc, Str path, int depth, LabelKind ki
     if (is_override)
         ui_fill((Rect){whole.x, row.label.y + 2, 3, row.label.height - 4}, COLOUR_OVERRIDE, 1);
     cut_left(&row.label, 12 + (float)depth * 12 + (depth > 0 && kind == LABEL_PLAIN ? 10.0F : 0));
+    bool is_read_only = ui_begin_looking();
     row.touch = ui_touch("label", row.label);
+    row.touch.is_held &= !is_read_only;
     Rect words = row.label;
     cut_left(&words, kind == LABEL_PLAIN ? 0 : 14);
     words.width += kind == LABEL_OF_STRUCT ? row.control.width - 22 : -4;
     draw_text(words, label, is_override ? FACE_STRONG : FACE_TEXT, is_override ? COLOUR_BRIGHT : COLOUR_LABEL);
     if (row.touch.wants_tip)
         ui_tip(ui_str(str_format(&app->frame, "%.*s%s%.*s", STR_ARG(label), doc.size ? "\n" : "", STR_ARG(doc))));
+    ui_end_looking();
     if (path.size)
         form_menu(app, whole, gutter, path, is_override);
     return row;

@@ -149,8 +149,52 @@ void form_set(App *app, Str path, Str json) {
     app_later(app, (Chore){set_value, path, json, .other = app->inspector->is_data});
 }
 
+// `other`, with the part that `changed` is of `edited`.
+static Value with_part(Arena *arena, const Type *type, const Value *edited, const Value *changed, const Value *other) {
+    Value result = edited == changed ? *edited : *other;
+    if (edited == changed || type->kind < TYPE_ARRAY || edited->count != other->count)
+        return result;
+    result.items = ARENA_RAW(arena, Value, other->count);
+    for (size_t i = 0; i < other->count; i++)
+        result.items[i] = with_part(arena, type_of_part(type, i), &edited->items[i], changed, &other->items[i]);
+    return result;
+}
+
+Value form_value_of(App *app, uint64_t id, Str path) {
+    const Type *type = types_find(app->editor->workspace->types, str_cut(&path, '.'));
+    Components components = editor_components(app->editor, editor_number(app->editor, id), &app->frame);
+    const Component *found = type ? components_find(&components, type) : NULL;
+    const Value *value = found ? value_part(&app->frame, &type, &found->value, path) : NULL;
+    return value ? *value : (Value){0};
+}
+
+static void assign_each(App *app, const Chore *chore) {
+    editor_assign(app->editor, "Set a list", &chore->assignments, false);
+    app->inspector->is_current = false;
+}
+
+// A file sets the whole list, and each selected entity keeps its other items.
+static void commit_to_each(App *app, const Slot *slot) {
+    const Slot *whole = slot->whole;
+    const Ids *ids = &app->editor->selection.ids;
+    Assignments assignments = {0};
+    for (size_t i = 0; i < ids->count; i++) {
+        Value own = form_value_of(app, ids->items[i], whole->path);
+        Value value = with_part(&app->frame, whole->type, whole->value, slot->value, &own);
+        if (own.count == whole->value->count)
+            VEC_PUSH(&app->frame, &assignments,
+                     (Assignment){ids->items[i], whole->path,
+                                  editor_value_text(app->editor, whole->type, &value, &app->frame)});
+    }
+    app_later(app, (Chore){assign_each, .assignments = assignments});
+}
+
 void slot_commit(App *app, const Slot *slot) {
     slot->value->state = VALUE_SET;
+    if (slot->whole && slot->whole->mix->differs) {
+        commit_to_each(app, slot);
+        return;
+    }
     slot = slot->whole ? slot->whole : slot;
     form_set(app, slot->path, editor_value_text(app->editor, slot->type, slot->value, &app->frame));
 }

@@ -96,8 +96,8 @@ static void form_asset(App *app, const Slot *slot, Rect rect) {
     Str kind = slot->field ? slot->field->asset_kind : (Str){0};
     Icon icon = catalog_describe(app->editor->workspace, name).icon;
     Str shown = slot->mix->differs ? STR(MIXED) : name.size ? asset_title(name) : STR("None");
-    if (name.size &&
-        button(cut_right(&rect, 22), (Button){"Inspect", ICON_TARGET, .tip = "Inspect this asset", .is_flat = true}))
+    if (name.size && button(cut_right(&rect, 22), (Button){"Inspect", ICON_TARGET, .tip = "Inspect this asset",
+                                                           .is_flat = true, .only_looks = true}))
         app_later(app, (Chore){choose_asset, .text = name});
     Touch touch = choice_box("asset", rect, icon, shown, name.size ? COLOUR_TEXT : COLOUR_FAINT);
     if (touch.wants_tip)
@@ -117,8 +117,8 @@ static void form_reference(App *app, const Slot *slot, Rect rect) {
     const Prefab *prefab = app_prefab(app);
     uint32_t number = slot->mix->differs || app->inspector->is_data ? 0 : slot->value->entity.number;
     Str shown = slot->mix->differs ? STR(MIXED) : number ? prefab_entity_facts(prefab, number - 1).name : STR("None");
-    if (number &&
-        button(cut_right(&rect, 22), (Button){"Follow", ICON_TARGET, .tip = "Select this entity", .is_flat = true}))
+    if (number && button(cut_right(&rect, 22), (Button){"Follow", ICON_TARGET, .tip = "Select this entity",
+                                                        .is_flat = true, .only_looks = true}))
         app_later(app, (Chore){select_entity, .id = prefab_entity_id(prefab, number - 1)});
     Touch touch = choice_box("entity", rect, ICON_ENTITY, shown, number ? COLOUR_TEXT : COLOUR_FAINT);
     if (app->inspector->is_data)

@@ -52,7 +52,8 @@ static void draw_component_menu(App *app, const Type *type, Rect rect, bool open
         return;
     form_menu_items(app, type->name);
     ui_separator();
-    if (ui_menu_item("Remove Component", NULL, false, type != app_prefab(app)->transform_type))
+    if (ui_menu_item("Remove Component", NULL, false,
+                     type != app_prefab(app)->transform_type && !form_is_read_only(app)))
         app_later(app, (Chore){remove_component, .text = type->name});
     ui_end_popup();
 }
@@ -62,6 +63,7 @@ static void draw_section(App *app, Section *section) {
     bool is_data = app->inspector->is_data;
     bool is_unfolded = form_is_unfolded(app, type->name, true);
     ui_push_id(ui_str(type->name));
+    ui_begin_looking();
     Rect bar = ui_row(26);
     ui_fill(bar, COLOUR_RAISED, 0);
     ui_fill((Rect){bar.x, bar.y, bar.width, 1}, COLOUR_BAR, 0);
@@ -78,6 +80,7 @@ static void draw_section(App *app, Section *section) {
         form_flip(app, type->name);
     if (!is_data)
         draw_component_menu(app, type, inset(end, 0, 2), touch.wants_menu);
+    ui_end_looking();
     if (is_unfolded) {
         ui_row(5);
         form_fields(app, &(Slot){type, NULL, &section->value, &section->mix, .path = is_data ? (Str){0} : type->name,
@@ -134,7 +137,7 @@ static void draw_removed_components(App *app) {
 static void draw_selection(App *app) {
     Inspector *inspector = app->inspector;
     sections_update(app);
-    ui_begin_disabled(app_prefab(app)->document->generated);
+    ui_begin_disabled(form_is_read_only(app));
     form_entity(app);
     for (size_t i = 0; i < inspector->sections.count; i++)
         draw_section(app, &inspector->sections.items[i]);
@@ -182,7 +185,7 @@ static void draw_asset(App *app) {
     draw_asset_head(app, entry, data);
     if (!data)
         return;
-    ui_begin_disabled(data->document.generated);
+    ui_begin_disabled(form_is_read_only(app));
     draw_section(app, &app->inspector->sections.items[0]);
     ui_end_disabled();
 }

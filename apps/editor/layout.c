@@ -2,15 +2,17 @@
 #include "editor/actions.h"
 #include "editor/panes.h"
 
+#include <math.h>
+
 #define GAP 4.0F
 #define LEAST_SIDE 150.0F
 
 static float clamp(float value, float least, float most) {
-    return MAX(MIN(value, most), least);
+    return floorf(MAX(MIN(value, most), least));
 }
 
-// `sign` says which way the pane grows.
-static void draw_gap(App *app, const char *name, Rect rect, float *size, float shown, float sign) {
+// The pane is shown at `factor` times its size. That is negative if it grows leftwards or upwards.
+static void draw_gap(App *app, const char *name, Rect rect, float *size, float shown, float factor) {
     bool is_upright = rect.height > rect.width;
     ui_begin_pane(name, rect, COLOUR_GAP, false);
     Touch touch = ui_touch("gap", rect);
@@ -21,7 +23,7 @@ static void draw_gap(App *app, const char *name, Rect rect, float *size, float s
     }
     float way = is_upright ? app->input.pointer.x - rect.x : app->input.pointer.y - rect.y;
     if (touch.is_held && !touch.is_pressed)
-        *size = MAX((float)(int)(shown + sign * (way - GAP / 2)), 1);
+        *size = MAX(floorf(shown / fabsf(factor) + (way - GAP / 2) / factor), 1);
     ui_end_pane();
 }
 
@@ -83,20 +85,20 @@ static void draw_cargo(App *app) {
 void layout_draw(App *app) {
     PaneSizes *layout = &app->preferences.layout;
     Rect room = {0, 0, app->input.size.x, app->input.size.y};
+    // In a small window the panes shrink, or they would leave no viewport.
+    Point fit = {MIN(room.width / 1280, 1), MIN(room.height / 800, 1)};
     Rect menus = cut_top(&room, 26);
     Rect toolbar = cut_top(&room, 36);
     Rect status = cut_bottom(&room, 24);
     cut_top(&room, GAP / 2);
     cut_bottom(&room, GAP / 2);
-    Rect inspector = cut_right(&room, clamp(layout->inspector, 240, room.width - 2 * LEAST_SIDE));
+    Rect inspector = cut_right(&room, clamp(layout->inspector * fit.x, 260, room.width - 2 * LEAST_SIDE));
     Rect inspector_gap = cut_right(&room, GAP);
-    Rect drawer = cut_bottom(&room, clamp(layout->drawer, BAR_HEIGHT, room.height - LEAST_SIDE));
+    Rect drawer = cut_bottom(&room, clamp(layout->drawer * fit.y, BAR_HEIGHT, room.height - LEAST_SIDE));
     Rect drawer_gap = cut_bottom(&room, GAP);
-    Rect outliner = cut_left(&room, clamp(layout->outliner, LEAST_SIDE, room.width - LEAST_SIDE));
+    Rect outliner = cut_left(&room, clamp(layout->outliner * fit.x, LEAST_SIDE, room.width - LEAST_SIDE));
     Rect outliner_gap = cut_left(&room, GAP);
 
-    actions_finish_typing(app);
-    // A field that is left by a click elsewhere has to be set before that click changes the selection.
     draw_pane(app, "inspector", inspector, COLOUR_PANE, inspector_draw);
     draw_pane(app, "outliner", outliner, COLOUR_PANE, outliner_draw);
     draw_pane(app, "drawer", drawer, COLOUR_PANE, drawer_draw);
@@ -108,9 +110,9 @@ void layout_draw(App *app) {
     actions_take_key(app);
     dialog_draw(app);
     ui_end_pane();
-    draw_gap(app, "of inspector", inspector_gap, &layout->inspector, inspector.width, -1);
-    draw_gap(app, "of drawer", drawer_gap, &layout->drawer, drawer.height, -1);
-    draw_gap(app, "of outliner", outliner_gap, &layout->outliner, outliner.width, 1);
+    draw_gap(app, "of inspector", inspector_gap, &layout->inspector, inspector.width, -fit.x);
+    draw_gap(app, "of drawer", drawer_gap, &layout->drawer, drawer.height, -fit.y);
+    draw_gap(app, "of outliner", outliner_gap, &layout->outliner, outliner.width, fit.x);
     app_run_chores(app);
     draw_pane(app, "viewport", room, COLOUR_GAP, viewport_draw);
     app_run_chores(app);

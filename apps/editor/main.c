@@ -1,5 +1,6 @@
 // The program that `precast edit` becomes, and its loop. A frame is drawn only when something asks for one.
 #include "base/path.h"
+#include "editor/actions.h"
 #include "editor/landmarks.h"
 #include "editor/panes.h"
 #include "editor/picker.h"
@@ -71,6 +72,24 @@ static void draw_frame(Program *program) {
     thumbnails_work(app);
 }
 
+// In a frame of its own, so that what is typed goes to the selection that it was meant for, as a step of its own.
+static void finish_typing(Program *program) {
+    App *app = &program->app;
+    UiInput next = app->input;
+    if (!ui_is_typing())
+        return;
+    app->input = (UiInput){next.size, next.scale, .pointer = next.pointer, .modifiers = next.modifiers};
+    ui_stop_typing();
+    draw_frame(program);
+    app->input = next;
+}
+
+// A popup's field takes the focus back at once, and is left when that closes.
+static bool is_click_elsewhere(const UiInput *input) {
+    return !ui_has_popup() && ((input->is_pressed[BUTTON_LEFT] && !ui_is_typing_at(input->pointer)) ||
+                               input->is_pressed[BUTTON_RIGHT] || input->is_pressed[BUTTON_MIDDLE]);
+}
+
 static void take_input(Program *program) {
     App *app = &program->app;
     WindowNews news = window_take_input(app->window, program->frames_left > 0 ? 0 : app->next_frame, &app->input);
@@ -78,6 +97,8 @@ static void take_input(Program *program) {
     program->frames_left = news.has_input ? SETTLING_FRAMES : program->frames_left;
     // Without a watcher, this is the likeliest moment for the disk to have changed.
     app->needs_refresh |= news.has_focus_back && app->news.trouble.size;
+    if (news.wants_to_close || is_click_elsewhere(&app->input) || actions_key_ends_typing(app))
+        finish_typing(program);
     if (news.wants_to_close)
         session_quit(app);
     if (!window_is_maximized(app->window))
@@ -98,6 +119,7 @@ static void run(Program *program) {
         if (app->is_shown && !window_has_input() && (program->frames_left == 0 || app->is_playing))
             landmarks_write(&program->landmarks, app->next_frame < 0 && !app->news.is_building);
     }
+    finish_typing(program);
 }
 
 static void create_panes(App *app) {

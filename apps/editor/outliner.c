@@ -20,6 +20,7 @@ typedef struct Outliner {
     Toggles unfolded;
     Search search;
     uint64_t anchor; // Of a range.
+    uint64_t revealed;
     uint64_t renamed;
     bool starts_renaming;
     bool reveals;
@@ -32,11 +33,6 @@ void outliner_create(App *app) {
 void outliner_destroy(App *app) {
     arena_free(&app->outliner->arena);
     arena_free(&app->outliner->unfolded.arena);
-}
-
-void outliner_rename(App *app) {
-    app->outliner->renamed = app_active(app);
-    app->outliner->starts_renaming = app->outliner->reveals = true;
 }
 
 Icon entity_icon(App *app, uint32_t entity) {
@@ -110,6 +106,15 @@ static size_t row_of(const App *app, uint64_t id) {
             return i;
     }
     return NOT_FOUND;
+}
+
+void outliner_rename(App *app) {
+    app->outliner->renamed = app_active(app);
+    app->outliner->starts_renaming = app->outliner->reveals = true;
+    if (row_of(app, app_active(app)) == NOT_FOUND) {
+        app->outliner->search = (Search){0};
+        app->outliner->is_listed = false;
+    }
 }
 
 static void unfold_to_active(App *app) {
@@ -301,7 +306,10 @@ static void touch_rest(App *app, Rect pane, Rect rest) {
 
 static void draw_rows(App *app, Rect rect) {
     Outliner *outliner = app->outliner;
-    outliner->reveals |= outliner->selection_version != app->editor->selection.version;
+    // A new stage makes the same selection anew, which must not move the list.
+    bool is_same = outliner->stage_version != app->editor->stage_version && outliner->revealed == app_active(app);
+    outliner->reveals |= outliner->selection_version != app->editor->selection.version && !is_same;
+    outliner->revealed = app_active(app);
     outliner->selection_version = app->editor->selection.version;
     if (outliner->reveals)
         unfold_to_active(app);
@@ -314,6 +322,12 @@ static void draw_rows(App *app, Rect rect) {
     outliner->reveals = false;
     for (size_t i = rows.start; i < rows.end; i++)
         draw_row(app, row_at(rows, i), &outliner->rows.items[i]);
+    // A name that is scrolled away while it is typed has to live on.
+    size_t renamed = row_of(app, outliner->renamed);
+    if (renamed == NOT_FOUND)
+        outliner->renamed = 0;
+    else if (renamed < rows.start || renamed >= rows.end)
+        draw_row(app, row_at(rows, renamed), &outliner->rows.items[renamed]);
     Rect rest = ui_row(ROW_HEIGHT);
     rest.height = MAX(rect.y + rect.height - rest.y, ROW_HEIGHT);
     touch_rest(app, rect, rest);

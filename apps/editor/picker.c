@@ -2,8 +2,7 @@
 
 #include "base/path.h"
 
-// Listing a scene's parts may import it, so a large project has only so many searched.
-enum { MOST_SCENES = 200, SHOWN_ROWS = 12 };
+enum { SHOWN_ROWS = 12 };
 
 typedef struct Picker {
     Arena arena;
@@ -127,22 +126,11 @@ static void offer_entry(App *app, const Listed *entry, Str kind) {
 }
 
 static void offer_of_kind(App *app, Str kind) {
-    const Listing *entries = &app->catalog.entries;
-    size_t owners = 0;
-    size_t searched = 0;
-    for (size_t i = 0; i < entries->count; i++) {
-        offer_entry(app, &entries->items[i], kind);
-        owners += entries->items[i].has_parts;
-    }
-    for (size_t i = 0; i < entries->count && searched < MOST_SCENES; i++) {
-        const Listed *owner = &entries->items[i];
-        if (!owner->has_parts || (owners > MOST_SCENES && !search_matches(&app->picker->search, owner->name)))
-            continue;
-        Listing parts = catalog_parts(&app->frame, app->editor->workspace, owner->name);
-        for (size_t k = 0; k < parts.count; k++)
-            offer_entry(app, &parts.items[k], kind);
-        searched++;
-    }
+    Listing parts = catalog_searched_parts(&app->frame, &app->catalog, app->editor->workspace, &app->picker->search);
+    for (size_t i = 0; i < app->catalog.entries.count; i++)
+        offer_entry(app, &app->catalog.entries.items[i], kind);
+    for (size_t i = 0; i < parts.count; i++)
+        offer_entry(app, &parts.items[i], kind);
 }
 
 void offer_assets(App *app, const void *kind) {

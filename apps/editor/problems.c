@@ -87,12 +87,11 @@ static void go_to(App *app, const Chore *chore) {
         return;
     Str name = str_copy(&app->frame, asset->name);
     bool is_prefab = asset->kind == ASSET_PREFAB;
-    uint64_t id = is_prefab && editor->stage ? editor_entity_at(editor, chore->text, (uint32_t)chore->id) : 0;
+    uint64_t id = editor_entity_at(editor, chore->text, (uint32_t)chore->id);
     if (is_prefab && !id && !(editor->stage && str_equal(editor->stage->document.name, name)) &&
         session_open(app, name, false))
         id = editor_entity_at(editor, chore->text, (uint32_t)chore->id);
-    if (!is_prefab)
-        session_choose_asset(app, name);
+    session_choose_asset(app, is_prefab || id ? (Str){0} : name);
     editor_clear_said(editor); // If it does not open, this pane has the reason already.
     if (id) {
         session_follow_stage(app);

@@ -71,6 +71,8 @@ bool session_open(App *app, Str prefab, bool is_nested) {
     keep(&app->wanted, (Str){0});
     session_choose_asset(app, (Str){0});
     follow_stage(app, is_nested);
+    // It may have been the former prefab that held the disk's changes up.
+    app->needs_refresh |= app->editor->is_behind && !app->editor->has_conflict;
     if (app->failures.count && !app->editor->is_behind)
         take_failures(app);
     return true;

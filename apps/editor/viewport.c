@@ -157,7 +157,8 @@ static pc_edit_shapes run_tool(App *app, bool is_over) {
     camera_matrix(&app->camera, edit.camera);
     bool snaps = app->preferences.snaps != ((input->modifiers & WITH_CTRL) != 0);
     // While it plays, things are not where the tools would take them to be.
-    pc_gizmo gizmo = {app->is_playing ? PC_GIZMO_NONE : app->tool, .is_local = app->preferences.is_local};
+    bool has_handles = !app->is_playing && !app_prefab(app)->document->generated;
+    pc_gizmo gizmo = {has_handles ? app->tool : PC_GIZMO_NONE, .is_local = app->preferences.is_local};
     gizmo.snap = snaps && gizmo.kind != PC_GIZMO_NONE ? app->preferences.snap_steps[gizmo.kind] : 0;
     app->editor->holds_step = ui_is_busy() && viewport->grip == GRIP_NONE;
     pc_pointer pointer = pc_editor_begin(app->editor, &edit);

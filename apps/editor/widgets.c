@@ -78,7 +78,10 @@ void add_paragraph(Str text, Face face, Colour colour) {
 void draw_placeholder(Rect rect, Icon icon, const char *text) {
     Rect middle = inset(rect, MARGIN, MAX(rect.height / 2 - 36, 0));
     ui_icon(cut_top(&middle, 44), icon, FACE_LARGE_ICON, COLOUR_BORDER);
-    draw_centred(middle, str_from(text), FACE_TEXT, COLOUR_FAINT);
+    Point size = ui_measure(ui_str(str_from(text)), FACE_TEXT, middle.width);
+    middle.x += (float)(int)((middle.width - size.x) / 2);
+    middle.y += 6;
+    ui_paragraph(middle, ui_str(str_from(text)), FACE_TEXT, COLOUR_FAINT);
 }
 
 Rect draw_heading(Rect *pane, Icon icon, const char *title) {
@@ -103,6 +106,8 @@ float button_width(Button button) {
 }
 
 bool button(Rect rect, Button button) {
+    if (button.only_looks)
+        ui_begin_looking();
     ui_begin_disabled(button.is_disabled);
     Touch touch = ui_touch(button.name, rect);
     if (button.is_on || !button.is_flat)
@@ -115,6 +120,8 @@ bool button(Rect rect, Button button) {
         draw_icon(button.text.size ? cut_left(&inside, 16) : inside, button.icon, colour);
     draw_centred(inside, button.text, FACE_TEXT, colour);
     ui_end_disabled();
+    if (button.only_looks)
+        ui_end_looking();
     if (touch.wants_tip)
         ui_tip(ui_str(str_from(button.tip)));
     if (!button.is_disabled)

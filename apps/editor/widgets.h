@@ -45,6 +45,7 @@ typedef struct Button {
     bool is_on;
     bool is_flat;
     bool is_disabled;
+    bool only_looks; // So it works in what is read-only.
 } Button;
 
 float button_width(Button button);

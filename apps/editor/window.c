@@ -83,7 +83,10 @@ Window *window_open(Arena *arena, Point size, bool is_maximized, Str *reason, co
         window_close(window);
         return NULL;
     }
-    SDL_SetWindowMinimumSize(window->window, 640, 400);
+    int width, height;
+    SDL_GetWindowSize(window->window, &width, &height);
+    SDL_SetWindowMinimumSize(window->window, MIN((int)(720 * window->scale), width),
+                             MIN((int)(420 * window->scale), height));
     SDL_GL_SetSwapInterval(1);
     for (size_t i = 0; i < CURSOR_COUNT; i++)
         window->cursors[i] = SDL_CreateSystemCursor(cursors[i]);

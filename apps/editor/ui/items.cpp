@@ -65,6 +65,10 @@ bool ui_is_typing(void) {
     return GImGui->ActiveId != 0 && GImGui->ActiveId == GImGui->InputTextState.ID;
 }
 
+bool ui_is_typing_at(Point point) {
+    return ui_is_typing() && ui_state().active_box.Contains(ImVec2(point.x, point.y));
+}
+
 void ui_stop_typing(void) {
     if (ui_is_typing())
         ImGui::ClearActiveID();
@@ -109,14 +113,20 @@ Typing ui_text_field(const char *id, Rect rect, UiText text, const char *hint, b
     ImGui::PopID();
     window->DC.CursorPos = cursor;
     ImGuiID number = ImGui::GetItemID();
-    if (ImGui::IsItemActive())
+    // ImGui does not say so if the focus went after the field was drawn, as to a dialog.
+    bool was_active = state.active_field == number && state.active_frame == GImGui->FrameCount - 1;
+    typing.is_left = ImGui::IsItemDeactivated() || (was_active && !ImGui::IsItemActive());
+    if (ImGui::IsItemActive()) {
         ui_outline(rect, COLOUR_ACCENT, ROUNDING, 1);
+        state.active_field = number;
+        state.active_frame = GImGui->FrameCount;
+        state.active_box = to_imgui(rect);
+    }
     // A field that loses the focus to another item no longer gives its text.
     if (typing.has_changed || (ImGui::IsItemActive() && state.typed_id == number)) {
         state.typed = state.field;
         state.typed_id = number;
     }
-    typing.is_left = ImGui::IsItemDeactivated();
     typing.is_entered = typing.is_left && state.input.key == KEY_ENTER;
     if (typing.is_left && state.typed_id == number) {
         state.field = with_wide_characters(state.typed, given);

@@ -24,6 +24,9 @@ struct UiState {
     std::string field;
     std::string typed;
     ImGuiID typed_id = 0;
+    ImGuiID active_field = 0; // The last that was drawn with the focus, and when and where.
+    int active_frame = 0;
+    ImRect active_box;
 };
 
 inline UiState &ui_state() {

@@ -128,6 +128,9 @@ void ui_push_number(uint64_t id);
 void ui_pop_id(void);
 void ui_begin_disabled(bool is_disabled);
 void ui_end_disabled(void);
+// What lies between works even within a disabled part, as it only looks at things. Returns whether that is so.
+bool ui_begin_looking(void);
+void ui_end_looking(void);
 
 void ui_open_popup(const char *id);
 // Below `anchor`, or at the pointer if that is null. A width of zero fits a menu's items.
@@ -166,6 +169,8 @@ bool ui_was_over_item(void); // In the last frame.
 bool ui_can_see(Rect rect);
 bool ui_is_busy(void); // Something is held.
 bool ui_is_typing(void);
+bool ui_is_typing_at(Point point);
+// The field is left when it is next drawn.
 void ui_stop_typing(void);
 void ui_set_cursor(Cursor cursor);
 void ui_tip(UiText text);

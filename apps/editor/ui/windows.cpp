@@ -95,6 +95,18 @@ void ui_end_disabled(void) {
     ImGui::EndDisabled();
 }
 
+bool ui_begin_looking(void) {
+    bool is_disabled = (GImGui->CurrentItemFlags & ImGuiItemFlags_Disabled) != 0;
+    ImGui::PushItemFlag(ImGuiItemFlags_Disabled, false);
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
+    return is_disabled;
+}
+
+void ui_end_looking(void) {
+    ImGui::PopStyleVar();
+    ImGui::PopItemFlag();
+}
+
 void ui_open_popup(const char *id) {
     ImGui::OpenPopup(id);
 }
