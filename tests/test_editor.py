@@ -202,7 +202,10 @@ def test_several_entities_and_a_material_are_edited(street, edit):
     assert [entities[each]["components"]["Health"]["max"] for each in ("guard", "post/sign")] == [1.5, 1.5]
     window.choose("more/Health", "menu/Remove Component")
     assert not any("Health" in entity["components"] for entity in saved(window, street).values())
-    window.choose("asset/paint.asset.json", "field/base_color")
+    window.click("asset/paint.asset.json")
+    window.keys("Delete")
+    assert "precast mv" in window.named("notice/")[0] and window.named("entity/guard")
+    window.click("field/base_color")
     window.enter("base_color.y", "1")
     window.keys("Escape")
     assert not window.find_colour(is_magenta)
@@ -225,13 +228,13 @@ def test_prefabs_are_made_entered_varied_swapped_and_unpacked(street, edit):
     window.keys("Delete")
     window.box("notice/*")
     window.click("button/Variant")
-    window.type("taxi")
-    assert json.loads(text_of(street, "taxi.prefab.json"))["prefab"] == "car.fbx"
+    window.keys("Return")
+    assert json.loads(text_of(street, "car_variant.prefab.json"))["prefab"] == "car.fbx"
     window.keys("ctrl+o")
     window.type("level")
-    window.choose("entity/car", "field/prefab", "choice/taxi", "entity/post", "menu/Entity", "menu/Unpack Prefab")
+    window.choose("entity/car", "field/prefab", "choice/car_variant", "entity/post", "menu/Entity", "menu/Unpack Prefab")
     assert "post/sign" in by_name(saved(window, street))
-    assert "taxi.prefab.json" in text_of(street) and "post.prefab.json" not in text_of(street)
+    assert "car_variant.prefab.json" in text_of(street) and "post.prefab.json" not in text_of(street)
 
 
 def test_a_re_export_keeps_an_override_and_an_orphan_is_relinked_by_a_click(project, edit):

@@ -32,7 +32,8 @@ static const char HELP[] = "Click, or drag a box: select. With Shift or Ctrl: ad
 
 static const Document *active_instance(const App *app) {
     uint32_t entity = app_active(app) ? editor_number(app->editor, app_active(app)) : NO_INDEX;
-    return entity == NO_INDEX ? NULL : editor_marks(app->editor, entity).source;
+    EntityMarks marks = entity == NO_INDEX ? (EntityMarks){0} : editor_marks(app->editor, entity);
+    return marks.instance_of ? marks.instance_of : marks.source;
 }
 
 void open_prefab(App *app, const Chore *chore) {
@@ -43,7 +44,8 @@ void ask_for_variant(App *app, Str base) {
     Str rest = base;
     Str folder = path_folder(str_cut(&rest, '#'));
     Str title = asset_title(base);
-    Str name = str_format(&app->frame, "%.*s_variant", STR_ARG(str_cut(&title, '.')));
+    Str stem = str_cut(&title, '.');
+    Str name = str_format(&app->frame, "%.*s_variant", STR_ARG(stem));
     dialog_ask_name(app, DIALOG_VARIANT, base, path_join(&app->frame, folder, name));
 }
 
@@ -322,7 +324,14 @@ bool actions_key_ends_typing(const App *app) {
 void actions_take_key(App *app) {
     ActionId id = action_of_key(&app->input);
     bool is_free = is_for_window(id) ? app->dialog.kind == DIALOG_NONE : !ui_is_typing() && !ui_has_popup();
-    if (id != ACTION_COUNT && is_free && !ui_is_busy() && !viewport_is_held(app))
+    if (id == ACTION_COUNT || !is_free || ui_is_busy() || viewport_is_held(app))
+        return;
+    // These are meant for the asset that was just clicked, and must not reach the entities that are still selected.
+    if (app->chosen_asset.text.size &&
+        (id == ACTION_CUT || id == ACTION_DUPLICATE || id == ACTION_RENAME || id == ACTION_DELETE))
+        diag_report(app->editor->said, DIAG_EDIT_REFUSED, (Place){0},
+                    "copy and delete assets in a file manager, and rename them with precast mv");
+    else
         action_later(app, id);
 }
 

@@ -121,6 +121,7 @@ static void draw_labels(App *app, bool is_tag) {
 
 static void draw_prefab(App *app) {
     const EntityMarks *marks = &app->inspector->marks;
+    const Document *shown = marks->instance_of ? marks->instance_of : marks->source;
     bool can_swap = marks->instance_of && marks->is_own;
     ui_push_id(ui_str(STR("prefab")));
     FormRow row = form_row(app, marks->instance_of ? STR("Prefab") : STR("Part of"),
@@ -131,11 +132,10 @@ static void draw_prefab(App *app) {
                       (Button){.text = STR("Open"), .only_looks = true});
         cut_right(&row.control, 4);
         landmark("field", STR("prefab"), row.control);
-        Touch touch =
-            choice_box("prefab", row.control, marks->source->generated ? ICON_LOCK : ICON_PREFAB,
-                       asset_title(marks->source->name), marks->source->generated ? COLOUR_GENERATED : COLOUR_PREFAB);
+        Touch touch = choice_box("prefab", row.control, shown->generated ? ICON_LOCK : ICON_PREFAB,
+                                 asset_title(shown->name), shown->generated ? COLOUR_GENERATED : COLOUR_PREFAB);
         if (touch.wants_tip)
-            ui_tip(ui_str(marks->source->name));
+            ui_tip(ui_str(shown->name));
         const Choice *choice =
             picker(app, touch.is_clicked && can_swap, row.control, (PickerDesc){.offer = offer_prefabs});
         bool is_dropped = can_swap && app_drops(app) && !app->cargo.entity && ui_is_over(row.control);

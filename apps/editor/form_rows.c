@@ -62,8 +62,9 @@ void form_menu_items(App *app, Str path) {
     if (inspector->is_data)
         return;
     bool is_generated = inspector->has_base && inspector->marks.source->generated;
-    if (inspector->has_base && ui_menu_item("Apply to Prefab", is_generated ? "it is generated" : NULL, false,
-                                            is_set && is_alone && !is_generated))
+    Str target = inspector->has_base ? asset_title(inspector->marks.source->name) : (Str){0};
+    target = str_format(&app->frame, "%.*s%s", STR_ARG(target), is_generated ? " is generated" : "");
+    if (inspector->has_base && ui_menu_item("Apply to Prefab", target.data, false, is_set && is_alone && !is_generated))
         app_later(app, (Chore){apply, path, .id = app_active(app)});
     if (ui_menu_item("Why This Value?", NULL, false, true))
         app_later(app, (Chore){explain, path, .id = app_active(app)});

@@ -89,7 +89,8 @@ Rect draw_heading(Rect *pane, Icon icon, const char *title) {
     ui_fill(bar, COLOUR_BAR, 0);
     cut_left(&bar, 4);
     draw_icon(cut_left(&bar, 24), icon, COLOUR_FAINT);
-    draw_word(&bar, str_from(title), FACE_STRONG, COLOUR_TEXT);
+    if (bar.width >= 190) // A narrow pane needs the room for its controls.
+        draw_word(&bar, str_from(title), FACE_STRONG, COLOUR_TEXT);
     return inset(bar, 4, 4);
 }
 
