@@ -232,7 +232,8 @@ def test_prefabs_are_made_entered_varied_swapped_and_unpacked(street, edit):
     assert json.loads(text_of(street, "car_variant.prefab.json"))["prefab"] == "car.fbx"
     window.keys("ctrl+o")
     window.type("level")
-    window.choose("entity/car", "field/prefab", "choice/car_variant", "entity/post", "menu/Entity", "menu/Unpack Prefab")
+    window.choose("entity/car", "field/prefab", "choice/car_variant")
+    window.choose("entity/post", "menu/Entity", "menu/Unpack Prefab")
     assert "post/sign" in by_name(saved(window, street))
     assert "car_variant.prefab.json" in text_of(street) and "post.prefab.json" not in text_of(street)
 

@@ -41,8 +41,7 @@ void open_prefab(App *app, const Chore *chore) {
 }
 
 void ask_for_variant(App *app, Str base) {
-    Str rest = base;
-    Str folder = path_folder(str_cut(&rest, '#'));
+    Str folder = path_folder(catalog_owner(base));
     Str title = asset_title(base);
     Str stem = str_cut(&title, '.');
     Str name = str_format(&app->frame, "%.*s_variant", STR_ARG(stem));

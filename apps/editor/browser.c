@@ -45,8 +45,8 @@ static void list_found_parts(App *app) {
     Browser *browser = app->browser;
     Listing parts = catalog_searched_parts(&browser->arena, &app->catalog, app->editor->workspace, &browser->search);
     for (size_t i = 0; i < parts.count; i++) {
-        Str rest = parts.items[i].name;
-        if (!str_is(parts.items[i].kind, "shape") && !search_matches(&browser->search, str_cut(&rest, '#')))
+        if (!str_is(parts.items[i].kind, "shape") &&
+            !search_matches(&browser->search, catalog_owner(parts.items[i].name)))
             VEC_PUSH(&browser->arena, &browser->tiles, parts.items[i]);
     }
 }
