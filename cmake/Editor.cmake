@@ -22,3 +22,4 @@ precast_add_window(editor ${editor_sources})
 target_include_directories(precast_editor SYSTEM PRIVATE "${PRECAST_imgui_INCLUDE}" "${PRECAST_imgui_stb_INCLUDE}")
 target_link_libraries(precast_editor PRIVATE precast_core "${PRECAST_imgui_LIBRARY}" "${PRECAST_imgui_stb_LIBRARY}"
                       Fontconfig::Fontconfig Freetype::Freetype)
+precast_link_quickly(precast_editor)

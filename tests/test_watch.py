@@ -358,6 +358,8 @@ def test_other_files_start_no_cycle(project):
     path = project.write("assets/a.prefab.json", prefab_text(1))
     with Watcher(project) as watcher:
         project.run("build")
+        time.sleep(0.2)  # The next cycle trusts what the first one wrote.
+        project.run("build")
         before = runs.stat().st_size
         for other in ("assets/.a.swp", "assets/notes.md", "game.c", "build/game.o", ".precast/host/x", "cooked/x"):
             project.write(other, "x")

@@ -42,6 +42,21 @@ static uint32_t file_node(Settling *settling, NodeType type, Str name, Digest di
                     file && (file->is_trusted || is_missing) && digest_equal(file->digest, digest));
 }
 
+// No unvisited job relies on the mark of an output that only `job` makes. Else a watcher would take its new stamp for
+// a stranger's change.
+static uint32_t output_node(Settling *settling, uint32_t job, const Artifact *output) {
+    Graph *graph = settling->graph;
+    uint32_t node = graph_add(graph, NODE_OUTPUT, 0, output->name);
+    const KnownFile *file =
+        stamps_known(&settling->build->stamps, output_path(settling->build, &settling->scratch, output->name));
+    bool is_rewritten = file && file->is_own;
+    EACH_EDGE_IN (edge, graph, node)
+        is_rewritten &= graph->edges.items[edge].from == job;
+    if (is_rewritten)
+        graph_flag(graph, node, NODE_OPEN, true);
+    return file_node(settling, NODE_OUTPUT, output->name, output->digest);
+}
+
 static void settle_fact(Settling *settling, uint32_t node) {
     const BuildSetup *setup = &settling->build->setup;
     Graph *graph = settling->graph;
@@ -116,7 +131,7 @@ static void settle_job(Settling *settling, const Job *job) {
     }
     for (const Artifact *output = record->outputs.items;
          output && output < record->outputs.items + record->outputs.count; output++)
-        VEC_PUSH(scratch, &links, (Link){file_node(settling, NODE_OUTPUT, output->name, output->digest), false});
+        VEC_PUSH(scratch, &links, (Link){output_node(settling, node, output), false});
     for (const JobName *next = record->follow_ups.items;
          next && next < record->follow_ups.items + record->follow_ups.count; next++)
         VEC_PUSH(scratch, &links, (Link){graph_add(graph, NODE_JOB, next->kind, next->subject), true});
