@@ -331,15 +331,23 @@ def test_a_half_typed_field_is_kept_whatever_ends_it(street, edit):
 
 
 def test_lists_of_several_a_deleted_prefab_and_a_read_only_scene(street, edit):
-    street.prefab("bags", entities={name: {"components": {"Bag": {"sizes": sizes}}}
+    def item(count):
+        return {"name": "a.b", "count": count}
+
+    street.prefab("bags", entities={name: {"components": {"Bag": {"sizes": sizes, "items": [item(sizes[0])]}}}
                                     for name, sizes in (("a", [1, 2]), ("b", [3, 4]))})
     street.write("assets/s.obj", "mtllib lost.mtl\no wing\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
     street.edit(f"assets/{LEVEL}", '"post": {', '"plane": { "prefab": "s.obj" }, "post": {')
     window = edit(street, "bags.prefab.json")
     window.click("entity/a")
     window.click("entity/b", holding="ctrl")
+    assert not window.named("remove/Bag.items")
+    window.click("add/Bag.items")
+    window.type("c.d")
+    window.box("notice/*")
     window.enter("Bag.sizes.0", "9")
     bags = saved(window, street, "bags.prefab.json")
+    assert [bags[name]["components"]["Bag"]["items"] for name in "ab"] == [[item(1)], [item(3)]]
     assert [bags[name]["components"]["Bag"]["sizes"] for name in "ab"] == [[9, 2], [9, 4]]
     (street.root / "assets/bags.prefab.json").unlink()
     window.box("banner/*")

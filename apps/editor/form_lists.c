@@ -53,9 +53,9 @@ static bool draw_item(App *app, const Slot *list, size_t index) {
     item.path = item_path(app, list, label);
     item.depth = list->depth + 1;
     item.key = type->is_map ? NULL : type->key;
-    item.is_removed = can_resize(list) ? &is_removed : NULL;
     if (type->kind == TYPE_LIST && !list->whole && !can_name(list, label))
         item.whole = list;
+    item.is_removed = can_resize(list) && !(item.whole && list->mix->differs) ? &is_removed : NULL;
     form_slot(app, &item);
     if (is_removed)
         remove_item(app, list, index, &item);
@@ -88,7 +88,10 @@ static void add_keyed(App *app, const Slot *list, Str key) {
     }
     const Field *field = type->is_map ? type_map_value(type) : NULL;
     Str json = field ? editor_value_text(app->editor, field->type, &field->initial, &app->frame) : STR("{}");
-    if (!can_name(list, key)) {
+    if (!can_name(list, key) && list->mix->differs) {
+        diag_report(app->editor->said, DIAG_EDIT_REFUSED, (Place){0},
+                    "the selected entities' lists differ, so add \"%.*s\" to one at a time", STR_ARG(key));
+    } else if (!can_name(list, key)) {
         Place nowhere = {0};
         ValueReader reader = {&app->inspector->arena, app->editor->said, .lenient = true, .place = &nowhere};
         Value *written = &append(app, list)->items[type->key - type->item->fields.items];
