@@ -86,6 +86,13 @@ function(precast_link_quickly target)
     endif()
 endfunction()
 
+# For each static library that such a program uses.
+function(precast_allow_quick_links library)
+    if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        target_compile_options(${library} PRIVATE $<$<CONFIG:Release>:-ffat-lto-objects>)
+    endif()
+endfunction()
+
 find_package(Threads REQUIRED)
 file(GLOB llvm_includes /usr/lib/llvm-*/include)
 find_path(PRECAST_CLANG_INCLUDE clang-c/Index.h HINTS ${llvm_includes})
@@ -109,9 +116,7 @@ target_link_libraries(precast_core PUBLIC precast_live precast_runtime Threads::
 # The same objects go into the builder's shared library.
 set_target_properties(precast_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 precast_set_flags(precast_core)
-if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-    target_compile_options(precast_core PRIVATE $<$<CONFIG:Release>:-ffat-lto-objects>)
-endif()
+precast_allow_quick_links(precast_core)
 precast_require(xxhash.h)
 precast_require(libdeflate.h deflate)
 precast_require(lz4hc.h lz4)

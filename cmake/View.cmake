@@ -22,6 +22,7 @@ target_include_directories(precast_view PUBLIC apps PRIVATE examples)
 target_include_directories(precast_view SYSTEM PRIVATE "${PRECAST_ode_INCLUDE}" "${PRECAST_cglm_INCLUDE}")
 target_link_libraries(precast_view PUBLIC precast_runtime OpenGL::OpenGL m PRIVATE "${PRECAST_ode_LIBRARY}")
 precast_set_flags(precast_view)
+precast_allow_quick_links(precast_view)
 
 # lib/precast/NAME, from these sources.
 function(precast_add_window name)
