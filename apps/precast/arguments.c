@@ -50,6 +50,8 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_SIZE] = {"--size", NULL, "WIDTHxHEIGHT", "In pixels. The default is 1280x720."},
     [OPTION_CAMERA] = {"--camera", NULL, "X,Y,Z,X,Y,Z", "Look from the first place at the second, not at the whole."},
     [OPTION_TIME] = {"--time", NULL, "SECONDS", "Play for so long before the screenshot."},
+    [OPTION_FORCE] = {"--force", NULL, NULL, "Replace it whatever is lost or wrong."},
+    [OPTION_PARTS] = {"--parts", NULL, NULL, "List the scenes' parts too, which may have to import them."},
 };
 
 void call_usage_error(Call *call, const char *format, ...) {

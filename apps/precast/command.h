@@ -44,6 +44,8 @@ typedef enum OptionId {
     OPTION_SIZE,
     OPTION_CAMERA,
     OPTION_TIME,
+    OPTION_FORCE,
+    OPTION_PARTS,
     OPTION_COUNT
 } OptionId;
 

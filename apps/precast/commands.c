@@ -6,8 +6,10 @@ extern const Command build_command;
 extern const Command dump_command;
 extern const Command check_command;
 extern const Command types_command;
+extern const Command assets_command;
 extern const Command why_command;
 extern const Command impact_command;
+extern const Command replace_command;
 extern const Command relink_command;
 extern const Command migrate_command;
 extern const Command mv_command;
@@ -25,6 +27,7 @@ extern const Command play_command;
 extern const Command edit_command;
 extern const Command cache_command;
 extern const Command worker_command;
+extern const Command addon_command;
 extern const Command doctor_command;
 
 // clang-format off
@@ -35,8 +38,10 @@ const Command *const commands[] = {
     &dump_command,
     &check_command,
     &types_command,
+    &assets_command,
     &why_command,
     &impact_command,
+    &replace_command,
     &relink_command,
     &migrate_command,
     &mv_command,
@@ -54,6 +59,7 @@ const Command *const commands[] = {
     &edit_command,
     &cache_command,
     &worker_command,
+    &addon_command,
     &doctor_command,
     NULL,
 };

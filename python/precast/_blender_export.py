@@ -13,6 +13,10 @@ from typing import Any, Iterator
 # Only Blender has these.
 bpy: Any = importlib.import_module("bpy")
 bmesh: Any = importlib.import_module("bmesh")
+# Blender runs this as a lone file, and the rest of the package is not for its Python.
+sys.dont_write_bytecode = True
+sys.path.append(os.path.dirname(__file__))
+prefabs: Any = importlib.import_module("_blender_prefabs")
 
 MOST_INSTANCES = 10000
 
@@ -180,11 +184,14 @@ def warn_of_losses() -> None:
             warn(f'"{thing.name}" gives no light, because glTF has no area lights')
 
 
-def export(path: str) -> None:
+def export(path: str, folder: str) -> None:
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
+    prefabs.nest_collections(folder)
+    prefabs.mark_linked_stamps()
     reveal_everything()
     refuse_infinite_properties()
+    prefabs.mark_pointers([bpy.context.scene, *exported_objects()])
     warn_of_losses()
     make_generated_meshes_real()
     allow_tangents([thing for thing in bpy.data.objects if thing.type == "MESH"])
@@ -200,32 +207,35 @@ def export(path: str) -> None:
         warn(f"Python in the file is not run: {bpy.app.autoexec_fail_message}")
 
 
-def image_files() -> dict[bytes, str]:
-    """Those with relative paths, by their digests. Each path starts at the open file's folder."""
+def image_files(folder: str) -> dict[bytes, str]:
+    """Those with relative paths, by their digests. Each path starts at the folder."""
     files: dict[bytes, str] = {}
     for image in bpy.data.images:
         full = bpy.path.abspath(image.filepath.replace("\\", "/"), library=image.library)
         if image.users and not image.packed_file and image.filepath.startswith("//") and os.path.isfile(full):
             with open(full, "rb") as file:
                 digest = hashlib.sha256(file.read()).digest()
-            files.setdefault(digest, os.path.relpath(full, os.path.dirname(bpy.data.filepath)))
+            files.setdefault(digest, os.path.relpath(full, folder))
     return files
 
 
-def name_originals(path: str) -> None:
+def name_originals(document: dict[str, Any], binary: memoryview, folder: str) -> None:
     """The exporter embeds every image. One that is just a copy of a file says so, and scenes can then share it."""
-    originals = image_files()
-    if not originals:
-        return
+    originals = image_files(folder)
+    for image in document.get("images", ()) if originals else ():
+        view = document["bufferViews"][image["bufferView"]]
+        start = 8 + view.get("byteOffset", 0)
+        original = originals.get(hashlib.sha256(binary[start:start + view["byteLength"]]).digest())
+        if original:
+            image["extras"] = {"precast.original": urllib.parse.quote(os.fsencode(original))}
+
+
+def finish(path: str, folder: str) -> None:
     with open(path, "r+b") as file:
         size, = struct.unpack("<12xI4x", file.read(20))
         document, rest = json.loads(file.read(size)), memoryview(file.read())
-        for image in document.get("images", ()):
-            view = document["bufferViews"][image["bufferView"]]
-            start = 8 + view.get("byteOffset", 0)
-            original = originals.get(hashlib.sha256(rest[start:start + view["byteLength"]]).digest())
-            if original:
-                image["extras"] = {"precast.original": urllib.parse.quote(os.fsencode(original))}
+        prefabs.finish_document(document)
+        name_originals(document, rest, folder)
         text = json.dumps(document, separators=(",", ":")).encode()
         text += b" " * (-len(text) % 4)
         file.seek(0)
@@ -235,13 +245,16 @@ def name_originals(path: str) -> None:
 
 
 def main() -> None:
-    out, depfile = sys.argv[-2:]
+    out, depfile, *destination = sys.argv[sys.argv.index("--") + 1:]
     # After failing to open a file, Blender may go on with its default cube.
     if not bpy.data.filepath:
         raise RuntimeError("Blender could not open the file")
     write_depfile(depfile)
-    export(out)
-    name_originals(out)
+    # Paths in the result start at the folder that it will lie in.
+    folder = os.fsdecode(urllib.parse.unquote_to_bytes(destination[0])) if destination else \
+        os.path.dirname(bpy.data.filepath)
+    export(out, folder)
+    finish(out, folder)
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ static Blueprint whole_scene(SceneView *view, const Steerings *steerings) {
     for (uint32_t i = 0; i < count; i++) {
         uint32_t parent = view->scene.nodes.items[i].parent;
         placed[i] = (uint32_t)blueprint.placements.count;
-        if (!steerings->is_excluded[i])
+        if (!steerings->is_excluded[i] && steerings->definer[i] == NO_INDEX)
             blueprint.placements.items[blueprint.placements.count++] = (Placement){
                 view->keys.nodes.items[i], view, i, .parent = parent == NO_INDEX ? NO_INDEX : placed[parent]};
     }
@@ -104,6 +104,37 @@ static void add_splits(Blueprints *blueprints, StrMap *by_name, SceneView *view,
         VEC_PUSH(
             arena, &blueprint->placements,
             (Placement){view->keys.nodes.items[i], view, i, .parent = above == NO_INDEX ? NO_INDEX : placed[above]});
+    }
+}
+
+static bool begin_definition(Blueprints *blueprints, StrMap *by_name, SceneView *view, uint32_t node, Str name) {
+    Arena *arena = view->views->arena;
+    if (str_map_add(arena, by_name, name, (uint32_t)blueprints->count) == blueprints->count) {
+        VEC_PUSH(arena, blueprints, (Blueprint){.name = name, .has_root = true});
+        return true;
+    }
+    diag_report(view->views->diags, DIAG_SET_TWICE, place_of_file(view->file),
+                "the node \"%.*s\" defines the prefab \"%.*s\", which this scene has already",
+                STR_ARG(view_node_path(view, node)), STR_ARG(name));
+    diag_note(view->views->diags, "fix: give one of them another name");
+    return false;
+}
+
+static void add_definitions(Blueprints *blueprints, StrMap *by_name, SceneView *view, const Steerings *steerings) {
+    Arena *arena = view->views->arena;
+    uint32_t *placed = ARENA_RAW(arena, uint32_t, view->scene.nodes.count);
+    for (uint32_t i = 0; i < view->scene.nodes.count; i++) {
+        uint32_t definer = steerings->definer[i];
+        if (definer == NO_INDEX || steerings->is_excluded[i])
+            continue;
+        Str name = steerings->own[definer]->values[SETTING_DEFINE].text;
+        if (definer == i && !begin_definition(blueprints, by_name, view, i, name))
+            return;
+        Blueprint *blueprint = &blueprints->items[str_map_get(by_name, name)];
+        placed[i] = (uint32_t)blueprint->placements.count;
+        VEC_PUSH(arena, &blueprint->placements,
+                 (Placement){view->keys.nodes.items[i], view, i,
+                             .parent = definer == i ? NO_INDEX : placed[view->scene.nodes.items[i].parent]});
     }
 }
 
@@ -172,6 +203,7 @@ Blueprints blueprints_make(SceneView *view, const Manifest *manifest, const Stee
     StrMap by_name = {0};
     VEC_PUSH(arena, &blueprints, default_prefab(view, manifest, steerings));
     add_splits(&blueprints, &by_name, view, steerings);
+    add_definitions(&blueprints, &by_name, view, steerings);
     Groups groups = manifest_groups(arena, manifest, "prefabs");
     for (size_t i = 0; i < groups.count; i++) {
         if (json_kind(groups.items[i].json) == JSON_NULL)

@@ -20,6 +20,7 @@ typedef struct Blueprint {
     StrMap by_key;            // Only of one that has `json`.
     IdMap by_node;            // Filled on first use.
     struct LodSets *lod_sets; // The same.
+    bool has_root;            // The first placement is its root.
     bool is_excerpt;          // It has only what is needed to read one entity, so its references may lead outside it.
 } Blueprint;
 

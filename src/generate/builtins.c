@@ -53,26 +53,34 @@ static void write_property_map(JsonWriter *writer, Str key, const Properties *pr
     json_end_object(writer);
 }
 
-// Without those that choose or change the material, which have done their work.
-static Properties slot_properties(const Source *source, uint32_t slot) {
-    uint32_t material = node_material(source->node, slot);
-    const Properties *all =
-        material == NO_INDEX ? &(Properties){0} : &source->scene->materials.items[material].properties;
+// Without the stamp, and those that choose or change a material, which have done their work.
+static Properties properties_left(const Source *source, const Properties *all, bool is_material) {
     Properties plain = {0};
     for (size_t i = 0; i < all->count; i++)
-        if (!str_starts_with(all->items[i].name, "precast.material"))
+        if (!str_is(all->items[i].name, STAMP_PROPERTY) &&
+            !(is_material && str_starts_with(all->items[i].name, "precast.material")))
             VEC_PUSH(source->subject->scratch, &plain, all->items[i]);
     return plain;
 }
 
+static Properties mesh_properties(const Source *source) {
+    return properties_left(source, &source->scene->meshes.items[source->node->mesh].properties, false);
+}
+
+static Properties slot_properties(const Source *source, uint32_t slot) {
+    uint32_t material = node_material(source->node, slot);
+    return material == NO_INDEX ? (Properties){0}
+                                : properties_left(source, &source->scene->materials.items[material].properties, true);
+}
+
 static void write_properties(const Source *source, JsonWriter *writer) {
-    const Scene *scene = source->scene;
     const Node *node = source->node;
     write_property_map(writer, STR("values"), source->plain);
     if (!node_draws_mesh(node))
         return;
     const StrVec *slots = &source->subject->view->keys.slots[node->mesh];
-    write_property_map(writer, STR("mesh"), &scene->meshes.items[node->mesh].properties);
+    Properties of_mesh = mesh_properties(source);
+    write_property_map(writer, STR("mesh"), &of_mesh);
     json_begin_object(json_member(writer, "materials"));
     for (uint32_t slot = 0; slot < slots->count; slot++) {
         Properties properties = slot_properties(source, slot);
@@ -82,10 +90,8 @@ static void write_properties(const Source *source, JsonWriter *writer) {
 }
 
 static bool has_properties(const Source *source) {
-    const Scene *scene = source->scene;
     const Node *node = source->node;
-    size_t count =
-        source->plain->count + (node_draws_mesh(node) ? scene->meshes.items[node->mesh].properties.count : 0);
+    size_t count = source->plain->count + (node_draws_mesh(node) ? mesh_properties(source).count : 0);
     for (uint32_t slot = 0; node_draws_mesh(node) && slot < node->material_count; slot++)
         count += slot_properties(source, slot).count;
     return count > 0;
@@ -147,7 +153,7 @@ static void repair_zero_scale(Source *source) {
         return;
     for (size_t axis = 0; axis < 3; axis++)
         scale[axis] = scale[axis] == 0 ? least : scale[axis];
-    Str key = view->keys.nodes.items[source->subject->placement->node];
+    Str key = view_node_path(view, source->subject->placement->node);
     if (view_first_warning(view, str_format(source->subject->scratch, "scale %.*s", STR_ARG(key))))
         diag_report(view->views->diags, DIAG_MESH_REPAIRED, place_of_file(view->file),
                     "the node \"%.*s\" has a scale of zero; it becomes %g", STR_ARG(key), least);

@@ -94,7 +94,7 @@ static void write_collider(const Source *source, JsonWriter *writer) {
 
 static void warn_of_no_mesh(const Subject *subject, Str shape) {
     SceneView *view = subject->view;
-    Str key = view->keys.nodes.items[subject->placement->node];
+    Str key = view_node_path(view, subject->placement->node);
     if (subject->blueprint->is_excerpt ||
         !view_first_warning(view, str_format(subject->scratch, "collider %.*s", STR_ARG(key))))
         return;

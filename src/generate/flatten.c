@@ -186,6 +186,8 @@ static void write_entity(JsonWriter *writer, Flattener *flattener, const Placeme
     if (flattener->flattening != FLATTEN_PATCHES && is_coarser_level(&subject) &&
         !json_exists(json_get(json, "active")))
         json_write_bool(json_member(writer, "active"), false);
+    if (flattener->flattening != FLATTEN_PATCHES)
+        steering_write_facts(writer, subject.view, subject_steering(&subject), json);
     write_fields(writer, flattener, json);
     Components components = components_of(flattener, placement);
     write_components(writer, flattener, &components);

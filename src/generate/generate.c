@@ -32,11 +32,12 @@ Subject subject_of(Arena *scratch, Generation *generation, Blueprint *blueprint,
                      view ? &view->scene.nodes.items[placement->node] : NULL};
 }
 
-// Null unless the scene's first node is this prefab's root.
+// Null unless a node is this prefab's root.
 static const Placement *root_placement(const Generation *generation, const Blueprint *blueprint) {
     const Placement *first = blueprint->placements.items;
     bool is_whole_scene = !blueprint->layer && !blueprint->name.size && blueprint->placements.count;
-    return generation->view->scene.engine.has_root && is_whole_scene && first->view && first->node == 0 ? first : NULL;
+    bool is_engines = generation->view->scene.engine.has_root && is_whole_scene && first->view && first->node == 0;
+    return is_engines || blueprint->has_root ? first : NULL;
 }
 
 // The root keeps its own place, and no clip moves it.
@@ -55,6 +56,11 @@ static void add_root_node(const Subject *root, SceneComponents *components) {
             VEC_PUSH(root->scratch, components, added.items[i]);
         components->items[place] = added.items[i];
     }
+}
+
+const Steering *subject_steering(const Subject *subject) {
+    return subject->node ? generation_steerings_of(subject->generation, subject->view)->own[subject->placement->node]
+                         : NULL;
 }
 
 static void write_components(JsonWriter *writer, const Subject *subject) {
@@ -79,6 +85,7 @@ static void write_entity(JsonWriter *writer, const Subject *subject) {
         json_write_string(json_member(writer, "parent"), subject->blueprint->placements.items[placement->parent].key);
     if (is_coarser_level(subject))
         json_write_bool(json_member(writer, "active"), false);
+    steering_write_facts(writer, subject->view, subject_steering(subject), (Json){0});
     write_components(writer, subject);
     json_end_object(writer);
 }
@@ -112,8 +119,11 @@ Str generate_prefab(Generation *generation, Blueprint *blueprint) {
     if (blueprint->name.size)
         json_write_string(json_member(&writer, "name"), blueprint->name);
     const Placement *root = root_placement(generation, blueprint);
-    if (root)
+    if (root) {
+        Subject top = subject_of(&scratch, generation, blueprint, root);
         json_write_string(json_member(&writer, GENERATED_ROOT), root->key);
+        steering_write_facts(&writer, top.view, subject_steering(&top), (Json){0});
+    }
     write_components(&writer, &subject);
     json_begin_object(json_member(&writer, "entities"));
     for (size_t i = root != NULL; i < blueprint->placements.count; i++) {

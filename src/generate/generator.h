@@ -27,6 +27,9 @@ typedef struct Subject {
 
 Subject subject_of(Arena *scratch, Generation *generation, Blueprint *blueprint, const Placement *placement);
 
+// Its node's own. May be null.
+const Steering *subject_steering(const Subject *subject);
+
 static inline Json subject_json(const Subject *subject) {
     return subject->placement ? subject->placement->json : subject->blueprint->json;
 }

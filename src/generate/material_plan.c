@@ -229,10 +229,10 @@ Str material_plan_asset(MaterialPlan *plan, uint32_t node, uint32_t material) {
 
 static void note_drawn(const Planner *planner, uint32_t index) {
     MaterialPlan *plan = planner->plan;
-    const SceneView *view = planner->view;
+    SceneView *view = planner->view;
     const Node *node = &view->scene.nodes.items[index];
     const Steering *steering = plan->steerings.own[index];
-    plan->node_assets[index] = asset_of_setting(planner, steering, "node", view->keys.nodes.items[index]);
+    plan->node_assets[index] = asset_of_setting(planner, steering, "node", view_node_path(view, (uint32_t)index));
     for (uint32_t slot = 0; slot < view->keys.slots[node->mesh].count; slot++) {
         uint32_t material = node_material(node, slot);
         if (steering_changes_material(steering))

@@ -16,14 +16,13 @@ typedef struct PropertyReader {
 static void index_addresses(SceneView *view) {
     Arena *arena = view->views->arena;
     const Scene *scene = &view->scene;
-    const Str *paths = scene_node_paths(arena, scene);
     StrMap firsts = {0};
     bool *is_shared = ARENA_ARRAY(arena, bool, scene->nodes.count);
     str_map_add(arena, &view->addresses, STR("."), ROOT_NUMBER);
     for (uint32_t i = 0; i < scene->nodes.count; i++) {
         uint32_t first = str_map_add(arena, &firsts, scene_node_name(scene, &scene->nodes.items[i]), i);
         is_shared[first] = first != i;
-        str_map_add(arena, &view->addresses, paths[i], FIRST_NODE_NUMBER + i);
+        str_map_add(arena, &view->addresses, view_node_path(view, i), FIRST_NODE_NUMBER + i);
     }
     for (uint32_t i = 0; i < scene->nodes.count; i++)
         str_map_add(arena, &view->addresses, scene_node_name(scene, &scene->nodes.items[i]),
@@ -47,6 +46,9 @@ static uint32_t find_node(ValueReader *values, Json written, Str address) {
     SceneView *view = subject->view;
     if (view->addresses.count == 0)
         index_addresses(view);
+    // A flat property has no null.
+    if (!address.size)
+        return 0;
     uint32_t number = str_map_get(&view->addresses, address);
     if (number == ROOT_NUMBER ||
         (number < NAME_IS_SHARED && blueprint_find_node(subject->blueprint, view, number - FIRST_NODE_NUMBER)))
@@ -57,7 +59,7 @@ static uint32_t find_node(ValueReader *values, Json written, Str address) {
     }
     Suggestions suggestions = {.wrong = address};
     for (size_t i = 0; i < view->scene.nodes.count && diag_wants_suggestions(values->diags); i++)
-        suggest_offer(&suggestions, view->keys.nodes.items[i]);
+        suggest_offer(&suggestions, view_node_path(view, (uint32_t)i));
     value_report(values, DIAG_UNKNOWN_NAME, json_place(written), "%s \"%.*s\"%.*s",
                  number == NAME_IS_SHARED ? "a whole path is needed, since several nodes are called"
                                           : "the scene has no node",
@@ -196,12 +198,13 @@ static void merge_into(PropertyReader *reader, SceneComponents *components, Comp
     components->items[index].json = buffer_text(&text);
 }
 
-// The root has the scene's, unless it is another prefab's root.
+// The root has the scene's, unless it is another prefab's root, or a node.
 static const Properties *properties_of(const Subject *subject) {
     static const Properties none;
     if (subject->node)
         return &subject->node->properties;
-    return subject->placement || json_exists(json_get(subject->blueprint->json, "prefab"))
+    return subject->placement || subject->blueprint->has_root ||
+                   json_exists(json_get(subject->blueprint->json, "prefab"))
                ? &none
                : &subject->view->scene.properties;
 }
@@ -217,8 +220,8 @@ SceneComponents generate_components(const Subject *subject) {
         subject,
         .owner = STR("the scene")};
     if (subject->node && all->count)
-        reader.owner = str_format(scratch, "the node \"%.*s\"",
-                                  STR_ARG(subject->view->keys.nodes.items[subject->placement->node]));
+        reader.owner =
+            str_format(scratch, "the node \"%.*s\"", STR_ARG(view_node_path(subject->view, subject->placement->node)));
     Properties plain = {0};
     size_t errors = diags->error_count;
     for (size_t i = 0; i < all->count; i++)

@@ -92,7 +92,7 @@ static void claim_aliases(Claims *claims, SceneView *view, uint32_t bone, uint32
     Str own = str_format(claims->arena, "\n%.*s\n%.*s", STR_ARG(view->name), STR_ARG(view->keys.nodes.items[node]));
     VEC_PUSH(claims->arena, &claims->list, (Claim){hash_fnv(own), bone, 0});
     for (const Property *stamp = properties->items; stamp && stamp < properties->items + properties->count; stamp++) {
-        if (str_is(stamp->name, "precast.id") && (stamp->type != PROPERTY_STRING || str_trim(stamp->text).size))
+        if (str_is(stamp->name, STAMP_PROPERTY) && (stamp->type != PROPERTY_STRING || str_trim(stamp->text).size))
             VEC_PUSH(claims->arena, &claims->list,
                      (Claim){hash_mix(hash_fnv(stamp->text), (uint64_t)stamp->integer), bone, 0});
     }

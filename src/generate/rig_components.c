@@ -89,7 +89,8 @@ bool is_spare_bone(const Subject *subject, const SceneComponents *components) {
     if (!subject->node || subject->node->kind != NODE_BONE || subject->blueprint->layer)
         return false;
     const Steering *steering = subject->generation->steerings.own[subject->placement->node];
-    bool is_spare = !steering || !steering->values[SETTING_KEEP_BONE].bits;
+    bool is_spare = !steering || (!steering->values[SETTING_KEEP_BONE].bits &&
+                                  !steering->values[SETTING_PREFAB].state && !steering->values[SETTING_TAGS].state);
     for (size_t i = 0; i < components->count; i++)
         is_spare &= components->items[i].type->origin != ORIGIN_GAME &&
                     str_choice(components->items[i].type->name, plain) != NOT_FOUND;

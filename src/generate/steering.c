@@ -1,6 +1,8 @@
 #include "generate/steering.h"
 
+#include "base/path.h"
 #include "generate/generator.h"
+#include "prefab/references.h"
 #include "json/expect.h"
 
 #define PREFIX "precast."
@@ -18,6 +20,10 @@ static const char *const KEYS[] = {"exclude",
                                    "collision_only",
                                    "physics_material",
                                    "optimize",
+                                   "prefab",
+                                   "define",
+                                   "tags",
+                                   "layer",
                                    "material",
                                    "material_values",
                                    NULL};
@@ -38,11 +44,13 @@ static const Type WHOLE = {.kind = TYPE_INTEGER, .size = 1};
 static const Type NUMBER = {.kind = TYPE_FLOAT, .size = sizeof(float)};
 static const Type NUMBERS = {.kind = TYPE_LIST, .item = &NUMBER};
 static const Type TEXT = {.kind = TYPE_STRING};
+static const Type TEXTS = {.kind = TYPE_LIST, .item = &TEXT};
 
 // Null for a Material that the game hides.
 static const Type *type_of(SceneView *view, Setting setting) {
-    static const Type *const types[SETTING_COUNT] = {&SWITCH,  &TEXT, &SWITCH, &WHOLE, &NUMBER, &NUMBERS, &NUMBERS,
-                                                     &NUMBERS, &TEXT, &SWITCH, &TEXT,  &NUMBER, &TEXT};
+    static const Type *const types[SETTING_COUNT] = {&SWITCH,  &TEXT,    &SWITCH, &WHOLE,  &NUMBER, &NUMBERS,
+                                                     &NUMBERS, &NUMBERS, &TEXT,   &SWITCH, &TEXT,   &NUMBER,
+                                                     &TEXT,    &TEXT,    &TEXTS,  &TEXT,   &TEXT};
     return setting == SETTING_MATERIAL_VALUES ? view_builtin(view, "Material") : types[setting];
 }
 
@@ -63,7 +71,7 @@ static Setting setting_of(Str property_name) {
 }
 
 bool steering_owns(Str property_name) {
-    return setting_of(property_name) != SETTING_COUNT;
+    return setting_of(property_name) != SETTING_COUNT || str_is(property_name, STAMP_PROPERTY);
 }
 
 // What a switch means where a value is wanted: 1 or 0, or -1 for anything else. Blender writes switches as numbers.
@@ -115,7 +123,7 @@ static Value read_plain(ValueReader *reader, Setting setting, const Type *type, 
     if (setting == SETTING_OPTIMIZE && as_switch(reader, json) >= 0)
         return (Value){VALUE_SET, .real = as_switch(reader, json)};
     // A number in a material's place is a slip, but a floor or a system may well have one for a name.
-    reader->lenient &= setting != SETTING_MATERIAL && setting != SETTING_PHYSICS_MATERIAL;
+    reader->lenient &= setting != SETTING_MATERIAL && setting != SETTING_PHYSICS_MATERIAL && setting != SETTING_PREFAB;
     value_read(reader, (ValueTarget){type, NULL, str_from(key), {0}}, json, &value);
     reader->lenient = was_lenient;
     if (reader->diags->error_count > errors)
@@ -132,6 +140,17 @@ static Value read_plain(ValueReader *reader, Setting setting, const Type *type, 
     return value;
 }
 
+// A flat property has them between commas.
+static Value read_tags(Arena *arena, Str text) {
+    VEC(Value) tags = {0};
+    while (text.size) {
+        Str tag = str_trim(str_cut(&text, ','));
+        if (tag.size)
+            VEC_PUSH(arena, &tags, (Value){VALUE_SET, .text = tag});
+    }
+    return (Value){VALUE_SET, (uint32_t)tags.count, .items = tags.items};
+}
+
 // `path` is a field of a material.
 static Value read_setting(ValueReader *reader, SceneView *view, Setting setting, Str path, Json json) {
     const Type *type = type_of(view, setting);
@@ -140,6 +159,8 @@ static Value read_setting(ValueReader *reader, SceneView *view, Setting setting,
         return (Value){.state = VALUE_REMOVED};
     if (setting == SETTING_COLLIDER)
         return read_shape(reader, json);
+    if (setting == SETTING_TAGS && reader->lenient && json_kind(json) == JSON_STRING)
+        return read_tags(reader->arena, json_string(json));
     if (setting != SETTING_MATERIAL_VALUES)
         return read_plain(reader, setting, type, json);
     if (type)
@@ -191,15 +212,15 @@ static void read_property(SceneView *view, Str owner, const Property *property, 
 
 static void read_properties(SceneView *view, uint32_t node, const Properties *properties, Str split,
                             const Steering **target) {
-    Str key = view->keys.nodes.items[node];
     for (size_t i = 0; i < properties->count; i++) {
+        Str path = view_node_path(view, node);
         const Property *property = &properties->items[i];
         Setting setting =
             split.size && str_equal_folded(property->name, split) ? SETTING_SPLIT : setting_of(property->name);
         if (setting == SETTING_COUNT)
-            warn_if_misspelt(view, key, property->name);
+            warn_if_misspelt(view, path, property->name);
         else
-            read_property(view, str_format(view->views->arena, "the node \"%.*s\"", STR_ARG(key)), property, setting,
+            read_property(view, str_format(view->views->arena, "the node \"%.*s\"", STR_ARG(path)), property, setting,
                           target);
     }
 }
@@ -280,12 +301,34 @@ void steerings_inherit(Steerings *steerings, const SceneView *view) {
     size_t count = view->scene.nodes.count;
     steerings->is_excluded = ARENA_RAW(view->views->arena, bool, count);
     steerings->split = ARENA_RAW(view->views->arena, Str, count);
+    steerings->definer = ARENA_RAW(view->views->arena, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
         uint32_t parent = view->scene.nodes.items[i].parent;
         const Value *own = (steerings->own[i] ? steerings->own[i] : &none)->values;
         steerings->is_excluded[i] = own[SETTING_EXCLUDE].bits || (parent != NO_INDEX && steerings->is_excluded[parent]);
         steerings->split[i] =
             own[SETTING_SPLIT].text.size || parent == NO_INDEX ? own[SETTING_SPLIT].text : steerings->split[parent];
+        steerings->definer[i] = own[SETTING_DEFINE].text.size ? (uint32_t)i
+                                : parent == NO_INDEX          ? NO_INDEX
+                                                              : steerings->definer[parent];
+    }
+}
+
+// An exporter knows where another file lies, but not what the project calls it.
+static Str prefab_named(Arena *arena, Str scene, Str written) {
+    bool is_path = str_starts_with(written, "./") || str_starts_with(written, "../");
+    return is_path ? path_join(arena, path_folder(scene), written) : asset_name_in_scene(arena, scene, written);
+}
+
+void steering_write_facts(JsonWriter *writer, const SceneView *view, const Steering *steering, Json said) {
+    static const Setting facts[] = {SETTING_PREFAB, SETTING_TAGS, SETTING_LAYER};
+    for (size_t i = 0; steering && i < COUNT_OF(facts); i++) {
+        Value value = steering->values[facts[i]];
+        if (value.state == VALUE_UNSET || json_exists(json_get(said, KEYS[facts[i]])))
+            continue;
+        if (facts[i] == SETTING_PREFAB)
+            value.text = prefab_named(writer->out->arena, view->name, value.text);
+        value_write(json_member(writer, KEYS[facts[i]]), facts[i] == SETTING_TAGS ? &TEXTS : &TEXT, &value, NULL);
     }
 }
 

@@ -19,6 +19,10 @@ typedef enum Setting {
     SETTING_COLLISION_ONLY,
     SETTING_PHYSICS_MATERIAL,
     SETTING_OPTIMIZE,
+    SETTING_PREFAB,
+    SETTING_DEFINE,
+    SETTING_TAGS,
+    SETTING_LAYER,
     SETTING_MATERIAL,
     SETTING_MATERIAL_VALUES, // Part of a Material.
     SETTING_COUNT
@@ -31,8 +35,9 @@ typedef struct Steering {
 // By node.
 typedef struct Steerings {
     const Steering **own; // Null if it has none.
-    bool *is_excluded;    // These two count what its ancestors have.
+    bool *is_excluded;    // These three count what its ancestors have.
     Str *split;
+    uint32_t *definer;             // The node whose prefab it is part of, or NO_INDEX for the scene's own.
     const Steering **of_materials; // By material: what its own properties say. Null if nothing.
 } Steerings;
 
@@ -41,7 +46,7 @@ Steerings steerings_from_properties(struct SceneView *view);
 void steerings_apply(Steerings *steerings, struct SceneView *view, const ManifestLayer *layer);
 void steerings_inherit(Steerings *steerings, const struct SceneView *view);
 
-// Whether the property is one of these settings.
+// Whether the property is one of these settings, or the stamp.
 bool steering_owns(Str property_name);
 
 static inline bool steering_changes_material(const Steering *steering) {
@@ -50,6 +55,9 @@ static inline bool steering_changes_material(const Steering *steering) {
 
 // What it sets a field of Material to, or null.
 const Value *steering_material_value(struct SceneView *view, const Steering *steering, const char *field);
+
+// The "prefab", "tags" and "layer" that it gives an entity, but for those that `said` has. It may be null.
+void steering_write_facts(JsonWriter *writer, const struct SceneView *view, const Steering *steering, Json said);
 
 // As a member of a manifest's "nodes".
 void steering_write(JsonWriter *writer, struct SceneView *view, const Steering *steering);

@@ -8,6 +8,12 @@ const Matrix *view_worlds(SceneView *view) {
     return view->worlds;
 }
 
+Str view_node_path(SceneView *view, uint32_t node) {
+    if (!view->paths)
+        view->paths = scene_node_paths(view->views->arena, &view->scene);
+    return view->paths[node];
+}
+
 bool view_first_warning(SceneView *view, Str topic) {
     if (str_map_get(&view->warned, topic) != NO_INDEX)
         return false;

@@ -67,6 +67,7 @@ struct SceneView {
     bool has_geometry;
     // Each is made on first use.
     const Matrix *worlds;
+    const Str *paths;
     NodeIndex *index;
     IndexVec *children; // By node.
     struct Fit *fits;   // By mesh.
@@ -82,6 +83,9 @@ struct SceneView {
 bool view_prepare(SceneView *view);
 
 const Matrix *view_worlds(SceneView *view);
+
+// As it is in this export. An artist knows a node by that, and not by its key.
+Str view_node_path(SceneView *view, uint32_t node);
 
 // True the first time that it is given a topic.
 bool view_first_warning(SceneView *view, Str topic);

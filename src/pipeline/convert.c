@@ -117,6 +117,24 @@ bool job_read_converted(Run *run, const Asset *scene, Str *bytes) {
     return false;
 }
 
+bool convert_for(Arena *arena, const Project *project, Str path, Str destination, Diags *diags, Str *bytes) {
+    Str name = project_name_of_path(arena, project, path);
+    Str file = project_path_from_root(arena, project, path);
+    Tool tool = converter_for(arena, &project->settings, name.size ? name : path_file_name(path));
+    ToolInputs inputs = {arena, project->fs, project->root, .diags = diags};
+    if (!str_equal_folded(tool.writes, extension_of(destination))) {
+        diag_report(diags, DIAG_WRONG_FORMAT, place_of_file(file), "this cannot become a \"%.*s\" file",
+                    STR_ARG(extension_of(destination)));
+        diag_note(diags, "fix: give the scene a name that ends with \"%.*s\"",
+                  STR_ARG(tool.writes.size ? tool.writes : extension_of(path)));
+        return false;
+    }
+    // Its images' paths start there. Escapes keep a "$" from being taken for a variable.
+    if (tool.is_blender)
+        VEC_PUSH(arena, &tool.words, uri_encode(arena, path_join(arena, project->root, path_folder(destination))));
+    return convert(&inputs, &tool, file, bytes);
+}
+
 // The project's own faults are not this file's.
 static bool open_project(Arena *arena, Project *project) {
     FileInfo info;

@@ -27,7 +27,10 @@ static void ask_before(Query *query, Arena *arena, Reader *reader, Diags *diags)
     assessor->record = identities_write(plan->arena, &identity.identified.identities);
     assessor->is_recorded = identity.is_recorded;
     assessor->scene = scene->name;
-    assessor->mentions = plan_mentions(plan, scene->name);
+    Mentions all = plan_mentions(plan, scene->name);
+    for (size_t i = 0; i < all.list.count; i++)
+        if (!all.list.items[i].mention.tail.size)
+            VEC_PUSH(plan->arena, &assessor->mentions.list, all.list.items[i]);
 }
 
 static ThingChange describe(Arena *arena, const Identities *identities, const Change *change) {
@@ -43,6 +46,15 @@ static ThingChange describe(Arena *arena, const Identities *identities, const Ch
     return described;
 }
 
+// While an instance is there, an address into it is about the scene inside. Only now is it about this one.
+static void add_lost_instances(Assessor *assessor, Reader *reader) {
+    assessor->plan.reader = reader;
+    Mentions now = plan_mentions(&assessor->plan, assessor->scene);
+    for (size_t i = 0; i < now.list.count; i++)
+        if (now.list.items[i].mention.tail.size)
+            VEC_PUSH(assessor->plan.arena, &assessor->mentions.list, now.list.items[i]);
+}
+
 static void ask_after(Query *query, Arena *arena, Reader *reader, Diags *diags) {
     Assessor *assessor = (Assessor *)query;
     Arena *keep = assessor->plan.arena;
@@ -51,6 +63,7 @@ static void ask_after(Query *query, Arena *arena, Reader *reader, Diags *diags) 
         return;
     const Identified *identified = &identity.identified;
     IdMap changed = {0};
+    add_lost_instances(assessor, reader);
     for (uint32_t i = 0; i < identified->changes.count; i++) {
         const Change *change = &identified->changes.items[i];
         ThingChange described = describe(keep, &identified->identities, change);
@@ -62,9 +75,12 @@ static void ask_after(Query *query, Arena *arena, Reader *reader, Diags *diags) 
         const Entry *entry = heard->mention.thing == THING_KIND_COUNT
                                  ? NULL
                                  : identities_owner(&identified->identities, heard->mention.thing, heard->mention.path);
-        if (entry && (entry->is_gone || id_map_get(&changed, (uintptr_t)entry) != NO_INDEX))
+        uint32_t change = id_map_get(&changed, (uintptr_t)entry);
+        Str before = change == NO_INDEX ? (Str){0} : identified->changes.items[change].former_path;
+        if (entry && (entry->is_gone || change != NO_INDEX))
             VEC_PUSH(keep, &assessor->impact->affected,
-                     (Affected){heard, str_copy(keep, entry->is_gone ? (Str){0} : entry->path)});
+                     (Affected){heard, str_copy(keep, before.size ? before : entry->path),
+                                str_copy(keep, entry->is_gone ? (Str){0} : entry->path)});
     }
     assessor->is_answered = true;
 }
@@ -88,17 +104,22 @@ static Str key_of(Arena *arena, const Diagnostic *diagnostic) {
 }
 
 // Other faults of the project are not this export's doing, but an orphan of this scene that it fails to cure is.
-static void report_news(Arena *arena, const Diags *before, const Diags *after, Str scene, Diags *diags) {
+// Returns how many of those there are.
+static size_t report_news(Arena *arena, const Diags *before, const Diags *after, Str scene, Diags *diags) {
+    size_t old_count = 0;
     StrMap known = {0};
     for (size_t i = 0; i < before->list.count; i++)
         str_map_add(arena, &known, key_of(arena, &before->list.items[i]), 0);
     for (size_t i = 0; i < after->list.count; i++) {
         const Diagnostic *diagnostic = &after->list.items[i];
         bool is_uncured = diagnostic->code == DIAG_ORPHAN && str_find_text(diagnostic->message, scene) != NOT_FOUND;
+        bool is_old = str_map_get(&known, key_of(arena, diagnostic)) != NO_INDEX;
         if (diagnostic->severity != SEVERITY_NOTE && diagnostic->code != DIAG_DEPENDENCY_FAILED &&
-            (is_uncured || str_map_get(&known, key_of(arena, diagnostic)) == NO_INDEX))
+            (is_uncured || !is_old))
             diag_add_copy(diags, diagnostic);
+        old_count += is_uncured && is_old && diagnostic->severity == SEVERITY_ERROR;
     }
+    return old_count;
 }
 
 // A reference may follow its node to a place where it cannot apply, such as below a removed entity.
@@ -134,7 +155,7 @@ bool impact_assess(Arena *arena, Project *project, const PipelineOptions *option
         assessor.scene, assessor.is_recorded ? assessor.record : identities_write(arena, ARENA_NEW(arena, Identities))};
     ((Asset *)assets_find(&project->assets, assessor.scene))->file = project_path_from_root(arena, project, file);
     const Diags *after = dry_build(&assessor, options, ask_after);
-    report_news(arena, before, after, assessor.scene, diags);
+    impact->old_orphan_count = report_news(arena, before, after, assessor.scene, diags);
     mark_orphans(arena, after, impact);
     return assessor.is_answered;
 }

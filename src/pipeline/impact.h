@@ -15,12 +15,14 @@ typedef struct ThingChange {
 
 typedef struct Affected {
     const Heard *heard;
-    Str after; // The path that it leads to then. Empty if it is orphaned.
+    Str before; // The path that it leads to now, or last did.
+    Str after;  // The path that it leads to then. Empty if it is orphaned.
 } Affected;
 
 typedef struct Impact {
     VEC(ThingChange) changes;
     VEC(Affected) affected;
+    size_t old_orphan_count; // Of the errors, those that the present export has too.
 } Impact;
 
 // `file` is from the current folder. Reports the orphans as errors, and whatever else would be new.

@@ -27,8 +27,8 @@ static void hear(Listener *listener, const Mention *mention) {
     Place place = mention_place(mention);
     Heard heard = {*mention, collector->file, mention->json.node->value, diag_line(&collector->lines, place),
                    collector->asset.size ? values_text(arena, mention->json) : (Str){0}};
-    Str *texts[] = {&heard.mention.written, &heard.mention.today, &heard.mention.asset, &heard.mention.path,
-                    &heard.mention.key};
+    Str *texts[] = {&heard.mention.written, &heard.mention.today, &heard.mention.asset,
+                    &heard.mention.path,    &heard.mention.key,   &heard.mention.tail};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = str_copy(arena, *texts[i]);
     heard.mention.json = (Json){0};

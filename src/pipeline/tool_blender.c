@@ -11,7 +11,7 @@
 
 enum { PROBE_SECONDS = 120 };
 
-static Str blender_name(Arena *arena) {
+Str blender_name(Arena *arena) {
     Str chosen = str_from(getenv("PRECAST_BLENDER"));
     if (str_find(chosen, '/') != NOT_FOUND)
         return path_join(arena, os_real_path(arena, STR(".")), chosen);

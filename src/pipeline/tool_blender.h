@@ -8,6 +8,9 @@
 
 Tool blender_tool(Arena *arena);
 
+// Its path, or the name to look for on the PATH.
+Str blender_name(Arena *arena);
+
 // Reports bytes that are no Blender file.
 bool blender_can_open(Str file, Str bytes, Diags *diags);
 

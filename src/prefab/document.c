@@ -86,7 +86,7 @@ static const Document *load_nested(Library *library, Str name, Place place) {
 }
 
 static void nest(Library *library, Document *document, Member *member) {
-    Json prefab = json_get(member->json, "prefab");
+    Json prefab = json_get(json_exists(json_get(member->json, "prefab")) ? member->json : member->base, "prefab");
     Json scene = json_exists(member->base) ? json_get(member->json, "scene") : (Json){0};
     if (json_kind(scene) == JSON_STRING)
         mention_asset(library, scene, false, json_string(scene));

@@ -23,6 +23,7 @@ typedef struct Mention {
     ThingKind thing; // THING_KIND_COUNT unless it is something in a scene.
     Str path;        // In that scene, as it is written. Of a part that is no thing, all that follows the "#".
     Str key;
+    Str tail; // What follows the path, if that is of an instance which is gone.
 } Mention;
 
 typedef struct Listener {

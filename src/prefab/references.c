@@ -70,8 +70,9 @@ static void tell(const Library *library, Mention mention) {
 static Str respelt(Arena *arena, const Mention *mention, Str path) {
     if (mention->thing == THING_SLOT)
         return path_file_name(path);
-    return str_format(arena, "%.*s%.*s",
-                      STR_ARG(str_prefix(mention->written, mention->written.size - mention->path.size)), STR_ARG(path));
+    size_t start = mention->written.size - mention->tail.size - mention->path.size;
+    return str_format(arena, "%.*s%.*s%.*s", STR_ARG(str_prefix(mention->written, start)), STR_ARG(path),
+                      STR_ARG(mention->tail));
 }
 
 static void note_relink(Library *library, const Mention *mention, Str candidate) {
@@ -160,6 +161,20 @@ static Str follow_names(Library *library, const Lookup *lookup, Json written, Me
     return by_ids;
 }
 
+// A scene knows nothing of what is inside its instances, so an address into one that is gone is about that instance.
+static const KnownPath *find_lost_instance(Reader *reader, Mention *mention) {
+    for (Str path = mention->path; str_find_last(path, '/') != NOT_FOUND;) {
+        path.size = str_find_last(path, '/');
+        const KnownPath *known = reader->find_path(reader, mention->asset, THING_NODE, path, false);
+        if (known && known->plain.is_gone) {
+            mention->tail = str_skip(mention->path, path.size);
+            mention->path = path;
+            return known;
+        }
+    }
+    return NULL;
+}
+
 Lookup follow_address(Library *library, const Document *document, Json written, MentionRole role, Str address,
                       const KnownPath **past) {
     Lookup lookup = document_find(document, address);
@@ -184,6 +199,8 @@ Lookup follow_address(Library *library, const Document *document, Json written, 
     bool is_key = str_map_get(&scene->keys, lookup.rest) != NO_INDEX;
     const KnownPath *known =
         is_in_scene ? library->reader->find_path(library->reader, scene->scene, THING_NODE, lookup.rest, is_key) : NULL;
+    if (is_in_scene && !known && lookup.number == NO_INDEX)
+        known = find_lost_instance(library->reader, &mention);
     if (past)
         *past = known;
     if ((is_in_scene && follow_past(library, mention, known)) || lookup.number != NO_INDEX)

@@ -15,6 +15,9 @@ typedef enum PropertyType {
     PROPERTY_JSON // Any other shape.
 } PropertyType;
 
+// An exporter's own lasting id of a thing.
+#define STAMP_PROPERTY "precast.id"
+
 typedef struct Property {
     Str name;
     PropertyType type;

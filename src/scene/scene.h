@@ -109,6 +109,7 @@ typedef struct Clip {
     double start;      // On the artist's timeline. Tracks count from there.
     double frame_rate; // Zero if the file has none.
     VEC(Track) tracks;
+    Properties properties;
 } Clip;
 
 typedef enum NodeKind {

@@ -71,6 +71,7 @@ static void transfer_clip(Wire *wire, Clip *clip) {
     WIRE_PLAIN(wire, clip->duration);
     WIRE_PLAIN(wire, clip->start);
     WIRE_PLAIN(wire, clip->frame_rate);
+    transfer_properties(wire, &clip->properties);
 }
 
 static void transfer_outline(Wire *wire, Scene *scene) {

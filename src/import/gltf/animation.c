@@ -79,6 +79,7 @@ void gltf_read_clips(Gltf *gltf) {
     JSON_EACH (animation, gltf_member(gltf, gltf->root, "animations", JSON_ARRAY)) {
         Clip clip = {.name = gltf_name(gltf, animation)};
         GltfList samplers = gltf_list(gltf, animation, "samplers");
+        gltf_read_extras(gltf, animation, &clip.properties);
         JSON_EACH (channel, gltf_member(gltf, animation, "channels", JSON_ARRAY))
             read_channel(gltf, channel, &samplers, &clip);
         if (clip.tracks.count > 0)

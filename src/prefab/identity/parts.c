@@ -18,6 +18,7 @@ enum {
 // Strongest first. A new mesh under an old name may well be unrelated, but a material is its name.
 static const uint8_t MESH_PASSES[] = {BY_NAME | BY_SHAPE | BY_USERS | IN_ORDER,
                                       BY_STAMP,
+                                      BY_STAMP | GONE_TOO,
                                       BY_SHAPE | BY_USERS | GONE_TOO,
                                       BY_NAME | BY_USERS,
                                       BY_NAME | BY_SHAPE | GONE_TOO,
@@ -28,6 +29,7 @@ static const uint8_t MESH_PASSES[] = {BY_NAME | BY_SHAPE | BY_USERS | IN_ORDER,
                                       0};
 static const uint8_t MATERIAL_PASSES[] = {BY_NAME | BY_SHAPE | BY_USERS | IN_ORDER,
                                           BY_STAMP,
+                                          BY_STAMP | GONE_TOO,
                                           BY_NAME | BY_SHAPE,
                                           BY_SHAPE | BY_USERS | GONE_TOO,
                                           BY_NAME | BY_USERS,
@@ -37,7 +39,8 @@ static const uint8_t MATERIAL_PASSES[] = {BY_NAME | BY_SHAPE | BY_USERS | IN_ORD
                                           0};
 static const uint8_t SLOT_PASSES[] = {
     BY_NAME | BY_USERS | IN_ORDER, BY_USERS, BY_USERS | GONE_TOO, BY_NAME | IN_ORDER, BY_NAME | GONE_TOO, 0};
-static const uint8_t CLIP_PASSES[] = {BY_NAME | BY_SHAPE | IN_ORDER, BY_SHAPE, BY_NAME, BY_NAME | GONE_TOO, 0};
+static const uint8_t CLIP_PASSES[] = {
+    BY_NAME | BY_SHAPE | IN_ORDER, BY_STAMP, BY_STAMP | GONE_TOO, BY_SHAPE, BY_NAME, BY_NAME | GONE_TOO, 0};
 
 typedef struct Side {
     uint64_t scope;

@@ -98,7 +98,7 @@ static void mark_properties(const Properties *properties, Marks *marks) {
         const Property *property = &properties->items[i];
         bool is_blank = property->type == PROPERTY_STRING && str_trim(property->text).size == 0;
         uint64_t value = is_blank ? 0 : property_hash(property);
-        if (str_is(property->name, "precast.id"))
+        if (str_is(property->name, STAMP_PROPERTY))
             marks->stamp = value;
         else if (str_is(property->name, "GlobalId"))
             marks->global_id = value;
@@ -196,7 +196,7 @@ Things things_of_scene(Arena *arena, const Scene *scene) {
     for (size_t i = 0; i < scene->clips.count; i++) {
         const Clip *clip = &scene->clips.items[i];
         add_part(arena, &things.of[THING_CLIP], clip->name.size ? key_step(arena, clip->name) : STR("clip"),
-                 shape_of_clip(clip), NULL);
+                 shape_of_clip(clip), &clip->properties);
     }
     add_meshes(arena, scene, boxes, &things);
     add_nodes(arena, scene, boxes, &things);

@@ -5,8 +5,6 @@
 #include "os/program.h"
 #include "types/clang/unit.h"
 
-#define MAIN_FILE "precast-types"
-
 typedef VEC(const char *) Arguments;
 
 typedef struct Parser {

@@ -15,6 +15,9 @@ Place unit_place(const Unit *unit, CXSourceLocation location) {
     if (!file)
         return place_of_file(unit->request->headers.items[0]);
     Place place = {.file = unit_path(unit, file), .offset = offset};
+    // A brace that a header leaves open is missed only at the very end.
+    if (str_is(place.file, MAIN_FILE))
+        return place_of_file(*VEC_LAST(&unit->request->headers));
     place.text.data = unit->clang->getFileContents(unit->parsed, file, &place.text.size);
     if (str_starts_with(place.text, "\xef\xbb\xbf") && offset >= 3) {
         place.text = str_skip(place.text, 3);

@@ -8,6 +8,9 @@
 #include "json/writer.h"
 
 // How a C type is written in a types file. The spelling is empty if it cannot be, and `problem` says why.
+// It exists only in memory, and includes the headers.
+#define MAIN_FILE "precast-types"
+
 typedef struct Spelled {
     Str spelling;
     bool converted; // It is cooked in a plain form, which is not the game's own.

@@ -1,0 +1,101 @@
+"""An export is the command's work on a saved file, so the open one is never changed by it."""
+import contextlib
+import os
+import tempfile
+from typing import Iterator
+
+import bpy
+
+from . import command, project, report, stamps
+
+is_saving = False
+
+
+class Refusal(command.Failure):
+    """The export is made, but would lose work or has errors. It can be forced."""
+
+
+def destination() -> str:
+    """The scene that the game gets: the export, or the open file itself."""
+    path = project.export_path(bpy.context.scene)
+    if path and not path.lower().endswith(".glb"):
+        path += ".glb"
+    return path or (bpy.data.filepath if project.current.own_name else "")
+
+
+def prepare() -> None:
+    """Before the file is written."""
+    stamps.stamp_all()
+    path = destination()
+    stamps.name_prefabs(bpy.path.relpath(path) if path and bpy.data.filepath else path)
+    stamps.save_names()
+
+
+def save(**options: object) -> None:
+    global is_saving
+    is_saving = True
+    try:
+        (bpy.ops.wm.save_as_mainfile if options else bpy.ops.wm.save_mainfile)(**options)
+    except RuntimeError as error:
+        raise command.Failure(f"The file could not be written: {error}") from error
+    finally:
+        is_saving = False
+
+
+@contextlib.contextmanager
+def saved_copy() -> Iterator[str]:
+    """Beside the file, where its relative paths hold. Its dot hides it from builds."""
+    folder = os.path.dirname(bpy.data.filepath) or tempfile.gettempdir()
+    path = os.path.join(folder, f".precast-{os.urandom(4).hex()}.blend")
+    try:
+        save(filepath=path, copy=True, compress=False, relative_remap=False)
+        yield path
+    finally:
+        with contextlib.suppress(OSError):
+            os.remove(path)
+
+
+def check(result: command.Result, file: str) -> None:
+    for each in result["diagnostics"]:
+        if os.path.basename(each.get("file", "")) == os.path.basename(file):
+            each["file"] = bpy.data.filepath
+    if command.errors_of(result):
+        report.lines[:] = report.refusal(result)
+        first = next(line for line in report.lines if line.severity == "error")
+        raise (Refusal if result.get("can_force", True) else command.Failure)(first.text)
+
+
+def deliver(file: str, is_forced: bool) -> list[report.Line]:
+    root, scene = project.current.root, destination()
+    if scene == bpy.data.filepath:
+        if not is_forced:
+            check(command.run(root, "impact", scene, file), file)
+        save()
+        return []
+    result = command.run(root, "replace", scene, file, options=("--force",) if is_forced else ())
+    check(result, file)
+    # The build does not convert it again, so only this has Blender's own warnings.
+    return [report.line_of(each) for each in result["diagnostics"] if each["code"] == "tool-warning"]
+
+
+def export(is_forced: bool = False, is_saved: bool = False) -> None:
+    """Raises Failure. Either way, the report has all there is to say."""
+    report.lines.clear()
+    try:
+        project.refresh_if_stale()
+        if project.current.trouble:
+            project.refresh()
+        if project.current.trouble or not destination():
+            raise command.Failure(project.current.trouble or "Choose a file to export to")
+        if is_saved:
+            lines = [] if destination() == bpy.data.filepath else deliver(bpy.data.filepath, is_forced)
+        else:
+            prepare()
+            with saved_copy() as file:
+                lines = deliver(file, is_forced)
+        built = command.run(project.current.root, "build", destination(), options=("--dependants",))
+    except command.Failure as failure:
+        report.lines[:] = report.lines or [report.Line("error", str(failure))]
+        raise
+    project.current.assets = None
+    report.lines[:] = lines + report.lines_of(built) or [report.Line("note", f"{os.path.basename(destination())} is built")]

@@ -1,0 +1,90 @@
+#include "pipeline/replace.h"
+
+#include "base/path.h"
+#include "os/program.h"
+#include "pipeline/convert.h"
+#include "pipeline/plain_files.h"
+
+static Str extension_of(Str path) {
+    return str_skip(path, str_find_last(path, '.'));
+}
+
+// A new scene is named by its path if that lies in an asset folder, and otherwise the argument is its name.
+static bool find_destination(Arena *arena, const Project *project, Replacement *replacement, Diags *diags) {
+    Str given = replacement->scene;
+    const Asset *asset = assets_find(&project->assets, project_asset_name(arena, project, given));
+    Str by_path = project_name_of_path(arena, project, given);
+    bool is_name = !by_path.size && !path_is_absolute(given) && !str_starts_with(given, ".");
+    replacement->name = asset ? asset->name : is_name ? path_normalize(arena, given) : by_path;
+    replacement->destination = asset     ? asset->file
+                               : is_name ? assets_file_for(arena, &project->assets, replacement->name, NULL)
+                                         : project_path_from_root(arena, project, given);
+    if (!replacement->name.size || !replacement->destination.size) {
+        diag_report(diags, DIAG_ASSET_MISSING, place_of_file(given), "this is in none of the project's asset folders");
+        diag_note(diags, "fix: choose a place in one, or list its folder under \"assets\" in " SETTINGS_FILE);
+    } else if (asset_kind_of(&project->settings, replacement->name) != ASSET_SCENE) {
+        diag_report(diags, DIAG_ASSET_KIND, place_of_file(given), "only a scene can be replaced, and this is none");
+    }
+    return !diags->error_count;
+}
+
+static bool read_export(Arena *arena, const Project *project, const Replacement *replacement, Diags *diags,
+                        Str *bytes) {
+    PlainReader plain = plain_reader(arena, os_disk(), (Str){0});
+    Found found = plain.reader.read_file(&plain.reader, replacement->file);
+    *bytes = found.bytes;
+    return found_file_or_report(&found, replacement->file, place_of_file(replacement->file), diags) &&
+           (str_equal_folded(extension_of(replacement->file), extension_of(replacement->destination)) ||
+            convert_for(arena, project, replacement->file, replacement->destination, diags, bytes));
+}
+
+static void check_newcomer(Arena *arena, Project *project, const PipelineOptions *options, Str name, Str file,
+                           Diags *diags) {
+    assets_add(arena, &project->assets, name, project_path_from_root(arena, project, file));
+    Pipeline *pipeline = pipeline_open(arena, project, options, diags);
+    pipeline_request(pipeline, name);
+    pipeline_finish(pipeline);
+    pipeline_close(pipeline);
+}
+
+// The trial lies beside the scene, where its paths lead to the same files. Its dot hides it from builds.
+static void try_out(Arena *arena, Project *project, const PipelineOptions *options, Replacement *replacement, Str bytes,
+                    Diags *diags) {
+    Str folder = path_join(arena, project->root, path_folder(replacement->destination));
+    Str trial = str_format(arena, "%.*s/.trial-%016llx%.*s", STR_ARG(folder), (unsigned long long)os_random(),
+                           STR_ARG(extension_of(replacement->destination)));
+    Str trial_file = project_path_from_root(arena, project, trial);
+    int error = project->fs->write(project->fs, trial, bytes, WRITE_QUICKLY);
+    if (error)
+        diag_unwritable(diags, replacement->destination, os_error_text(error));
+    else if (assets_find(&project->assets, replacement->name))
+        impact_assess(arena, project, options, replacement->name, trial, diags, &replacement->impact);
+    else
+        check_newcomer(arena, project, options, replacement->name, trial, diags);
+    project->fs->remove(project->fs, trial);
+    for (size_t i = 0; i < diags->list.count; i++)
+        if (str_equal(diags->list.items[i].file, trial_file))
+            diags->list.items[i].file = replacement->destination;
+}
+
+void replace_scene(Arena *arena, Project *project, const PipelineOptions *options, Replacement *replacement,
+                   Diags *diags) {
+    Str former = {0};
+    SourceStep step = {0};
+    if (!find_destination(arena, project, replacement, diags) ||
+        !read_export(arena, project, replacement, diags, &step.bytes))
+        return;
+    step.path = replacement->destination;
+    if (project->fs->read(project->fs, arena, path_join(arena, project->root, step.path), &former) == 0)
+        step.former = digest_of(former);
+    Diags *found = diags_create(arena);
+    try_out(arena, project, options, replacement, step.bytes, found);
+    bool goes_on = replacement->is_forced || found->error_count == replacement->impact.old_orphan_count;
+    for (size_t i = 0; goes_on && i < found->list.count; i++)
+        if (found->list.items[i].severity == SEVERITY_ERROR)
+            diag_lower_to_warning(found, &found->list.items[i]);
+    diags_add_all(diags, found);
+    replacement->can_be_forced = found->error_count > 0;
+    replacement->is_done = !diags->error_count && (str_equal(former, step.bytes) ||
+                                                   sources_change(arena, project, &(SourceSteps){&step, 1, 1}, diags));
+}
