@@ -8,6 +8,7 @@ import sys
 from typing import Callable, Iterator, NamedTuple
 
 import scenes
+from addon import compare_addon
 from builds import compare_large_projects, compare_threads
 from frames import compare_frames
 from live_link import compare_live_link
@@ -117,6 +118,7 @@ BENCHMARKS: dict[str, Callable[[pathlib.Path], bool]] = {
     "meshes": compare_meshes,
     "textures": compare_textures,
     "unity": compare_unity,
+    "addon": compare_addon,
     "editor": lambda build: compare_editor(build, write_level),
 }
 

@@ -1,7 +1,6 @@
 """The Blender add-on, installed from its zip in real Blender."""
-import json
-import os
 import shutil
+import subprocess
 import tomllib
 import zipfile
 
@@ -9,9 +8,8 @@ import pytest
 
 from support import program
 from support.display import display, needs_display
-from support.heavy import needs_program
-from support.project import Project
 from support.studio import Studio, user_variables
+from support.watcher import eventually
 
 pytestmark = pytest.mark.packaging
 HEADER = """
@@ -77,7 +75,8 @@ def test_the_zip_is_an_extension_too(tmp_path):
         source = archive.read("precast_blender/__init__.py").decode()
     assert {"schema_version", "id", "version", "name", "tagline", "maintainer", "type", "blender_version_min",
             "license"} <= set(manifest)
-    assert all(len(text) <= 64 and text[-1].isalpha() for text in (manifest["tagline"], manifest["permissions"]["files"]))
+    assert all(len(text) <= 64 and text[-1].isalpha()
+               for text in (manifest["tagline"], manifest["permissions"]["files"]))
     version = program.run_text("--version").stdout.split()[1]
     assert manifest["version"] == version and f"({version.replace('.', ', ')})" in source
     program.run("addon", env={"PRECAST_BLENDER": "/nowhere"}).error("tool-failed", "install Blender")
@@ -110,7 +109,8 @@ def test_components_set_in_the_panel_reach_the_game_with_or_without_the_addon(bl
     """) == [None, "gate/post", [1, 2, 3], [["note", "yard.blend is built", ""]]]
     entities = project.dump("yard.blend")
     dog = entities["dog"]
-    assert dog["components"]["Health"] == {"max": 500, "team": "TEAM_RED", "guard": "gate~1post", "wreck": "wreck.prefab.json"}
+    assert dog["components"]["Health"] == {"max": 500, "team": "TEAM_RED", "guard": "gate~1post",
+                                           "wreck": "wreck.prefab.json"}
     assert dog["components"]["Patrol"] == {
         "stops": [{"at": "gate~1post", "wait": 2}, {"at": None, "wait": 7}], "laps": [0, 255], "friends": [None, "dog"],
         "senses": ["HEARS"], "loops": True, "serial": 2**64 - 1, "offset": [1, 3, -2],
@@ -123,7 +123,7 @@ def test_components_set_in_the_panel_reach_the_game_with_or_without_the_addon(bl
         ops.precast.remove_component(component="Patrol")
         about = dog.bl_rna.properties
         tips = about["precast_Health_max"].description, about["precast_Health_team"].enum_items[1].description
-        sorted(key for key in dog.keys() if key[0] in "HP"), *tips, project.assets_of_kind("prefab")
+        [sorted(key for key in dog.keys() if key[0] in "HP"), *tips, project.assets_of_kind("prefab")]
     """) == [
         ["Health", "Health.guard", "Health.max", "Health.team", "Health.wreck"], "Hit points", "The others.",
         ["wreck.prefab.json", "yard.blend"]]
@@ -137,7 +137,8 @@ def test_a_changed_header_is_followed_and_no_value_is_discarded(blender):
         dog["Patrol.offset.y"], dog["Patrol.senses"], dog["Ghost.age"], dog["colour"] = "4", "SMELLS", 300, "red"
         None
     """)
-    blender.project.header(HEADER.replace("float max;       ///<", "float most; ///< @was max").replace("damaged.", "@was Health")
+    blender.project.header(HEADER.replace("float max;       ///<", "float most; ///< @was max")
+                           .replace("damaged.", "@was Health")
                            .replace("Health {", "Life {").replace("} Health", "} Life"))
     assert blender("""
         handlers.look_at_project()
@@ -171,7 +172,8 @@ def test_with_stamps_every_edit_is_followed(blender):
     project.data("red", type="Material", base="car.glb#material/paint")
     level = project.prefab("town", prefab="car.glb", entities={"spare": {"components": {
         "Mesh.asset": "car.glb#mesh/wheel", "Animator.clip": "car.glb#clip/hop"}}}, overrides={
-        address: {"components": {"Health.max": number}} for number, address in enumerate(["body", "body/spoiler", "wheel", "rig/Bone"])})
+        address: {"components": {"Health.max": number}}
+        for number, address in enumerate(["body", "body/spoiler", "wheel", "rig/Bone"])})
     project.build()
     assert blender("""
         select("wheel")
@@ -197,7 +199,8 @@ def test_with_stamps_every_edit_is_followed(blender):
     """) == [None, []]
     entities = project.dump(level)
     assert {entity["components"]["Health"]["max"]: entity["path"] for entity in entities.values()
-            if "Health" in entity["components"]} == {0: ["z0"], 1: ["z0", "z2", "z1"], 2: ["z0", "z2"], 3: ["rig", "hip"]}
+            if "Health" in entity["components"]} == {
+        0: ["z0"], 1: ["z0", "z2", "z1"], 2: ["z0", "z2"], 3: ["rig", "hip"]}
     assert entities["spare"]["components"]["Mesh"]["asset"] == entities["wheel"]["components"]["Mesh"]["asset"]
     project.build("--locked")
 
@@ -274,7 +277,8 @@ def test_collections_become_nested_prefabs(blender):
     assert place(pole) == [200, 5, 0] and pole["components"]["Mesh"]["asset"] == "props/street.glb#mesh/pole"
     assert entities["House"]["components"]["Health"]["max"] == 9
     assert entities["House.001/House.prefab/door"]["components"]["Health"]["guard"] == "House.001/House.prefab/wall"
-    town = project.prefab("town", entities={"extra": {"prefab": "level.glb#prefab/House"}}, prefab="level.glb", overrides={
+    extra = {"prefab": "level.glb#prefab/House"}
+    town = project.prefab("town", entities={"extra": extra}, prefab="level.glb", overrides={
         "House.001/House.prefab/door": {"components": {"Health.max": 1}}})
     assert blender("""
         house.name, door.name, D.objects["House.001"].name = "Cottage", "gate", "Corner"
@@ -291,7 +295,8 @@ def test_collections_become_nested_prefabs(blender):
 def test_an_export_that_would_lose_work_asks_first(blender, scene):
     project = blender.project
     blender(CAR if scene == "car.glb" else CAR.replace('"//../assets/car.glb"', '""').replace("art/", "assets/"))
-    project.prefab("town", entities={key: {"prefab": scene, "overrides": {"body/spoiler": {"active": False}}} for key in "ab"})
+    project.prefab("town", entities={key: {"prefab": scene, "overrides": {"body/spoiler": {"active": False}}}
+                                     for key in "ab"})
     former = (project.root / "assets" / scene).read_bytes()
     assert blender("""
         D.objects.remove(spoiler)
@@ -334,7 +339,10 @@ def test_what_goes_wrong_is_said_and_leaves_the_former_export(blender):
         export(), said()
     """)
     assert "Health.max" in message and lines[0][2] == "wing"
-    assert blender("ops.precast.select(name=report.lines[0].object_name) and [C.object.name, len(C.selected_objects)]") == ["wing", 1]
+    assert blender("""
+        ops.precast.select(name=report.lines[0].object_name)
+        C.object.name, len(C.selected_objects)
+    """) == ["wing", 1]
     assert "not a finite number" in blender("""
         spoiler["Health.max"] = float("inf")
         export(force=True)
@@ -349,3 +357,72 @@ def test_what_goes_wrong_is_said_and_leaves_the_former_export(blender):
         export()
     """)
     assert (project.root / "assets/car.glb").read_bytes() == former
+
+
+IN_A_WINDOW = """
+import bpy
+
+def tell(word):
+    return lambda *_: print(word, flush=True)
+
+def show():
+    window = bpy.context.window_manager.windows[0]
+    area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
+    with bpy.context.temp_override(window=window, area=area):
+        area.spaces[0].show_region_ui = True
+    bpy.types.PRECAST_PT_entity.append(tell("Drawn"))
+    keys = bpy.context.window_manager.keyconfigs.addon.keymaps.new("Window")
+    keys.keymap_items.new("precast.export", "F5", "PRESS")
+    from precast_blender import panels
+    draw_report = panels.draw_report
+    panels.draw_report = lambda layout, width: draw_report(layout, width) or (width == 480 and tell("Asked")())
+    bpy.app.timers.register(tell("Ready"), first_interval=0.5)
+
+bpy.app.timers.register(show, first_interval=0.1)
+"""
+
+
+@needs_display
+def test_the_panel_draws_and_the_question_can_be_answered(town, home):
+    blender = Studio(town, home)
+    blender(f"""
+        ops.import_scene.fbx(filepath={str(program.CARS / "v2/car_basic.fbx")!r})
+        C.scene.precast_export = "//../assets/cars/car.glb"
+        save("art/car.blend")
+        body = select("carBody")
+        ops.precast.add_component(component="Health")
+        body.precast_Health_max, body.precast_Health_guard, body.precast_tags = 250, "tire", "vehicle"
+        body.precast_collider, body["Engine.power"] = "HULL", 90
+        export()
+    """)
+    town.edit("assets/levels/town.prefab.json", "car_basic.fbx", "car.glb")
+    blender("D.objects.remove(D.objects['spoiler']) or save('art/car.blend')")
+    blender.close()
+    scene = town.root / "assets/cars/car.glb"
+    former = scene.read_bytes()
+    command = ["timeout", "120", "blender", "-p", "0", "0", "1280", "900", town.root / "art/car.blend",
+               "--python-expr", IN_A_WINDOW]
+    with display(1280, 900) as screen, subprocess.Popen(
+            command, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+            env=program.environment(**town.environment(), **user_variables(home), **screen.variables)) as window:
+        def until(word):
+            while (line := window.stdout.readline()).strip() != word:
+                assert line and "Traceback" not in line, window.terminate() or window.stdout.read()
+
+        try:
+            until("Ready")
+            screen.xdotool("search", "--sync", "--onlyvisible", "--name", "Blender", "windowfocus")
+            # No script can choose a tab. These keys go back from the first to the last.
+            screen.xdotool("mousemove", "900", "700", "mousemove", "950", "100", "key", "ctrl+shift+Tab")
+            until("Drawn")
+            screen.xdotool("mousemove", "400", "500", "mousemove", "410", "510", "key", "F5")
+            until("Asked")
+            screen.xdotool("key", "Escape", "mousemove", "420", "520")
+            until("Drawn")
+            assert scene.read_bytes() == former
+            screen.xdotool("mousemove", "400", "500", "key", "F5")
+            until("Asked")
+            screen.xdotool("key", "Return")
+            eventually(lambda: scene.read_bytes() != former)
+        finally:
+            window.terminate()

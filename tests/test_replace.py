@@ -2,6 +2,7 @@
 import pytest
 
 from support import program
+from support.fbx import Fbx, user
 from support.gltf import Gltf
 
 
@@ -18,7 +19,8 @@ def test_a_node_defines_a_prefab_and_another_places_it(project):
     street(project, **{"precast.tags": "a, b,", "precast.layer": "Houses", "Health.team": "TEAM_RED"})
     entities = project.dump("street.glb")
     home = entities["home"]
-    assert list(entities) == [".", "home", "home/House/door"] and (home["tags"], home["layer"]) == (["a", "b"], "Houses")
+    assert list(entities) == [".", "home", "home/House/door"]
+    assert (home["tags"], home["layer"]) == (["a", "b"], "Houses")
     assert set(home["components"]) == {"Transform", "Health"}
     assert (home["components"]["Health"]["max"], home["components"]["Health"]["team"]) == (9, "TEAM_RED")
     assert entities["home/House/door"]["world"][3:12:4] == [1, 0, 5]
@@ -38,12 +40,23 @@ def test_a_prefab_may_be_named_from_the_scenes_folder(project):
 
 
 @pytest.mark.parametrize("extras, code, words", [
-    ({"precast.prefab": "street.glb"}, "nesting-cycle", "contains itself"), ({"precast.define": "house"}, "set-twice", "home"),
+    ({"precast.prefab": "street.glb"}, "prefab-cycle", "contains itself"),
+    ({"precast.define": "house"}, "set-twice", "home"),
     ({"precast.prefab": 3}, "wrong-type", "home"), ({"precast.tags": "b"}, "unknown-name", 'no tag "b"')])
 def test_wrong_settings(project, extras, code, words):
     project.settings(tags=["a"])
     street(project, **extras)
     project.run("build").error(code, words)
+
+
+def test_mayas_names_have_underscores_for_dots(project):
+    scene = Fbx()
+    scene.model("n", user("Health__max", "double", 7.0), user("precast__layer", "KString", "Cars"),
+                user("a__b", "int", 1))
+    project.write("assets/a.fbx", scene.binary())
+    entity = project.dump("a.fbx")["n"]
+    assert (entity["components"]["Health"]["max"], entity["layer"]) == (7, "Cars")
+    assert list(entity["components"]["Properties"]["values"]) == ["a__b"]
 
 
 def test_an_error_names_a_node_as_it_is_called_today(project):
@@ -63,7 +76,8 @@ def test_an_override_inside_a_deleted_instance_can_be_relinked(project):
     scene.node("door", scene.node("House", extras={"precast.define": "house"}), mesh=scene.mesh("door"))
     scene.node("villa", translation=[70, 0, 0], extras={"precast.prefab": "#prefab/house", "precast.id": "2"})
     new = project.write("new.glb", scene.glb())
-    assert [each["from"] for each in project.run("impact", "street.glb", new)["affected"] if each["orphaned"]] == ["home"]
+    affected = project.run("impact", "street.glb", new)["affected"]
+    assert [each["from"] for each in affected if each["orphaned"]] == ["home"]
     project.run("replace", "street.glb", new, "--force").succeeds()
     project.run("build").error("override-orphaned", '"home" is no longer in')
     project.run("relink", "street.glb", "home", "villa").succeeds()
@@ -73,7 +87,8 @@ def test_an_override_inside_a_deleted_instance_can_be_relinked(project):
 def test_replace_refuses_new_losses_only(town):
     scene = town.root / "assets/cars/car_basic.fbx"
     v3, v4 = (program.CARS / version / "car_basic.fbx" for version in ("v3", "v4"))
-    assert town.run("replace", "cars/car_basic.fbx", v3).succeeds()["replaced"] and scene.read_bytes() == v3.read_bytes()
+    assert town.run("replace", "cars/car_basic.fbx", v3).succeeds()["replaced"]
+    assert scene.read_bytes() == v3.read_bytes()
     town.build()
     refused = town.run("replace", scene, v4)
     assert refused.error("override-orphaned") and not refused["replaced"] and refused["can_force"]
@@ -89,12 +104,13 @@ def test_replace_makes_a_new_scene_if_it_is_sound(project):
     assert project.run("replace", "new/a.glb", broken).error("out-of-range")["file"] == "assets/new/a.glb"
     assert not (project.root / "assets/new/a.glb").exists()
     for given in ("new/a.glb", "assets/b.glb"):
-        assert project.run("replace", given, street(project, "good.glb")).succeeds()["scene"] == given.split("assets/")[-1]
+        result = project.run("replace", given, street(project, "good.glb")).succeeds()
+        assert result["scene"] == given.split("assets/")[-1]
     assert "home" in project.dump("new/a.glb")
 
 
 @pytest.mark.parametrize("scene, new, code", [
-    ("./outside.glb", "good.glb", "asset-missing"), ("level.prefab.json", "good.glb", "asset-kind"),
+    ("./outside.glb", "good.glb", "asset-missing"), ("level.prefab.json", "good.glb", "wrong-asset-kind"),
     ("a.fbx", "good.glb", "wrong-format"), ("a.glb", "gone.glb", "file-missing")])
 def test_replace_refuses_what_cannot_be_meant(project, scene, new, code):
     street(project, "good.glb")
@@ -107,7 +123,8 @@ def test_replace_refuses_what_cannot_be_meant(project, scene, new, code):
 def test_assets_lists_names_kinds_and_what_an_exporter_needs(town):
     result = town.run("assets").succeeds()
     kinds = {each["name"]: each["kind"] for each in result["assets"]}
-    assert kinds["materials/red.asset.json"] == "Material" and kinds["cars/car_basic.fbx"] == "prefab" and len(kinds) == 5
+    assert kinds["materials/red.asset.json"] == "Material" and kinds["cars/car_basic.fbx"] == "prefab"
+    assert len(kinds) == 5
     assert (result["root"], result["type_files"], result["tags"]) == (str(town.root), ["components.h"], None)
     assert {"name": "cars/car_basic.fbx#mesh/tire", "kind": "mesh"} in town.run(
         "assets", "assets/cars/car_basic.fbx", "--parts")["assets"]

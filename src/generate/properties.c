@@ -155,7 +155,8 @@ static Json bare_component(PropertyReader *reader, const Property *property, con
 static bool read_as_component(PropertyReader *reader, const Property *property) {
     Reader *assets = reader->subject->view->views->reader;
     Arena *arena = reader->values.arena;
-    Str path = property->name;
+    Str path =
+        str_find(property->name, '.') == NOT_FOUND ? property_name_with_dots(arena, property->name) : property->name;
     Str name = str_cut(&path, '.');
     const Type *type = assets->find_type(assets, name);
     if (!type || type->role != ROLE_COMPONENT) {

@@ -26,6 +26,9 @@ static void ask_before(Query *query, Arena *arena, Reader *reader, Diags *diags)
         return;
     assessor->record = identities_write(plan->arena, &identity.identified.identities);
     assessor->is_recorded = identity.is_recorded;
+    SourceStep step;
+    if (scene_record_step(plan->arena, &identity, &step))
+        VEC_PUSH(plan->arena, &assessor->impact->records, step);
     assessor->scene = scene->name;
     Mentions all = plan_mentions(plan, scene->name);
     for (size_t i = 0; i < all.list.count; i++)

@@ -22,6 +22,7 @@ typedef struct Affected {
 typedef struct Impact {
     VEC(ThingChange) changes;
     VEC(Affected) affected;
+    SourceSteps records;     // That the present export would leave, if no build has. All the above assumes them.
     size_t old_orphan_count; // Of the errors, those that the present export has too.
 } Impact;
 

@@ -85,6 +85,8 @@ void replace_scene(Arena *arena, Project *project, const PipelineOptions *option
             diag_lower_to_warning(found, &found->list.items[i]);
     diags_add_all(diags, found);
     replacement->can_be_forced = found->error_count > 0;
-    replacement->is_done = !diags->error_count && (str_equal(former, step.bytes) ||
-                                                   sources_change(arena, project, &(SourceSteps){&step, 1, 1}, diags));
+    SourceSteps steps = replacement->impact.records;
+    VEC_PUSH(arena, &steps, step);
+    replacement->is_done = !diags->error_count && ((former.data && str_equal(former, step.bytes)) ||
+                                                   sources_change(arena, project, &steps, diags));
 }

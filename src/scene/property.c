@@ -82,6 +82,16 @@ Property property_from_text(Arena *arena, Str name, Str text) {
     return property;
 }
 
+Str property_name_with_dots(Arena *arena, Str name) {
+    Buffer dotted = {.arena = arena};
+    for (size_t at; (at = str_find_text(name, STR("__"))) != NOT_FOUND; name = str_skip(name, at + strlen("__")))
+        buffer_format(&dotted, "%.*s.", STR_ARG(str_prefix(name, at)));
+    if (!dotted.size)
+        return name;
+    buffer_add(&dotted, name);
+    return buffer_text(&dotted);
+}
+
 const char *property_type_text(PropertyType type) {
     static const char *const names[] = {"bool", "int", "number", "enum", "vector", "string", "json"};
     return names[type];

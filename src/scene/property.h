@@ -39,6 +39,9 @@ Property property_from_json(Arena *arena, Str name, Json value);
 // A value as an artist types it: true, 20, 1.5, "1, 2, 3" or any other text.
 Property property_from_text(Arena *arena, Str name, Str text);
 
+// Maya allows no dot in a name, so two underscores stand for one.
+Str property_name_with_dots(Arena *arena, Str name);
+
 const char *property_type_text(PropertyType type);
 // Empty if the file gives none.
 Str property_enum_label(const Property *property);

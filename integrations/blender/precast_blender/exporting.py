@@ -98,4 +98,5 @@ def export(is_forced: bool = False, is_saved: bool = False) -> None:
         report.lines[:] = report.lines or [report.Line("error", str(failure))]
         raise
     project.current.assets = None
-    report.lines[:] = lines + report.lines_of(built) or [report.Line("note", f"{os.path.basename(destination())} is built")]
+    all_well = report.Line("note", f"{os.path.basename(destination())} is built")
+    report.lines[:] = lines + report.lines_of(built) or [all_well]

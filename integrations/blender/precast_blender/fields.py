@@ -83,7 +83,9 @@ def blank_of(shape: Shape, field: Field, is_field: bool) -> Any:
     if shape.kind == "struct":
         return {name: copy.deepcopy(each.entry["default"]) for name, each in shape.fields.items()}
     if shape.item:
-        return [0, 0, 0, 1] if shape.entry.get("rotation") else [blank_of(shape.item, field, False) for _ in range(shape.count)]
+        if shape.entry.get("rotation"):
+            return [0, 0, 0, 1]
+        return [blank_of(shape.item, field, False) for _ in range(shape.count)]
     if shape.kind == "enum":
         return shape.entry["values"][0]["name"]
     return {"bool": False, "int": 0, "float": 0.0, "flags": []}.get(shape.kind, "")
@@ -103,7 +105,8 @@ def make_property(row: Row, widget: widgets.Widget) -> Any:
         row.set_value(holder, widget.stored(value))
 
     description = row.field.entry.get("doc", "").rstrip(".")
-    return widget.kind(**{"options": set(), **widget.options}, name=row.label, description=description, get=get, set=put)
+    options = {"options": set(), **widget.options}
+    return widget.kind(**options, name=row.label, description=description, get=get, set=put)
 
 
 def complete(row: Row) -> Row:

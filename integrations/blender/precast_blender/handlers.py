@@ -61,7 +61,8 @@ def after_save(*_: Any) -> None:
         bpy.context.window_manager.popup_menu(draw_problems, title=title, icon="ERROR")
 
 
-HANDLERS = {"load_post": after_load, "depsgraph_update_post": after_change, "save_pre": before_save, "save_post": after_save}
+HANDLERS = {"load_post": after_load, "depsgraph_update_post": after_change,
+            "save_pre": before_save, "save_post": after_save}
 
 
 def start() -> None:

@@ -82,7 +82,8 @@ class AddItem(ObjectEdit, bpy.types.Operator):
     def change(self, context: Any) -> None:
         row = fields.by_attribute[self.field]
         if row.shape.item:
-            row.set_value(context.object, [*row.value(context.object), fields.blank_of(row.shape.item, row.field, False)])
+            blank = fields.blank_of(row.shape.item, row.field, False)
+            row.set_value(context.object, [*row.value(context.object), blank])
 
 
 class RemoveItem(ObjectEdit, bpy.types.Operator):
@@ -147,7 +148,10 @@ class Export(bpy.types.Operator):
         finally:
             panels.redraw()
         errors = [line for line in report.lines if line.severity == "error"]
-        self.report({"WARNING" if errors else "INFO"}, f"Exported, but the build fails. {errors[0].text}" if errors else "Exported")
+        if errors:
+            self.report({"WARNING"}, f"Exported, but the build fails. {errors[0].text}")
+        else:
+            self.report({"INFO"}, "Exported")
         return FINISHED
 
 

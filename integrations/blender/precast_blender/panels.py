@@ -93,7 +93,7 @@ def draw_components(layout: Any, context: Any) -> None:
     unknown = storage.strangers(thing, project.current.components)
     if unknown:
         box = layout.box()
-        box.label(text="Not in the game's header, and kept", icon="QUESTION")
+        box.label(text="Unknown, and kept", icon="QUESTION")
         for key in unknown:
             draw_raw(box, thing, key)
     layout.operator("precast.add_component", icon="ADD")

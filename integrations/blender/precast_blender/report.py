@@ -62,7 +62,9 @@ def lines_of(result: command.Result, spares_losses: bool = False) -> list[Line]:
     told = {(each["file"], each["line"]) for each in result.get("affected", ()) if each["orphaned"] and spares_losses}
     lines = [line_of(each) for each in result["diagnostics"] if each["severity"] != "note" and
              each["code"] != "dependency-failed" and (each.get("file"), each.get("line")) not in told]
-    return sorted(lines, key=lambda line: line.severity != "error") or list(map(line_of, command.errors_of(result)))[:not told]
+    if lines or told:
+        return sorted(lines, key=lambda line: line.severity != "error")
+    return [line_of(error) for error in command.errors_of(result)[:1]]
 
 
 def refusal(result: command.Result) -> list[Line]:

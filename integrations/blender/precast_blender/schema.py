@@ -45,7 +45,8 @@ def shape_of(name: str, entries: dict[str, Any]) -> Shape:
         return Shape("list", item=shape_of(found[1], entries))
     if found := re.fullmatch(r"(list<.*>|[^\[]*)\[(\d+)]((?:\[\d+])*)", name):
         is_text = found[1] == "char" and not found[3]
-        return Shape("text", count=int(found[2])) if is_text else vector(shape_of(found[1] + found[3], entries), int(found[2]))
+        count = int(found[2])
+        return Shape("text", count=count) if is_text else vector(shape_of(found[1] + found[3], entries), count)
     if found := re.fullmatch(r"(u?)int(\d+)", name):
         bits = int(found[2])
         return Shape("int", limits=(0, 2**bits - 1) if found[1] else (-2**(bits - 1), 2**(bits - 1) - 1))

@@ -97,7 +97,8 @@ def find_ledger() -> Any:
 def save_names() -> None:
     ledger = find_ledger() or bpy.data.texts.new(LEDGER)
     ledger.use_fake_user = True
-    ledger["names"] = json.dumps({thing[STAMP]: full_name(thing) for thing, _ in things() if isinstance(thing.get(STAMP), str)})
+    ledger["names"] = json.dumps({thing[STAMP]: full_name(thing) for thing, _ in things()
+                                  if isinstance(thing.get(STAMP), str)})
 
 
 def load_names() -> None:

@@ -76,7 +76,8 @@ def strangers(holder: Any, components: Shape) -> list[str]:
         path, shape, rest = follow(components, key)
         return bool(rest) and shape.kind == "struct" and "." in key and key[0].isupper() and key[-1].isalpha()
 
-    return [key for key in holder.keys() if any(is_unknown(inner) for inner, _ in said_in(components, key, plain(holder[key])))]
+    return [key for key in holder.keys()
+            if any(is_unknown(inner) for inner, _ in said_in(components, key, plain(holder[key])))]
 
 
 def read(holder: Any, components: Shape, path: Path, default: Any) -> Any:

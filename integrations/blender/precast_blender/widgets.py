@@ -93,7 +93,8 @@ def enum_widget(shape: Shape) -> Widget:
         given = value if isinstance(value, list) else str(value).replace(",", " ").replace("|", " ").split()
         return sum({1 << enumerator_index(shape, name) for name in given})
 
-    items = [(each["name"], each["name"], each.get("doc", ""), 1 << index) for index, each in enumerate(values) if each["value"]]
+    items = [(each["name"], each["name"], each.get("doc", ""), 1 << index)
+             for index, each in enumerate(values) if each["value"]]
     return Widget(bpy.props.EnumProperty, {"items": items, "options": {"ENUM_FLAG"}}, shown,
                   lambda bits: [name for index, name in enumerate(names) if bits >> index & 1], 0)
 
@@ -110,7 +111,8 @@ def numbers_of(value: Any, count: int) -> list[float]:
 # Files have Y up, and Blender has Z.
 def shown_rotation(value: Any) -> Any:
     if isinstance(value, dict):
-        w, x, y, z = mathutils.Euler([math.radians(angle) for angle in numbers_of(value.get("euler"), 3)]).to_quaternion()
+        angles = [math.radians(angle) for angle in numbers_of(value.get("euler"), 3)]
+        w, x, y, z = mathutils.Euler(angles).to_quaternion()
     else:
         x, y, z, w = numbers_of(value, 4)
     return mathutils.Quaternion((w, x, -z, y)).normalized().to_euler()

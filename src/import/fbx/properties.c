@@ -176,6 +176,8 @@ void fbx_user_properties(const FbxProperties *properties, Properties *out) {
             !read_user_value(properties, stored, &property))
             continue;
         property.name = fbx_text(&properties->graph->file, stored->name);
+        if (str_starts_with(property.name, "precast__"))
+            property.name = property_name_with_dots(arena, property.name);
         if (is_max_text && property.type == PROPERTY_STRING && add_max_properties(arena, property.text, out))
             continue;
         if (out->capacity == 0) // Most objects have one, such as Maya's currentUVSet.

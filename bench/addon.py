@@ -1,0 +1,66 @@
+"""The add-on on a large scene, against Blender's own export. Blender takes the times itself."""
+import pathlib
+import shutil
+
+from support import program
+from support.project import Project
+from support.studio import Studio, user_variables
+from timing import judge
+
+SETUP = """
+    import time
+    from precast_blender import command, exporting, panels
+    def seconds(work, rounds=1):
+        times = []
+        for _ in range(rounds):
+            start = time.perf_counter()
+            work()
+            times.append(time.perf_counter() - start)
+        return min(times)
+    class Layout:
+        def __getattr__(self, name):
+            return lambda thing=None, *words, **options: [getattr(thing, word) for word in words[:1]] and self or self
+    def drawing():
+        return seconds(lambda: panels.draw_components(Layout(), C), 200)
+    C.scene.precast_export = "//../assets/level.glb"
+    save("art/level.blend")
+    first = add("first")
+    ops.precast.add_component(component="Health")
+    drawing()
+"""
+GROW = """
+    for number in range(1, 10000):
+        thing = D.objects.new(f"prop{number}", first.data)
+        thing.location = (number % 100 * 3, number // 100 * 3, 0)
+        thing["Health.max"] = number
+        C.scene.collection.objects.link(thing)
+    seconds(exporting.prepare)
+"""
+OWN_EXPORT = 'seconds(lambda: ops.export_scene.gltf(filepath="own.glb", export_extras=True), 2)'
+CHECKS = 'seconds(lambda: command.ask(project.current.root, "replace", "level.glb", "own.glb"))'
+
+
+def compare_addon(build: pathlib.Path) -> bool:
+    if not shutil.which("blender"):
+        print("The add-on: skipped, since there is no Blender")
+        return True
+    program.use_build(build)
+    home = build / "bench/files/home"
+    project = Project(build / "bench/files/addon").with_standard_types()
+    project.settings()
+    project.prefab("town", prefab="level.glb", overrides={"first": {"active": False}})
+    program.output_of(build / "bin/precast", "addon", env=user_variables(home))
+    blender = Studio(project, home)
+    small_draw = blender(SETUP)
+    stamping = blender(GROW)
+    own = blender(OWN_EXPORT)
+    whole = blender("seconds(exporting.export, 2)")
+    checks = blender(CHECKS)
+    large_draw = blender("drawing()")
+    blender.close()
+    print(f"The add-on, 10,000 objects: Blender's export {own:.1f} s; stamping {stamping * 1000:.0f} ms; checks "
+          f"{checks * 1000:.0f} ms; the whole button {whole:.1f} s; the panel {large_draw * 1e6:.0f} us, and "
+          f"{small_draw * 1e6:.0f} us with one object")
+    added = (own + stamping + checks) / own
+    return all([judge("slower", added, "under 1.1", added < 1.1),
+                judge("panel", large_draw / small_draw, "at most 1.5", large_draw <= 1.5 * small_draw)])
