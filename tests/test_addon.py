@@ -155,6 +155,22 @@ def test_a_changed_header_is_followed_and_no_value_is_discarded(blender):
     assert properties == {"Life.most": 8, "Health.team": "TEAM_PINK", "Health.luck": 3, "Patrol.offset.y": "4",
                           "Patrol.senses": "SMELLS", "Ghost.age": 300, "colour": "red"}
     assert sorted(strangers) == ["Ghost.age", "Health.luck"] and "components.h: expected" in trouble
+    blender.project.header(HEADER.replace("float wait; /**<", "float pause; /**< @was wait"))
+    assert blender("""
+        handlers.look_at_project()
+        cat = add("cat")
+        cat["Health__max"], cat["Patrol.stops"] = 5, [{"wait": 4, "mood": 1}, {"wait": "long"}]
+        cat["Patrol.offset"], cat["Patrol.laps"] = [1.23456789012, 0.0, 0.0], '[1, {"odd": 2}, 3]'
+        shown = cat.precast_Health_max, cat.precast_Patrol_stops_0_pause
+        cat.precast_Health_max, cat.precast_Patrol_offset.z = 6, 1
+        ops.precast.reset_field(field="precast_Patrol_stops_1_pause")
+        try:
+            ops.precast.add_item(field="precast_Patrol_laps")
+        except RuntimeError as error:
+            shown += "cannot hold" in str(error),
+        shown, {key: precast_blender.storage.plain(cat[key]) for key in cat.keys() if key[0] in "HP" and len(key) > 6}
+    """) == [[5, 4, True], {"Health.max": 6, "Patrol.stops": [{"pause": 4, "mood": 1}, {"pause": 2}],
+                            "Patrol.offset": [1.23456789012, 1, 0], "Patrol.laps": '[1, {"odd": 2}, 3]'}]
 
 
 def test_with_stamps_every_edit_is_followed(blender):
@@ -234,6 +250,58 @@ def test_a_copy_gets_a_new_stamp_however_it_is_made(blender):
     assert after_reload["wheel"] == first["wheel"] != after_reload["a"]
     assert appended["spoiler"] == again["spoiler"] == first["spoiler"] and appended["body"] == first["body"]
     assert len(set(again.values())) == len(again) and linked["wheel"] == first["wheel"]
+
+
+def test_ids_and_names_last_through_saves_undo_mirrors_and_libraries(blender):
+    assert blender("""
+        def stamps(things):
+            return {thing.name: thing.get("precast.id") for thing in things}
+        add("a"), save("art/a.blend"), ops.wm.revert_mainfile()
+        first = stamps(D.objects)
+        ops.wm.revert_mainfile()
+        first == stamps(D.objects), os.listdir("art")
+    """) == [True, ["a.blend"]]
+    first, undone, redone = blender("""
+        select("a"), ops.ed.undo_push(), ops.object.duplicate("EXEC_DEFAULT", True)
+        first = stamps(D.objects)
+        C.object.location.x = 1
+        ops.ed.undo_push(), ops.ed.undo(), precast_blender.stamps.stamp_all()
+        undone = stamps(D.objects)
+        ops.ed.undo(), ops.ed.redo(), C.view_layer.update()
+        first, undone, stamps(D.objects)
+    """)
+    assert first == undone == redone and len(set(first.values())) == 2
+    first, mirrored = blender("""
+        rig = add("rig", operator=ops.object.armature_add).data
+        ops.object.mode_set(mode="EDIT"), ops.armature.select_all(action="SELECT")
+        first, bone = stamps(rig.edit_bones), rig.edit_bones[0]
+        bone.name, bone.head.x, bone.tail.x = "arm.R", -1, -2
+        ops.armature.symmetrize(), ops.object.mode_set(mode="OBJECT")
+        first, stamps(rig.bones)
+    """)
+    assert mirrored["arm.R"] == first["Bone"] != mirrored["arm.L"]
+    assert blender("""
+        C.scene.precast_export, C.scene.precast_export_on_save = "//../assets/a.glb", True
+        old = collect("House", add("door"))
+        old.precast_define = True
+        ops.wm.save_mainfile()
+        old.name = "Villa"
+        new = collect("House", add("gate"))
+        new.precast_define = True
+        export(), old["precast.define"], new["precast.define"]
+    """) == [None, "House", "House_2"]
+    blender("ops.wm.save_as_mainfile(filepath=os.path.abspath('art/copy.blend'), copy=True)")
+    assert "gate" in blender.project.dump("a.glb")
+    assert blender("""
+        start(), save("art/level.blend")
+        C.scene.precast_export = "//../assets/level.glb"
+        ops.wm.link(directory=os.path.abspath("art/a.blend/Collection"), filename="House", instance_collections=True)
+        house = D.collections["House"]
+        D.objects.remove(D.objects["House"])
+        for _ in range(2):
+            C.view_layer.objects.active = house.override_hierarchy_create(C.scene, C.view_layer).objects[0]
+        ops.precast.add_component.poll(), export(), said()
+    """) == [False, None, [["note", "level.glb is built", ""]]]
 
 
 def test_collections_become_nested_prefabs(blender):

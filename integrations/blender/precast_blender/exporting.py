@@ -23,11 +23,18 @@ def destination() -> str:
     return path or (bpy.data.filepath if project.current.own_name else "")
 
 
+def way_to_destination() -> str:
+    path = destination()
+    try:
+        return str(bpy.path.relpath(path)) if path and bpy.data.filepath else path
+    except ValueError:  # It is on another drive.
+        return path
+
+
 def prepare() -> None:
     """Before the file is written."""
     stamps.stamp_all()
-    path = destination()
-    stamps.name_prefabs(bpy.path.relpath(path) if path and bpy.data.filepath else path)
+    stamps.name_prefabs(way_to_destination())
     stamps.save_names()
 
 
@@ -40,6 +47,17 @@ def save(**options: object) -> None:
         raise command.Failure(f"The file could not be written: {error}") from error
     finally:
         is_saving = False
+
+
+def save_again() -> None:
+    """With what prepare adds. The backup stays that of the artist's own save."""
+    paths = bpy.context.preferences.filepaths
+    backups, paths.save_version = paths.save_version, 0
+    try:
+        prepare()
+        save()
+    finally:
+        paths.save_version = backups
 
 
 @contextlib.contextmanager

@@ -51,6 +51,12 @@ class Row:
         outer[step] = value
         storage.write(holder, project.current.components, self.path, box[0])
 
+    def reset(self, holder: Any) -> None:
+        if self.steps:
+            self.set_value(holder, blank_of(self.shape, self.field, self.steps[-1] == self.field.name))
+        else:
+            storage.clear(holder, project.current.components, self.path)
+
     def can_show(self, holder: Any) -> bool:
         try:
             value = self.value(holder)
@@ -102,10 +108,13 @@ def make_property(row: Row, widget: widgets.Widget) -> Any:
         return widget.shown(row.value(holder)) if row.can_show(holder) else widget.blank
 
     def put(holder: Any, value: Any) -> None:
-        row.set_value(holder, widget.stored(value))
+        stored = widget.stored(value)
+        if row.shape.kind == "vector" and row.can_show(holder):
+            stored = widgets.with_digits_of(row.value(holder), stored)
+        row.set_value(holder, stored)
 
     description = row.field.entry.get("doc", "").rstrip(".")
-    options = {"options": set(), **widget.options}
+    options: dict[str, Any] = {"options": set(), **widget.options}
     return widget.kind(**options, name=row.label, description=description, get=get, set=put)
 
 

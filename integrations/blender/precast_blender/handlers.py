@@ -8,6 +8,10 @@ from . import command, exporting, panels, project, report, stamps
 
 SECONDS_BETWEEN_LOOKS = 1.0
 
+# As they were when a save began. Blender does not say where it will write, nor whether that is only a copy.
+file_before: Any = None
+place_before: Any = None
+
 
 def look_at_project() -> float:
     if project.refresh_if_stale():
@@ -32,10 +36,23 @@ def after_change(*_: Any) -> None:
 
 
 @persistent
+def after_undo(*_: Any) -> None:
+    if project.current.root:
+        stamps.stamp_all(is_after_undo=True)
+
+
+def place_in_project() -> tuple[str, str]:
+    project.refresh_if_stale()
+    return project.current.root, exporting.way_to_destination()
+
+
+@persistent
 def before_save(*_: Any) -> None:
-    if not exporting.is_saving:
-        project.refresh_if_stale()
-    if project.current.root and not exporting.is_saving:
+    global file_before, place_before
+    if exporting.is_saving:
+        return
+    file_before, place_before = project.state_of(bpy.data.filepath), place_in_project()
+    if project.current.root:
         exporting.prepare()
 
 
@@ -45,10 +62,10 @@ def draw_problems(menu: Any, context: Any) -> None:
 
 @persistent
 def after_save(*_: Any) -> None:
-    if exporting.is_saving:
+    if exporting.is_saving or project.state_of(bpy.data.filepath) == file_before:
         return
-    # It may have been saved into another project.
-    project.refresh_if_stale()
+    if place_in_project() != place_before and project.current.root:
+        exporting.save_again()
     if not bpy.context.scene.precast_export_on_save:
         return
     title = "Saved, but the build fails"
@@ -61,8 +78,8 @@ def after_save(*_: Any) -> None:
         bpy.context.window_manager.popup_menu(draw_problems, title=title, icon="ERROR")
 
 
-HANDLERS = {"load_post": after_load, "depsgraph_update_post": after_change,
-            "save_pre": before_save, "save_post": after_save}
+HANDLERS = {"load_post": after_load, "depsgraph_update_post": after_change, "undo_post": after_undo,
+            "redo_post": after_undo, "save_pre": before_save, "save_post": after_save}
 
 
 def start() -> None:

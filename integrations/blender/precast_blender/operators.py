@@ -3,7 +3,7 @@ from typing import Any
 
 import bpy
 
-from . import command, exporting, fields, panels, project, report, storage
+from . import command, exporting, fields, panels, project, report, stamps, storage
 
 FINISHED, CANCELLED = {"FINISHED"}, {"CANCELLED"}
 # Blender keeps no reference to the strings of a list that a function makes.
@@ -22,7 +22,7 @@ class ObjectEdit:
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return bool(context.object) and not context.object.library
+        return bool(context.object) and stamps.is_writable(context.object)
 
     def execute(self, context: Any) -> set[str]:
         try:
@@ -49,7 +49,7 @@ class AddComponent(ObjectEdit, bpy.types.Operator):
         return {"RUNNING_MODAL"}
 
     def change(self, context: Any) -> None:
-        for thing in {context.object, *context.selected_editable_objects}:
+        for thing in filter(stamps.is_writable, {context.object, *context.selected_objects}):
             storage.add(thing, project.current.components, self.component)
 
 
@@ -70,7 +70,7 @@ class ResetField(ObjectEdit, bpy.types.Operator):
     __annotations__ = {"field": bpy.props.StringProperty()}
 
     def change(self, context: Any) -> None:
-        storage.clear(context.object, project.current.components, fields.by_attribute[self.field].path)
+        fields.by_attribute[self.field].reset(context.object)
 
 
 class AddItem(ObjectEdit, bpy.types.Operator):

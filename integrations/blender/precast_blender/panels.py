@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from . import fields, project, report, storage
+from . import fields, project, report, stamps, storage
 
 ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "CHECKMARK"}
 MOST_LINES = 30
@@ -141,6 +141,8 @@ class ComponentsPanel(ObjectPanel, bpy.types.Panel):
     bl_label = "Components"
 
     def draw(self, context: Any) -> None:
+        if not stamps.is_writable(context.object):
+            self.layout.label(text="Set these in its library", icon="LINKED")
         draw_components(self.form(), context)
 
 

@@ -50,15 +50,16 @@ def find_root() -> str:
     return (roots + plain + [""])[0]
 
 
-def state_of_files(root: str) -> Any:
-    def stamp(name: str) -> Any:
-        try:
-            status = os.stat(os.path.join(root, name))
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size, status.st_ino
+def state_of(path: str) -> Any:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
 
-    return root, bpy.data.filepath, [stamp(name) for name in (SETTINGS, "", *current.type_files)]
+
+def state_of_files(root: str) -> Any:
+    return root, bpy.data.filepath, [state_of(os.path.join(root, name)) for name in (SETTINGS, "", *current.type_files)]
 
 
 def take_types(types: list[dict[str, Any]]) -> None:

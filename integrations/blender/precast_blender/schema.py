@@ -82,7 +82,7 @@ def follow(components: Shape, key: str) -> tuple[Path, Shape, list[str]]:
     """How far a dotted key leads through structs: that path in today's names, what is there, and the steps left."""
     path: Path = ()
     shape = components
-    steps = key.split(".")
+    steps = key.replace("__", ".").split(".")
     while steps and (field := shape.find(steps[0])):
         path, shape, steps = (*path, field.name), field.shape, steps[1:]
     return path, shape, steps

@@ -4,9 +4,10 @@ Blender copies custom properties with what it duplicates or appends. Among those
 the one that had it at the last look, which is known by its address in memory or else by its name. The names are saved
 with the file, so a copy that was made without the add-on is told from its original too.
 """
+import itertools
 import json
 import os
-from typing import Any, Iterator
+from typing import Any, Iterator, Optional
 
 import bpy
 
@@ -20,9 +21,12 @@ KINDS = ("objects", "meshes", "materials", "actions", "collections")
 # By stamp: the address of its block, and its name.
 owners: dict[str, tuple[int, str]] = {}
 last_counts: list[int] = []
+# By kind and name: the stamps that were given. Blender takes its undo step before a new thing is stamped.
+given: dict[tuple[str, str], list[str]] = {}
 
 
 def is_writable(block: Any) -> bool:
+    """An override takes new custom properties, but has lost them when the file is opened again."""
     return not block.library and not block.override_library
 
 
@@ -47,29 +51,41 @@ def full_name(thing: Any) -> str:
     return str(thing.name) if isinstance(thing, bpy.types.ID) else f"{thing.id_data.name}/{thing.name}"
 
 
-def give_new(thing: Any, address: int) -> None:
-    stamp = os.urandom(8).hex()
+def give_new(thing: Any, address: int, taken: Optional[set[str]]) -> None:
+    """After an undo, `taken` has the stamps in use, and the thing gets back the one that it had."""
+    earlier = given.setdefault(("Bone" if thing != thing.id_data else thing.bl_rna.name, full_name(thing)), [])
+    free = [] if taken is None else [stamp for stamp in reversed(earlier) if stamp not in taken]
+    stamp = min(free, key=lambda each: owners[each][0] != address) if free else os.urandom(8).hex()
+    if not free:
+        earlier.append(stamp)
     # A copy of a prefab is another prefab.
     if isinstance(thing, bpy.types.Collection) and STAMP in thing and DEFINE in thing:
         thing[DEFINE] = thing.name
+        thing.pop(EXPORT, None)
     thing[STAMP] = stamp
     owners[stamp] = address, full_name(thing)
 
 
-def stamp_all() -> None:
+def rank_by_name(thing: Any, known_name: str) -> tuple[bool, int, str]:
+    """Blender's copy has the longer name. A mirrored bone has not, but in edit mode it comes after its original."""
+    name = full_name(thing)
+    return (False, 0, "") if isinstance(thing, bpy.types.EditBone) else (name != known_name, len(name), name)
+
+
+def stamp_all(is_after_undo: bool = False) -> None:
     bearers: dict[str, list[tuple[Any, int]]] = {}
     for thing, address in things():
         bearers.setdefault(str(thing.get(STAMP, "")).strip(), []).append((thing, address))
+    taken = set(bearers) if is_after_undo else None
     for thing, address in bearers.pop("", ()):
-        give_new(thing, address)
+        give_new(thing, address, taken)
     for stamp, sharers in bearers.items():
         known_address, known_name = owners.get(stamp, (0, ""))
-        # Failing both, Blender's copy has the longer name.
-        sharers.sort(key=lambda each: (each[1] != known_address, full_name(each[0]) != known_name,
-                                       len(full_name(each[0])), full_name(each[0])))
+        if len(sharers) > 1:
+            sharers.sort(key=lambda each: (each[1] != known_address, *rank_by_name(each[0], known_name)))
         owners[stamp] = sharers[0][1], full_name(sharers[0][0])
         for thing, address in sharers[1:]:
-            give_new(thing, address)
+            give_new(thing, address, taken)
     last_counts[:] = counts()
 
 
@@ -78,12 +94,21 @@ def stamp_if_new() -> None:
         stamp_all()
 
 
+def unused_name(wanted: str, names: set[str]) -> str:
+    candidates = itertools.chain([wanted], (f"{wanted}_{number}" for number in itertools.count(2)))
+    return next(name for name in candidates if name not in names)
+
+
 def name_prefabs(export: str) -> None:
     """A prefab keeps the name that it first had. A file that links it learns from `export` where it is."""
     instanced = {thing.instance_collection for thing in bpy.data.objects if thing.instance_type == "COLLECTION"}
-    for collection in filter(is_writable, bpy.data.collections):
-        if (collection in instanced or collection.asset_data) and not collection.get(DEFINE):
-            collection[DEFINE] = collection.name
+    names: set[str] = set()
+    # Of two that want one name, it stays with the one that this file has exported under it.
+    for collection in sorted(filter(is_writable, bpy.data.collections),
+                             key=lambda each: (each.get(EXPORT) != export, EXPORT not in each, DEFINE not in each)):
+        if collection in instanced or collection.asset_data or collection.get(DEFINE):
+            collection[DEFINE] = unused_name(str(collection.get(DEFINE) or collection.name), names)
+            names.add(collection[DEFINE])
         if collection.get(DEFINE) and export:
             collection[EXPORT] = export
         else:
@@ -103,6 +128,7 @@ def save_names() -> None:
 
 def load_names() -> None:
     owners.clear()
+    given.clear()
     last_counts.clear()
     try:
         owners.update({stamp: (0, name) for stamp, name in json.loads((find_ledger() or {})["names"]).items()})

@@ -1,7 +1,7 @@
 """Components as custom properties: "Health" says that there is one, and "Health.max" holds a field.
 
-Files may spell them otherwise: by former names, by axis, or as one object. All of that is read. A value is only
-rewritten when it is set, and nothing that is not understood is ever changed.
+Files may spell them otherwise: by former names, by axis, as Maya's "Health__max", or as one object. All of that is
+read. A value is only rewritten when it is set, and nothing that is not understood is ever changed.
 """
 import json
 from typing import Any, Iterator
@@ -9,6 +9,7 @@ from typing import Any, Iterator
 from .schema import Field, Path, Shape, follow
 
 LONGEST_KEY = 63
+TRIAL = "precast.trial"
 AXES = {**dict(zip("xyzw", range(4))), **dict(zip("rgba", range(4))), **{str(index): index for index in range(4)}}
 
 
@@ -32,7 +33,8 @@ def storable(value: Any, is_item: bool = False) -> Any:
         return {key: storable(part) for key, part in value.items() if part is not None}
     if isinstance(value, (list, tuple)):
         items = [storable(part, True) for part in value]
-        return [str(item) for item in items] if {type(item) for item in items} == {int, str} else items
+        is_text_and_numbers = {str} < {type(item) for item in items} <= {str, int, float}
+        return [str(item) for item in items] if is_text_and_numbers else items
     if isinstance(value, int):
         return int(value) if -2**31 <= value < 2**31 else str(value)
     return "" if value is None and is_item else value
@@ -74,10 +76,24 @@ def strangers(holder: Any, components: Shape) -> list[str]:
     """The keys that look like a component's, and that the header does not have."""
     def is_unknown(key: str) -> bool:
         path, shape, rest = follow(components, key)
-        return bool(rest) and shape.kind == "struct" and "." in key and key[0].isupper() and key[-1].isalpha()
+        return bool(rest) and shape.kind == "struct" and len(path) + len(rest) > 1 and \
+            key[0].isupper() and key[-1].isalpha()
 
     return [key for key in holder.keys()
             if any(is_unknown(inner) for inner, _ in said_in(components, key, plain(holder[key])))]
+
+
+def in_todays_names(shape: Shape, value: Any) -> Any:
+    if shape.item and isinstance(value, list):
+        return [in_todays_names(shape.item, item) for item in value]
+    if shape.kind != "struct" or not isinstance(value, dict):
+        return value
+    renamed = {}
+    for name, part in value.items():
+        field = shape.find(name)
+        is_free = field and field.name not in value and field.name not in renamed
+        renamed[field.name if field and is_free else name] = in_todays_names(field.shape, part) if field else part
+    return renamed
 
 
 def read(holder: Any, components: Shape, path: Path, default: Any) -> Any:
@@ -86,7 +102,7 @@ def read(holder: Any, components: Shape, path: Path, default: Any) -> Any:
         for inner, part in said_in(components, key, plain(holder[key])):
             found, shape, rest = follow(components, inner)
             if found == path and not rest:
-                value = parsed(part) if shape.item else part
+                value = in_todays_names(shape, parsed(part)) if shape.item else part
             elif found == path and rest[0] in AXES and isinstance(value, list) and AXES[rest[0]] < len(value):
                 value = [part if index == AXES[rest[0]] else item for index, item in enumerate(value)]
     return value
@@ -95,6 +111,15 @@ def read(holder: Any, components: Shape, path: Path, default: Any) -> Any:
 def is_said_elsewhere(components: Shape, key: str, path: Path) -> bool:
     found, shape, rest = follow(components, key)
     return found == path and (not rest or (shape.kind == "vector" and rest[0] in AXES))
+
+
+def check_fit(holder: Any, value: Any) -> None:
+    """Only trying tells what Blender can hold, and that must be known before the former value goes."""
+    try:
+        holder[TRIAL] = storable(value)
+    except (KeyError, TypeError, OverflowError) as error:
+        raise ValueError(f"Blender cannot hold this value: {error}") from error
+    del holder[TRIAL]
 
 
 def clear(holder: Any, components: Shape, path: Path) -> None:
@@ -106,6 +131,9 @@ def clear(holder: Any, components: Shape, path: Path) -> None:
             continue
         if any(len(inner.encode()) > LONGEST_KEY for inner in kept):
             raise ValueError(f'The names in "{key}" are too long for Blender to hold one by one')
+        for inner in filter(holder.__contains__, kept):
+            raise ValueError(f'"{inner}" is in "{key}" too. Remove one of them')
+        check_fit(holder, kept)
         for inner, part in kept.items():
             holder[inner] = storable(part)
         del holder[key]
@@ -115,6 +143,7 @@ def clear(holder: Any, components: Shape, path: Path) -> None:
 
 def write(holder: Any, components: Shape, path: Path, value: Any) -> None:
     """None takes the value out."""
+    check_fit(holder, value)
     clear(holder, components, path)
     if value is not None:
         holder[".".join(path)] = storable(value)

@@ -2,6 +2,7 @@
 
 A conversion raises ValueError or TypeError for a stored value that it cannot show.
 """
+import ctypes
 import dataclasses
 import math
 from typing import Any, Callable, Optional
@@ -40,6 +41,14 @@ def as_small_integer(value: Any) -> int:
 def as_written(number: float) -> float:
     """A widget's 0.1 is a float, and would be 0.10000000149."""
     return float(f"{number:.7g}")
+
+
+def with_digits_of(former: Any, numbers: list[Any]) -> list[Any]:
+    """Blender sets a vector as a whole, in floats. The axes that were not touched keep all their digits."""
+    if not isinstance(former, list) or len(former) != len(numbers):
+        return numbers
+    return [old if isinstance(old, float) and as_written(ctypes.c_float(old).value) == new else new
+            for old, new in zip(former, numbers)]
 
 
 def as_text(value: Any) -> str:
