@@ -325,6 +325,7 @@ def test_collections_become_nested_prefabs(blender):
         door.precast_Health_guard = "wall"
         house = collect("House", door, wall)
         house["Health.max"] = 9
+        wall.parent, add("ivy").parent = add("hill", 0, 0, 3), wall
         library = os.path.abspath("art/street.blend/Collection")
         ops.wm.link(directory=library, filename="Lamp", instance_collections=True)
         porch = D.objects["Lamp"]
@@ -339,12 +340,18 @@ def test_collections_become_nested_prefabs(blender):
         export(), said()
     """) == [None, [["note", "level.glb is built", ""]]]
     entities = project.dump("level.glb")
-    assert {address for address in entities if "/" not in address} == {".", "House", "House.001", "Bench", "sign"}
+    assert {address for address in entities if "/" not in address} == {
+        ".", "House", "House.001", "Bench", "sign", "hill"}
     assert {"sign/text", "Bench/Bench.prefab/seat"} <= set(entities)
     pole = entities["House.001/House.prefab/Lamp/Lamp.prefab/pole"]
     assert place(pole) == [200, 5, 0] and pole["components"]["Mesh"]["asset"] == "props/street.glb#mesh/pole"
     assert entities["House"]["components"]["Health"]["max"] == 9
-    assert entities["House.001/House.prefab/door"]["components"]["Health"]["guard"] == "House.001/House.prefab/wall"
+    door = entities["House.001/House.prefab/door"]
+    assert door["components"]["Health"]["guard"] == "House.001/House.prefab/hill/wall"
+    assert place(entities["House/House.prefab/hill/wall"]) == [100, 3, 0]
+    assert "Mesh" not in entities["House/House.prefab/hill"]["components"]
+    assert "House/House.prefab/hill/wall/ivy" not in entities
+    assert "Mesh" in entities["hill/wall/ivy"]["components"] and "Mesh" not in entities["hill/wall"]["components"]
     extra = {"prefab": "level.glb#prefab/House"}
     town = project.prefab("town", entities={"extra": extra}, prefab="level.glb", overrides={
         "House.001/House.prefab/door": {"components": {"Health.max": 1}}})
@@ -381,11 +388,16 @@ def test_on_save_it_exports_unless_work_would_be_lost(blender):
     project = blender.project
     blender(CAR)
     level = project.prefab("town", prefab="car.glb", overrides={"wheel": {"active": False}})
-    blender("""
+    assert 'no entity for "spoiler"' in blender("""
         C.scene.precast_export_on_save = True
         D.objects["wheel"].location.x = 7
+        body["Health.guard"] = select("spoiler")
+        ops.object.delete()
         ops.wm.save_mainfile()
+        del body["Health.guard"]
+        said()[0][1]
     """)
+    assert "body/spoiler" not in project.dump(level)
     assert project.cooked_file(level).exists() and place(project.dump(level)["wheel"]) == [7, 0, 0]
     assert blender("""
         D.objects.remove(D.objects["wheel"])

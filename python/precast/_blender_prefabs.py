@@ -3,18 +3,52 @@
 Some of that is done to the open file before the export, and the rest to the glTF document after it.
 """
 import importlib
+import json
 import os
 from typing import Any, Iterator, Optional
 
 bpy: Any = importlib.import_module("bpy")
 
 STAMP, PREFAB, DEFINE, EXPORT = "precast.id", "precast.prefab", "precast.define", "precast.export"
-# These three do not outlive the export.
+EXCLUDE = "precast.exclude"
+# These do not outlive the export.
 TOKEN, POINTER, OFFSET = "precast.token", "precast.pointer", "precast.offset"
+CARRIERS, STRAYS = "precast.carriers", "precast.strays"
 
 
 def instanced_by(thing: Any) -> Any:
     return thing.instance_collection if thing.instance_type == "COLLECTION" else None
+
+
+def mark_outsiders(collection: Any, holder: Any, children: dict[Any, list[Any]]) -> list[Any]:
+    """Blender shows a collection's own objects, but the exporter goes by parents: it drops an object whose parent is
+    elsewhere, and takes every child, even a deleted one that something points to. So `holder` lists those strays, and
+    the parents that it returns, which are to be exported only to carry their children."""
+    members = set(collection.all_objects)
+    carriers = set()
+    for thing in members:
+        while (thing := thing.parent) and thing not in members and thing not in carriers:
+            carriers.add(thing)
+    family = members | carriers
+    strays = {child for thing in family for child in children.get(thing, ()) if child not in family}
+    for key, outsiders in ((CARRIERS, carriers), (STRAYS, strays)):
+        for thing in outsiders:
+            thing[TOKEN] = thing.name_full
+            if instanced_by(thing):
+                thing.instance_type = "NONE"
+        if outsiders:
+            holder[key] = json.dumps([thing.name_full for thing in outsiders])
+    return sorted(carriers, key=repr)
+
+
+def with_carriers(collection: Any, carriers: list[Any]) -> Any:
+    if not carriers:
+        return collection
+    whole = bpy.data.collections.new(collection.name)
+    whole.children.link(collection)
+    for thing in carriers:
+        whole.objects.link(thing)
+    return whole
 
 
 class Definitions:
@@ -52,6 +86,12 @@ class Definitions:
     def define_all(self) -> None:
         for collection in self.queue:
             self.refer(collection.all_objects)
+        children: dict[Any, list[Any]] = {}
+        for thing in bpy.data.objects:
+            children.setdefault(thing.parent, []).append(thing)
+        scene = bpy.context.scene
+        for thing in mark_outsiders(scene.collection, scene, children):
+            scene.collection.objects.link(thing)
         for collection, name in self.names.items():
             root = bpy.data.objects.new(f"{collection.name}.prefab", None)
             for key, value in collection.items():
@@ -62,8 +102,9 @@ class Definitions:
             root[OFFSET] = [x, z, -y]
             # Only some versions of the exporter apply it.
             collection.instance_offset = (0, 0, 0)
-            root.instance_type, root.instance_collection = "COLLECTION", collection
-            bpy.context.scene.collection.objects.link(root)
+            root.instance_type = "COLLECTION"
+            root.instance_collection = with_carriers(collection, mark_outsiders(collection, root, children))
+            scene.collection.objects.link(root)
 
 
 def replace_linked(layer: Any) -> None:
@@ -171,10 +212,29 @@ def with_paths(value: Any, paths: dict[Any, str], definer: Optional[int]) -> Any
     return {key: with_paths(part, paths, definer) for key, part in value.items()}
 
 
+def take_roles(extras: Any, definer: Optional[int]) -> dict[tuple[Optional[int], str], str]:
+    return {(definer, name): role for role in (CARRIERS, STRAYS) for name in json.loads(extras.pop(role, "[]"))}
+
+
+def hollow_out_outsiders(scene: Any, placed: list[tuple[Any, str, Optional[int]]]) -> None:
+    roles = take_roles(scene.get("extras", {}), None)
+    for node, _, definer in placed:
+        extras = node["extras"]
+        roles.update(take_roles(extras, definer))
+        found = roles.get((definer, extras.get(TOKEN)))
+        if found == STRAYS:
+            node["extras"] = {EXCLUDE: 1}
+        elif found:
+            node["extras"] = {STAMP: extras[STAMP]} if STAMP in extras else {}
+            for key in ("mesh", "skin", "weights", "camera", "extensions"):
+                node.pop(key, None)
+
+
 def finish_document(document: dict[str, Any]) -> None:
     nodes = document.get("nodes", [])
     scene = document["scenes"][document.get("scene", 0)]
     placed = [each for each in walk(nodes, scene.get("nodes", [])) if "extras" in each[0]]
+    hollow_out_outsiders(scene, placed)
     paths = {(definer, node["extras"].pop(TOKEN)): path for node, path, definer in placed if TOKEN in node["extras"]}
     for node, _, definer in placed:
         extras = node["extras"] = with_paths(node["extras"], paths, definer)
