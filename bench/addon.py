@@ -29,8 +29,9 @@ SETUP = """
     drawing()
 """
 GROW = """
+    meshes = [first.data.copy() for _ in range(mesh_count - 1)] + [first.data]
     for number in range(1, 10000):
-        thing = D.objects.new(f"prop{number}", first.data)
+        thing = D.objects.new(f"prop{number}", meshes[number % mesh_count])
         thing.location = (number % 100 * 3, number // 100 * 3, 0)
         thing["Health.max"] = number
         C.scene.collection.objects.link(thing)
@@ -40,27 +41,31 @@ OWN_EXPORT = 'seconds(lambda: ops.export_scene.gltf(filepath="own.glb", export_e
 CHECKS = 'seconds(lambda: command.ask(project.current.root, "replace", "level.glb", "own.glb"))'
 
 
+def compare_scene(build: pathlib.Path, home: pathlib.Path, mesh_count: int) -> bool:
+    project = Project(build / f"bench/files/addon{mesh_count}").with_standard_types()
+    project.settings()
+    project.prefab("town", prefab="level.glb", overrides={"first": {"active": False}})
+    blender = Studio(project, home)
+    small_draw = blender(SETUP)
+    stamping = blender(GROW.replace("mesh_count", str(mesh_count)))
+    large_draw = blender("drawing()")
+    own = blender(OWN_EXPORT)
+    whole = blender("seconds(exporting.export, 2)")
+    checks = blender(CHECKS)
+    blender.close()
+    print(f"The add-on, 10,000 objects of {mesh_count:,} meshes: Blender's export {own:.1f} s; stamping "
+          f"{stamping * 1000:.0f} ms; checks {checks * 1000:.0f} ms; the whole button {whole:.1f} s; the panel "
+          f"{large_draw * 1e6:.0f} us, and {small_draw * 1e6:.0f} us with one object")
+    added = (stamping + checks) / own
+    return all([judge("slower", 1 + added, "under 1.1", added < 0.1),
+                judge("panel", large_draw / small_draw, "at most 1.5", large_draw <= 1.5 * small_draw)])
+
+
 def compare_addon(build: pathlib.Path) -> bool:
     if not shutil.which("blender"):
         print("The add-on: skipped, since there is no Blender")
         return True
     program.use_build(build)
     home = build / "bench/files/home"
-    project = Project(build / "bench/files/addon").with_standard_types()
-    project.settings()
-    project.prefab("town", prefab="level.glb", overrides={"first": {"active": False}})
     program.output_of(build / "bin/precast", "addon", env=user_variables(home))
-    blender = Studio(project, home)
-    small_draw = blender(SETUP)
-    stamping = blender(GROW)
-    own = blender(OWN_EXPORT)
-    whole = blender("seconds(exporting.export, 2)")
-    checks = blender(CHECKS)
-    large_draw = blender("drawing()")
-    blender.close()
-    print(f"The add-on, 10,000 objects: Blender's export {own:.1f} s; stamping {stamping * 1000:.0f} ms; checks "
-          f"{checks * 1000:.0f} ms; the whole button {whole:.1f} s; the panel {large_draw * 1e6:.0f} us, and "
-          f"{small_draw * 1e6:.0f} us with one object")
-    added = (own + stamping + checks) / own
-    return all([judge("slower", added, "under 1.1", added < 1.1),
-                judge("panel", large_draw / small_draw, "at most 1.5", large_draw <= 1.5 * small_draw)])
+    return all([compare_scene(build, home, mesh_count) for mesh_count in (10000, 1000, 1)])

@@ -1,6 +1,5 @@
 """The editor's real window under Xvfb: a frame's work in its panes, and what it uses while idle."""
 import json
-import os
 import pathlib
 import time
 from typing import Callable
@@ -15,7 +14,6 @@ PANES = ["outliner", "viewport", "inspector", "drawer"]
 
 def open_level(folder: pathlib.Path, assets: int) -> desktop.Window:
     """The camera is near the first car, since software would take long to draw them all."""
-    os.makedirs(os.environ["XDG_CACHE_HOME"], exist_ok=True)
     project = Project(folder)
     for index in range(assets):
         project.data(f"many/{index // 100}/{index}", type="Material")

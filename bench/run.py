@@ -125,7 +125,7 @@ BENCHMARKS: dict[str, Callable[[pathlib.Path], bool]] = {
 
 def main(build: pathlib.Path, names: list[str]) -> int:
     shutil.rmtree(build / "bench/files", ignore_errors=True)
-    (build / "bench/files").mkdir()
+    (build / "bench/files/cache").mkdir(parents=True)
     os.environ["XDG_CACHE_HOME"] = str(build / "bench/files/cache")
     os.environ["PRECAST_CACHE"] = ""
     print(f"Time and peak memory, the least of {ROUNDS} runs")

@@ -162,15 +162,18 @@ def allow_tangents(things: list[Any]) -> None:
 
 def include(layer: Any) -> None:
     for child in layer.children:
-        child.exclude = False
+        if child.exclude:
+            child.exclude = False
         include(child)
 
 
 def reveal_everything() -> None:
     """The exporter writes what is switched off too, but Blender would not apply its modifiers."""
     include(bpy.context.view_layer.layer_collection)
+    # Each assignment costs as much as the scene is large, even one that changes nothing.
     for block in (*bpy.data.collections, *bpy.data.objects):
-        block.hide_viewport = False
+        if block.hide_viewport:
+            block.hide_viewport = False
 
 
 def warn_of_losses() -> None:
