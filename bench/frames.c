@@ -1,5 +1,5 @@
-// What a frame and a drag cost the renderer, in a project whose watcher is running. Usage: frames PROJECT PREFAB ADDRESS
-// It prints the entities in sight, and the seconds of: opening, a frame, that without the driver, and a drag.
+// What a frame and a drag cost the renderer, in a project whose watcher is running. Usage: frames PROJECT PREFAB
+// ADDRESS It prints the entities in sight, and the seconds of: opening, a frame, that without the driver, and a drag.
 #include "player/headless.h"
 #include "player/live_view.h"
 #include "view/gl.h"

@@ -360,7 +360,7 @@ def test_impact_lists_what_would_change_and_writes_nothing(town):
     assert result["moved"] == [{"kind": "node", "from": "carBody/spoiler", "to": "body_final/rear_kit/spoiler"}]
     assert {"kind": "node", "to": "body_final/antenna"} in result["added"] and not result["removed"]
     assert {"file": f"assets/{TOWN}", "line": 15, "address": "carBody/spoiler", "values": "Health.max = 20",
-            "orphaned": False, "to": "body_final/rear_kit/spoiler"} in result["affected"]
+            "orphaned": False, "from": "carBody/spoiler", "to": "body_final/rear_kit/spoiler"} in result["affected"]
     assert sorted(town.root.rglob("*")) == before
 
 

@@ -45,7 +45,7 @@ static inline bool bounds_are_sound(const ViewBounds *box) {
 
 static inline ViewBounds bounds_around(vec3s center, vec3s reach) {
     return (ViewBounds){{center.x - reach.x, center.y - reach.y, center.z - reach.z},
-                    {center.x + reach.x, center.y + reach.y, center.z + reach.z}};
+                        {center.x + reach.x, center.y + reach.y, center.z + reach.z}};
 }
 
 static inline ViewBounds bounds_of_ball(vec3s center, float radius) {

@@ -40,7 +40,7 @@ typedef struct Bend Bend;
 typedef struct Node Node;
 struct Node {
     mat4s local;
-    mat4s world;         // From its own space, with the platform's axes and unit, to the sources' world.
+    mat4s world;             // From its own space, with the platform's axes and unit, to the sources' world.
     ViewBounds box;          // Of its mesh, in the world.
     ViewBounds collider_box; // In its own space.
     Node *parent;

@@ -29,7 +29,7 @@ typedef struct StoredMesh {
     pc_asset asset;
     const pc_mesh_view *view; // Null if it is missing.
     GLuint buffers[2];        // Of vertices and of indices. Zeros until it is drawn.
-    ViewBounds *joint_boxes;      // Around what each joint moves, with any blend shapes. Null until it is bent.
+    ViewBounds *joint_boxes;  // Around what each joint moves, with any blend shapes. Null until it is bent.
     uint32_t joint_count;
 } StoredMesh;
 

@@ -32,7 +32,9 @@ static void warn_of_lost_parent(const UnityPrefab *prefab, const Yaml *reference
     uint32_t instance = instance_behind(prefab, reference);
     if (instance != NO_INDEX && prefab->instances.items[instance].source->is_unknown)
         return;
-    Diagnostic *orphan = diag_report(diags, DIAG_ORPHAN, yaml_place(&prefab->file, reference), "this parent is gone, so its child hangs from the root%s", instance == NO_INDEX ? "" : " of its instance");
+    Diagnostic *orphan = diag_report(diags, DIAG_ORPHAN, yaml_place(&prefab->file, reference),
+                                     "this parent is gone, so its child hangs from the root%s",
+                                     instance == NO_INDEX ? "" : " of its instance");
     orphan->address = unity_part_key(diags->arena, unity_reference(reference).id);
     diag_lower_to_warning(diags, orphan);
 }
@@ -65,7 +67,8 @@ static void order_added(UnityPrefab *prefab, const Yaml *entries, uint32_t *inse
         if (child == NO_INDEX || child == 0)
             continue;
         LevelEntity *entity = &prefab->level->entities.items[child];
-        entity->order = (index < 0 ? APPENDED : index - inserted[entity->parent]++) - 1 + (double)(i + 1) / (double)(count + 1);
+        entity->order =
+            (index < 0 ? APPENDED : index - inserted[entity->parent]++) - 1 + (double)(i + 1) / (double)(count + 1);
     }
 }
 
@@ -78,13 +81,17 @@ void unity_link_entities(UnityPrefab *prefab) {
             hang(prefab, i, yaml_get(transform_of(prefab, i), "m_Father"));
     for (size_t i = 0; i < prefab->instances.count; i++) {
         const UnityInstance *instance = &prefab->instances.items[i];
-        hang(prefab, instance->first_entity, yaml_get(yaml_get(&instance->document->body, "m_Modification"), "m_TransformParent"));
+        hang(prefab, instance->first_entity,
+             yaml_get(yaml_get(&instance->document->body, "m_Modification"), "m_TransformParent"));
     }
     for (uint32_t i = 0; i < prefab->entities.count; i++)
         if (!entities[i].source)
             order_children(prefab, i, yaml_get(transform_of(prefab, i), "m_Children"));
     for (size_t i = 0; i < prefab->instances.count; i++)
-        order_added(prefab, yaml_get(yaml_get(&prefab->instances.items[i].document->body, "m_Modification"), "m_AddedGameObjects"), inserted);
+        order_added(
+            prefab,
+            yaml_get(yaml_get(&prefab->instances.items[i].document->body, "m_Modification"), "m_AddedGameObjects"),
+            inserted);
     if (roots)
         order_children(prefab, 0, yaml_get(&roots->body, "m_Roots"));
 }
@@ -123,7 +130,8 @@ void unity_place_rectangles(UnityPrefab *prefab) {
         LevelEntity *entity = &level->entities.items[index];
         const Yaml *body = transform_of(prefab, index);
         if (body && prefab->objects.items[prefab->entities.items[index].transform].class_id == UNITY_RECT_TRANSFORM)
-            rectangles[index] = place_rectangle(body, index ? &rectangles[entity->parent] : &(Rectangle){0}, &entity->local.position);
+            rectangles[index] =
+                place_rectangle(body, index ? &rectangles[entity->parent] : &(Rectangle){0}, &entity->local.position);
     }
     arena_free(&scratch);
 }

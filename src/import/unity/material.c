@@ -42,7 +42,8 @@ typedef struct Reading {
 
 static Shader find_shader(UnityReference reference) {
     for (size_t i = 0; i < COUNT_OF(SHADERS); i++)
-        if (SHADERS[i].guid ? str_is(reference.guid, SHADERS[i].guid) : unity_is_built_in(reference) && reference.id == SHADERS[i].id)
+        if (SHADERS[i].guid ? str_is(reference.guid, SHADERS[i].guid)
+                            : unity_is_built_in(reference) && reference.id == SHADERS[i].id)
             return SHADERS[i];
     return (Shader){0};
 }
@@ -86,7 +87,9 @@ static void read_colour(const Reading *reading, const char *name, float *colour,
     double values[4] = {colour[0], colour[1], colour[2], 1};
     yaml_vector(property(reading, "m_Colors", name), "rgba", values);
     for (size_t i = 0; i < count; i++)
-        colour[i] = i == 3 ? clamp_to_float(values[i], 0, 1) : is_linear ? clamp_to_float(values[i], 0, FLT_MAX) : linear_from_srgb(clamp_to_float(values[i], 0, 1));
+        colour[i] = i == 3      ? clamp_to_float(values[i], 0, 1)
+                    : is_linear ? clamp_to_float(values[i], 0, FLT_MAX)
+                                : linear_from_srgb(clamp_to_float(values[i], 0, 1));
 }
 
 // Unity keeps wrapping and filtering with the image, and counts V from the bottom.
@@ -114,7 +117,9 @@ static pc_sampling read_sampling(const Reading *reading, Str image, const Yaml *
 }
 
 static const char *colour_map_name(const Reading *reading) {
-    return reading->shader.shading == SHADING_URP ? "_BaseMap" : reading->shader.shading == SHADING_HDRP ? "_BaseColorMap" : "_MainTex";
+    return reading->shader.shading == SHADING_URP    ? "_BaseMap"
+           : reading->shader.shading == SHADING_HDRP ? "_BaseColorMap"
+                                                     : "_MainTex";
 }
 
 // Every map is tiled as the colour's is. Returns null if there is no such map.
@@ -130,7 +135,8 @@ static TextureUse *add_map(Reading *reading, const char *name, TextureRole role)
     if (index == import->scene->textures.count)
         VEC_PUSH(import->arena, &import->scene->textures, (Texture){.path = image, .asset = image});
     TextureUse use = scene_texture_use(str_from(name), role, index);
-    use.sampling = read_sampling(reading, image, property(reading, "m_TexEnvs", colour_map_name(reading)), use.sampling);
+    use.sampling =
+        read_sampling(reading, image, property(reading, "m_TexEnvs", colour_map_name(reading)), use.sampling);
     VEC_PUSH(import->arena, &reading->material.textures, use);
     return VEC_LAST(&reading->material.textures);
 }
@@ -168,11 +174,15 @@ static void read_blending(Reading *reading) {
     bool is_hdrp = reading->shader.shading == SHADING_HDRP;
     double mode = number(reading, "_Mode", 0);
     if (reading->shader.shading >= SHADING_URP) {
-        values->alpha_mode = number(reading, is_hdrp ? "_SurfaceType" : "_Surface", 0) != 0        ? PC_ALPHA_BLEND
-                             : number(reading, is_hdrp ? "_AlphaCutoffEnable" : "_AlphaClip", 0) != 0 ? PC_ALPHA_MASK : PC_ALPHA_OPAQUE;
+        values->alpha_mode = number(reading, is_hdrp ? "_SurfaceType" : "_Surface", 0) != 0           ? PC_ALPHA_BLEND
+                             : number(reading, is_hdrp ? "_AlphaCutoffEnable" : "_AlphaClip", 0) != 0 ? PC_ALPHA_MASK
+                                                                                                      : PC_ALPHA_OPAQUE;
         values->double_sided = number(reading, is_hdrp ? "_CullMode" : "_Cull", 2) == 0;
     } else {
-        values->alpha_mode = reading->shader.is_unlit ? reading->shader.alpha_mode : mode > 1 ? PC_ALPHA_BLEND : mode == 1 ? PC_ALPHA_MASK : PC_ALPHA_OPAQUE;
+        values->alpha_mode = reading->shader.is_unlit ? reading->shader.alpha_mode
+                             : mode > 1               ? PC_ALPHA_BLEND
+                             : mode == 1              ? PC_ALPHA_MASK
+                                                      : PC_ALPHA_OPAQUE;
     }
     values->alpha_cutoff = share(reading, is_hdrp ? "_AlphaCutoff" : "_Cutoff", 0.5);
 }
@@ -186,10 +196,14 @@ static void find_parents(Reading *reading, Place place) {
         if (!parent.guid.size || unity_is_built_in(parent))
             return;
         Str name = unity_asset_name(&import->step, reader, parent.guid, import->request->file);
-        const YamlDocument *document = str_ends_with_folded(name, ".mat") && unity_read_asset(&import->step, reader, name, diags_create(&import->step), &file)
-                                           ? unity_first_document(&file, UNITY_MATERIAL) : NULL;
+        const YamlDocument *document =
+            str_ends_with_folded(name, ".mat") &&
+                    unity_read_asset(&import->step, reader, name, diags_create(&import->step), &file)
+                ? unity_first_document(&file, UNITY_MATERIAL)
+                : NULL;
         if (!document) {
-            import_warn(import, place, "this is a variant of \"%.*s\", which cannot be read, so it inherits nothing", STR_ARG(name));
+            import_warn(import, place, "this is a variant of \"%.*s\", which cannot be read, so it inherits nothing",
+                        STR_ARG(name));
             return;
         }
         reading->bodies[reading->body_count++] = &document->body;
@@ -197,14 +211,18 @@ static void find_parents(Reading *reading, Place place) {
 }
 
 void unity_read_material(Import *import, const YamlFile *file, const YamlDocument *document) {
-    Reading reading = {import, {&document->body}, 1, find_shader(unity_reference(yaml_get(&document->body, "m_Shader"))),
+    Reading reading = {import,
+                       {&document->body},
+                       1,
+                       find_shader(unity_reference(yaml_get(&document->body, "m_Shader"))),
                        scene_material(unity_part_key(import->arena, document->id))};
     pc_material *values = &reading.material.values;
     find_parents(&reading, yaml_place(file, &document->body));
     if (reading.shader.shading == SHADING_UNKNOWN)
         reading.shader.shading = property(&reading, "m_Colors", "_BaseColor") ? SHADING_URP : SHADING_STANDARD;
     if (!reading.shader.has_no_tint)
-        read_colour(&reading, reading.shader.shading >= SHADING_URP ? "_BaseColor" : "_Color", values->base_color, 4, false);
+        read_colour(&reading, reading.shader.shading >= SHADING_URP ? "_BaseColor" : "_Color", values->base_color, 4,
+                    false);
     add_map(&reading, colour_map_name(&reading), TEXTURE_BASE_COLOR);
     values->unlit = reading.shader.is_unlit;
     values->metallic = 0;

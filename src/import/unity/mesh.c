@@ -37,19 +37,23 @@ static void read_layout(Reading *reading, const Yaml *body) {
     reading->channel_count = MIN(yaml_count(channels), MOST_CHANNELS);
     for (size_t i = 0; i < reading->channel_count; i++) {
         const Yaml *item = yaml_item(channels, i);
-        Channel channel = {(uint64_t)yaml_integer(yaml_get(item, "stream")), (uint64_t)yaml_integer(yaml_get(item, "offset")),
-                           (uint64_t)yaml_integer(yaml_get(item, "format")), (uint64_t)yaml_integer(yaml_get(item, "dimension")) & 0xf};
+        Channel channel = {(uint64_t)yaml_integer(yaml_get(item, "stream")),
+                           (uint64_t)yaml_integer(yaml_get(item, "offset")),
+                           (uint64_t)yaml_integer(yaml_get(item, "format")),
+                           (uint64_t)yaml_integer(yaml_get(item, "dimension")) & 0xf};
         channel.format -= is_old && channel.format > FORMAT_UNORM8;
         if (channel.width == 0)
             continue;
         if (channel.stream >= MOST_STREAMS || channel.offset > UINT8_MAX || channel.format >= COUNT_OF(FORMAT_SIZES))
             fail(reading, "vertex layout makes no sense");
         reading->channels[i] = channel;
-        reading->strides[channel.stream] = MAX(reading->strides[channel.stream], channel.offset + channel.width * FORMAT_SIZES[channel.format]);
+        reading->strides[channel.stream] =
+            MAX(reading->strides[channel.stream], channel.offset + channel.width * FORMAT_SIZES[channel.format]);
     }
     for (uint64_t stream = 0, end = 0; stream < MOST_STREAMS; stream++) {
         reading->starts[stream] = (end + STREAM_ALIGNMENT - 1) / STREAM_ALIGNMENT * STREAM_ALIGNMENT;
-        end = reading->strides[stream] ? reading->starts[stream] + reading->strides[stream] * reading->vertex_count : end;
+        end =
+            reading->strides[stream] ? reading->starts[stream] + reading->strides[stream] * reading->vertex_count : end;
         if (reading->vertex_count > reading->data.size || end > reading->data.size || reading->channels[0].width == 0)
             fail(reading, "vertex data is cut off");
     }
@@ -57,7 +61,9 @@ static void read_layout(Reading *reading, const Yaml *body) {
 
 static float from_half(uint32_t bits) {
     uint32_t exponent = bits >> 10 & 0x1f;
-    float size = exponent == 0x1f ? INFINITY : ldexpf((float)((bits & 0x3ff) | (exponent ? 0x400 : 0)), (int)MAX(exponent, 1) - 25);
+    float size = exponent == 0x1f
+                     ? INFINITY
+                     : ldexpf((float)((bits & 0x3ff) | (exponent ? 0x400 : 0)), (int)MAX(exponent, 1) - 25);
     return bits >> 15 ? -size : size;
 }
 
@@ -79,12 +85,14 @@ static float decode(const char *bytes, uint64_t format) {
 // Mirrored in X, and with V from the top.
 static const float *read_channel(const Reading *reading, const Channel *channel, pc_stream_kind kind) {
     size_t width = stream_width(kind);
-    float *values = IMPORT_ARRAY(reading->import, float, reading->vertex_count * width);
+    float *values = IMPORT_ARRAY(reading->import, float, reading->vertex_count *width);
     for (size_t vertex = 0; vertex < reading->vertex_count; vertex++) {
-        const char *bytes = reading->data.data + reading->starts[channel->stream] + vertex * reading->strides[channel->stream] + channel->offset;
+        const char *bytes = reading->data.data + reading->starts[channel->stream] +
+                            vertex * reading->strides[channel->stream] + channel->offset;
         float *value = values + vertex * width;
         for (size_t i = 0; i < width; i++)
-            value[i] = i < channel->width ? decode(bytes + i * FORMAT_SIZES[channel->format], channel->format) : (float)(i == 3);
+            value[i] = i < channel->width ? decode(bytes + i * FORMAT_SIZES[channel->format], channel->format)
+                                          : (float)(i == 3);
         if (kind == PC_STREAM_UV)
             value[1] = 1 - value[1];
         else if (kind != PC_STREAM_COLOR)
@@ -105,7 +113,9 @@ static void read_streams(const Reading *reading, Mesh *mesh) {
         fail(reading, "positions are not all finite");
     mesh->streams = IMPORT_ARRAY(reading->import, MeshStream, MOST_CHANNELS);
     for (size_t i = 1; i < MIN(reading->channel_count, NEW_UV_END); i++) {
-        pc_stream_kind kind = reading->channel_count <= OLD_CHANNELS ? olds[i] : i < COUNT_OF(news) ? news[i] : PC_STREAM_UV;
+        pc_stream_kind kind = reading->channel_count <= OLD_CHANNELS ? olds[i]
+                              : i < COUNT_OF(news)                   ? news[i]
+                                                                     : PC_STREAM_UV;
         const float *values = reading->channels[i].width ? read_channel(reading, &reading->channels[i], kind) : NULL;
         if (values && floats_are_finite(values, (size_t)mesh->vertex_count * stream_width(kind)))
             mesh->streams[mesh->stream_count++] = (MeshStream){{0}, kind, mesh->vertex_count, values, NULL};
@@ -118,7 +128,8 @@ typedef struct Triangles {
 } Triangles;
 
 // Each face goes the other way round in a mirror.
-static void read_submesh(const Reading *reading, const Yaml *submesh, Str indices, size_t index_size, uint32_t slot, Triangles *triangles) {
+static void read_submesh(const Reading *reading, const Yaml *submesh, Str indices, size_t index_size, uint32_t slot,
+                         Triangles *triangles) {
     int64_t topology = yaml_integer(yaml_get(submesh, "topology"));
     uint64_t start = (uint64_t)yaml_integer(yaml_get(submesh, "firstByte"));
     uint64_t count = (uint64_t)yaml_integer(yaml_get(submesh, "indexCount"));
@@ -147,16 +158,19 @@ static void read_submesh(const Reading *reading, const Yaml *submesh, Str indice
 
 static bool can_read(const Reading *reading, const Yaml *body) {
     if (reading->vertex_count == 0 && yaml_integer(yaml_get(body, "m_MeshCompression")))
-        import_warn(reading->import, reading->place, "this mesh is compressed, and is left out; turn its Mesh Compression off");
+        import_warn(reading->import, reading->place,
+                    "this mesh is compressed, and is left out; turn its Mesh Compression off");
     else if (yaml_count(yaml_get(body, "m_BindPose")) || yaml_count(yaml_get(yaml_get(body, "m_Shapes"), "shapes")))
-        import_warn(reading->import, reading->place, "this mesh's skin and blend shapes are left out; use the model that it came from");
+        import_warn(reading->import, reading->place,
+                    "this mesh's skin and blend shapes are left out; use the model that it came from");
     return reading->vertex_count > 0;
 }
 
 void unity_read_mesh(Import *import, const YamlFile *file, const YamlDocument *document) {
     const Yaml *body = &document->body;
     const Yaml *vertices = yaml_get(body, "m_VertexData");
-    Reading reading = {import, yaml_place(file, body), .vertex_count = (uint64_t)yaml_integer(yaml_get(vertices, "m_VertexCount"))};
+    Reading reading = {import, yaml_place(file, body),
+                       .vertex_count = (uint64_t)yaml_integer(yaml_get(vertices, "m_VertexCount"))};
     Str indices;
     if (!can_read(&reading, body))
         return;
@@ -164,11 +178,13 @@ void unity_read_mesh(Import *import, const YamlFile *file, const YamlDocument *d
         !yaml_hex(&import->step, yaml_text(yaml_get(body, "m_IndexBuffer")), &indices))
         fail(&reading, "data is not all hex digits");
     read_layout(&reading, body);
-    Mesh mesh = {unity_part_key(import->arena, document->id), (uint32_t)reading.vertex_count, .corner_count = (uint32_t)reading.vertex_count};
+    Mesh mesh = {unity_part_key(import->arena, document->id), (uint32_t)reading.vertex_count,
+                 .corner_count = (uint32_t)reading.vertex_count};
     Triangles triangles = {0};
     read_streams(&reading, &mesh);
     YAML_EACH (submesh, yaml_get(body, "m_SubMeshes"))
-        read_submesh(&reading, submesh, indices, yaml_integer(yaml_get(body, "m_IndexFormat")) ? 4 : 2, mesh.slot_count++, &triangles);
+        read_submesh(&reading, submesh, indices, yaml_integer(yaml_get(body, "m_IndexFormat")) ? 4 : 2,
+                     mesh.slot_count++, &triangles);
     mesh.triangle_count = (uint32_t)triangles.slots.count;
     mesh.triangles = triangles.corners.items;
     mesh.triangle_slots = triangles.slots.items;

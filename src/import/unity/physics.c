@@ -27,7 +27,8 @@ static void write_mesh_shape(UnitySubject collider, JsonWriter *writer) {
     if (mesh.size)
         json_write_string(json_member(writer, "mesh"),
                           at == NOT_FOUND ? STR(PLACEHOLDER_SHAPE)
-                                          : scene_part_name(arena, str_prefix(mesh, at), PART_KINDS[is_convex ? PART_HULL : PART_COLLISION].word,
+                                          : scene_part_name(arena, str_prefix(mesh, at),
+                                                            PART_KINDS[is_convex ? PART_HULL : PART_COLLISION].word,
                                                             part_source_key(str_skip(mesh, at + strlen("#mesh/")))));
 }
 
@@ -39,7 +40,9 @@ static void write_primitive(UnitySubject collider, uint32_t class_id, bool is_tu
     yaml_vector(yaml_get(collider.body, "m_Center"), "xyz", center.v);
     yaml_vector(yaml_get(collider.body, "m_Size"), "xyz", size.v);
     center.v[is_turned ? 2 : 0] = 0 - center.v[is_turned ? 2 : 0];
-    json_write_text(json_member(writer, "shape"), class_id == UNITY_BOX_COLLIDER ? "PC_SHAPE_BOX" : class_id == UNITY_SPHERE_COLLIDER ? "PC_SHAPE_SPHERE" : "PC_SHAPE_CAPSULE");
+    json_write_text(json_member(writer, "shape"), class_id == UNITY_BOX_COLLIDER      ? "PC_SHAPE_BOX"
+                                                  : class_id == UNITY_SPHERE_COLLIDER ? "PC_SHAPE_SPHERE"
+                                                                                      : "PC_SHAPE_CAPSULE");
     json_write_vector(json_member(writer, "center"), center.v, 3);
     if (class_id == UNITY_BOX_COLLIDER)
         json_write_vector(json_member(writer, "size"), VEC3(fabs(size.v[0]), fabs(size.v[1]), fabs(size.v[2])).v, 3);
@@ -61,7 +64,9 @@ static void write_collider(UnitySubject collider, const void *user, JsonWriter *
     else
         write_primitive(collider, class_id, ((const Colliders *)user)->is_turned, writer);
     if (surface.size)
-        json_write_string(json_member(writer, "surface"), unity_stem(unity_asset_name(unity->arena, unity->reader, surface, collider.prefab->file.file)));
+        json_write_string(
+            json_member(writer, "surface"),
+            unity_stem(unity_asset_name(unity->arena, unity->reader, surface, collider.prefab->file.file)));
     json_write_bool(json_member(writer, "trigger"), yaml_integer(yaml_get(collider.body, "m_IsTrigger")) != 0);
 }
 
@@ -78,10 +83,12 @@ static void write_more_colliders(UnitySubject first, const void *user, JsonWrite
 
 static void write_body(UnitySubject body, const void *user, JsonWriter *writer) {
     (void)user;
-    json_write_text(json_member(writer, "motion"), yaml_integer(yaml_get(body.body, "m_IsKinematic")) ? "PC_MOTION_KINEMATIC" : "PC_MOTION_DYNAMIC");
+    json_write_text(json_member(writer, "motion"),
+                    yaml_integer(yaml_get(body.body, "m_IsKinematic")) ? "PC_MOTION_KINEMATIC" : "PC_MOTION_DYNAMIC");
     write_size(writer, "mass", yaml_number(yaml_get(body.body, "m_Mass"), 1));
     write_size(writer, "linear_damping", yaml_number(yaml_get_either(body.body, "m_LinearDamping", "m_Drag"), 0));
-    write_size(writer, "angular_damping", yaml_number(yaml_get_either(body.body, "m_AngularDamping", "m_AngularDrag"), 0.05));
+    write_size(writer, "angular_damping",
+               yaml_number(yaml_get_either(body.body, "m_AngularDamping", "m_AngularDrag"), 0.05));
     json_write_bool(json_member(writer, "gravity"), yaml_number(yaml_get(body.body, "m_UseGravity"), 1) != 0);
     if (yaml_integer(yaml_get(body.body, "m_Constraints")))
         unity_count_unmapped(body, STR("Rigidbody.m_Constraints"));
@@ -92,11 +99,13 @@ void unity_translate_physics(const UnityComponents *components) {
     LevelEntity *entity = &prefab->level->entities.items[components->entity];
     UnitySubject body = unity_find_component(components, UNITY_RIGIDBODY);
     const Type *mesh = builtin_type(prefab->unity->reader, "Mesh");
-    Colliders colliders = {.is_turned = entity->aim && !unity_find_component(components, UNITY_MESH_COLLIDER).body && !components_find(&entity->components, mesh)};
+    Colliders colliders = {.is_turned = entity->aim && !unity_find_component(components, UNITY_MESH_COLLIDER).body &&
+                                        !components_find(&entity->components, mesh)};
     entity->has_aimed_colliders = colliders.is_turned;
     for (size_t i = 0; i < components->objects.count; i++) {
         uint32_t class_id = prefab->objects.items[components->objects.items[i]].class_id;
-        if (class_id == UNITY_BOX_COLLIDER || class_id == UNITY_SPHERE_COLLIDER || class_id == UNITY_CAPSULE_COLLIDER || class_id == UNITY_MESH_COLLIDER || class_id == UNITY_CHARACTER_CONTROLLER)
+        if (class_id == UNITY_BOX_COLLIDER || class_id == UNITY_SPHERE_COLLIDER || class_id == UNITY_CAPSULE_COLLIDER ||
+            class_id == UNITY_MESH_COLLIDER || class_id == UNITY_CHARACTER_CONTROLLER)
             VEC_PUSH(prefab->unity->arena, &colliders.objects, components->objects.items[i]);
     }
     if (colliders.objects.count)

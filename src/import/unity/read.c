@@ -40,8 +40,10 @@ static bool may_have_parts(Str text) {
 void unity_read(Import *import) {
     const ImportRequest *request = import->request;
     if (!is_text(request->bytes)) {
-        diag_report(import->diags, DIAG_WRONG_FORMAT, place_of_file(request->file), "Unity saved this as binary, and Precast reads its text files");
-        diag_note(import->diags, "fix: in Unity, set Edit > Project Settings > Editor > Asset Serialization > Mode to Force Text");
+        diag_report(import->diags, DIAG_WRONG_FORMAT, place_of_file(request->file),
+                    "Unity saved this as binary, and Precast reads its text files");
+        diag_note(import->diags,
+                  "fix: in Unity, set Edit > Project Settings > Editor > Asset Serialization > Mode to Force Text");
         import_stop(import);
     }
     Str text = text_decode(&import->working, request->bytes);

@@ -29,7 +29,8 @@ static void translate_mesh(const UnityComponents *components) {
     UnitySubject holder = unity_find_component(components, UNITY_MESH_FILTER);
     if (!renderer.body)
         renderer = holder = unity_find_component(components, UNITY_SKINNED_MESH_RENDERER);
-    Str mesh = renderer.body && holder.body ? unity_asset_of(holder, yaml_get(holder.body, "m_Mesh"), UNITY_MESH) : (Str){0};
+    Str mesh =
+        renderer.body && holder.body ? unity_asset_of(holder, yaml_get(holder.body, "m_Mesh"), UNITY_MESH) : (Str){0};
     if (mesh.size)
         unity_set(renderer, "Mesh", write_mesh, &mesh);
     if (yaml_count(yaml_get(renderer.body, "m_Bones")))
@@ -112,10 +113,12 @@ static void write_light(UnitySubject light, const void *user, JsonWriter *writer
 
 static void write_camera(UnitySubject camera, const void *user, JsonWriter *writer) {
     (void)user;
-    json_write_text(json_member(writer, "projection"), yaml_integer(yaml_get(camera.body, "orthographic")) ? "PC_ORTHOGRAPHIC" : "PC_PERSPECTIVE");
+    json_write_text(json_member(writer, "projection"),
+                    yaml_integer(yaml_get(camera.body, "orthographic")) ? "PC_ORTHOGRAPHIC" : "PC_PERSPECTIVE");
     write_number(writer, "fov_y", yaml_get(camera.body, "field of view"), 60, RADIANS_PER_DEGREE);
     write_number(writer, "half_height", yaml_get(camera.body, "orthographic size"), 5, 1);
-    json_write_float(json_member(writer, "near_plane"), (float)yaml_number(yaml_get(camera.body, "near clip plane"), 0.3));
+    json_write_float(json_member(writer, "near_plane"),
+                     (float)yaml_number(yaml_get(camera.body, "near clip plane"), 0.3));
     write_number(writer, "far_plane", yaml_get(camera.body, "far clip plane"), 1000, 1);
 }
 

@@ -58,7 +58,7 @@ static inline const Yaml *yaml_next(const Yaml *container, const Yaml *item) {
     return yaml_item(container, (size_t)(item - container->items) + 1);
 }
 
-#define YAML_EACH(item, container)                                                          \
+#define YAML_EACH(item, container)                                                         \
     for (const Yaml *item##_all = (container), *(item) = yaml_item(item##_all, 0); (item); \
          (item) = yaml_next(item##_all, item))
 
