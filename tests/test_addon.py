@@ -8,8 +8,9 @@ import pytest
 
 from support import program
 from support.display import display, needs_display
+from support.live import Game
 from support.studio import Studio, user_variables
-from support.watcher import eventually
+from support.watcher import Watcher, eventually
 
 pytestmark = pytest.mark.packaging
 HEADER = """
@@ -405,6 +406,19 @@ def test_on_save_it_exports_unless_work_would_be_lost(blender):
         said()
     """) == [["error", "Deleting wheel loses 1 edit in town", ""]]
     assert "wheel" in project.dump(level)
+
+
+def test_a_connected_game_shows_an_export(blender):
+    project = blender.project
+    blender(CAR)
+    level = project.prefab("town", prefab="car.glb", overrides={"wheel": {"components": {"Health.team": "TEAM_RED"}}})
+    with Watcher(project), Game(project, level) as game:
+        game.sees("wheel", "Health.max", 100)
+        assert blender("""
+            D.objects["wheel"]["Health.max"] = 40
+            export()
+        """) is None
+        game.sees("wheel", "Health.max", 40)
 
 
 def test_what_goes_wrong_is_said_and_leaves_the_former_export(blender):
