@@ -12,6 +12,10 @@ if(PRECAST_TOOLS)
     install(DIRECTORY schemas/ DESTINATION share/precast)
 endif()
 
+install(CODE "execute_process(COMMAND [[${CMAKE_COMMAND}]] [[-DROOT=${PROJECT_SOURCE_DIR}]]
+    \"-DOUTPUT=\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/share/precast/runtime\"
+    -P [[${CMAKE_CURRENT_LIST_DIR}/Amalgamate.cmake]] COMMAND_ERROR_IS_FATAL ANY)")
+
 write_basic_package_version_file(precastConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 configure_file(cmake/precast.pc.in precast.pc @ONLY)
 install(EXPORT precast NAMESPACE precast:: FILE precastTargets.cmake DESTINATION lib/cmake/precast)

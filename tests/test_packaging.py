@@ -1,4 +1,5 @@
 """Precast as a game's team gets it: installed and moved, or fetched by CMake."""
+import re
 import shutil
 
 import pytest
@@ -49,6 +50,19 @@ def test_pkg_config_gives_what_a_plain_compiler_needs(prefix, town):
     town.build()
     town.run("types", "--header", "-o", "precast_types.h").succeeds()
     program.output_of("cc", "game.c", *flags.split(), "-o", "game", cwd=town.root)
+    assert SPAWNED in program.output_of("./game", cwd=town.root)
+
+
+def test_two_copied_files_are_the_whole_runtime(prefix, town):
+    shutil.copytree(prefix / "share/precast/runtime", town.root, dirs_exist_ok=True)
+    for name in ("components.h", "game.c"):
+        text = (town.root / name).read_text()
+        town.write(name, re.sub(r"#include <precast/\w+.h>", '#include "precast.h"', text))
+    town.edit("game.c", '#include "precast_types.h"', '#include "precast.h"\n#include "precast_types.h"')
+    town.build()
+    town.run("types", "--header", "-o", "precast_types.h").succeeds()
+    program.output_of("cc", "-std=c11", "-Wall", "-Wextra", "-Wshadow", "-Werror", "game.c", "precast.c", "-o", "game",
+                      cwd=town.root)
     assert SPAWNED in program.output_of("./game", cwd=town.root)
 
 

@@ -69,7 +69,7 @@ static bool is_there(const pci_spawn *spawn, pc_entity entity) {
     return entity && (!spawn->is_gradual || spawn->host->is_alive(spawn->host->user, entity));
 }
 
-static bool set_parents(const pci_spawn *spawn, pci_rows rows) {
+static bool link_rows(const pci_spawn *spawn, pci_rows rows) {
     const pc_host *host = spawn->host;
     const pcf_entity *stored = spawn->prefab->entities;
     pci_batch *batch = spawn->batch;
@@ -160,7 +160,7 @@ static bool pour(const pci_spawn *spawn, const pci_column *column, const pc_spaw
 }
 
 bool pci_fill_rows(const pci_spawn *spawn, pci_rows rows) {
-    bool is_filled = set_parents(spawn, rows);
+    bool is_filled = link_rows(spawn, rows);
     for (uint32_t i = 0; is_filled && i < spawn->prefab->column_count; i++)
         is_filled = pour(spawn, &spawn->prefab->columns[i], NULL, rows);
     return is_filled;

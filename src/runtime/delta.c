@@ -56,7 +56,7 @@ static bool follow_with_spawner(const Change *change, const pci_patching *patchi
 }
 
 // A root that the game placed is not the file's to move.
-static bool follow(const Change *change, const pci_patching *patching) {
+static bool follow_change(const Change *change, const pci_patching *patching) {
     const pc_host *host = patching->host;
     const pci_instance *instance = patching->after;
     pc_entity entity = instance->handles[change->row + 1];
@@ -86,7 +86,7 @@ static void follow_in_instances(const Change *change, pci_batch *batch) {
         pc_instance id = pci_id_of_slot(context, i);
         pci_instance *instance = pci_find_instance(context, id);
         if (instance && instance->prefab == change->prefab &&
-            !follow(change, &(pci_patching){context, instance->host, instance, instance, .batch = batch}))
+            !follow_change(change, &(pci_patching){context, instance->host, instance, instance, .batch = batch}))
             report_failure(context, PC_ERROR_HOST, change->prefab->asset, id);
     }
 }

@@ -32,7 +32,7 @@ static void keep_only(pc_context *context, pci_asset *root, uint32_t count) {
         pci_let_go(context, root->kept[--root->kept_count]);
 }
 
-static pc_status load(pc_context *context, pci_asset *asset, pci_patience patience) {
+static pc_status load_asset(pc_context *context, pci_asset *asset, pci_patience patience) {
     pci_load *loaded;
     if (patience == PCI_READ_NOTHING)
         return pci_fail(context, PC_ERROR_USAGE,
@@ -62,7 +62,7 @@ static pc_status advance(pc_context *context, pci_asset *root, pci_patience pati
         return out_of_memory(context, root->id);
     for (uint32_t i = 0; i < root->kept_count; i++) {
         pci_asset *asset = root->kept[i];
-        pc_status status = asset->load ? PC_OK : load(context, asset, patience);
+        pc_status status = asset->load ? PC_OK : load_asset(context, asset, patience);
         if (status != PC_OK)
             return status;
         *is_whole &= asset->load != NULL;

@@ -82,7 +82,7 @@ static pc_status unpack_and_open(pc_context *context, const pci_read *read) {
                     "%s is damaged (an entry differs from its index); copy it or pack it again", read->path);
 }
 
-static pc_status finish(pc_context *context, pci_read *read, pci_load **load) {
+static pc_status finish_read(pc_context *context, pci_read *read, pci_load **load) {
     pc_status status = unpack_and_open(context, read);
     if (status == PC_OK) {
         *load = read->load;
@@ -107,7 +107,7 @@ pc_status pci_read_now(pc_context *context, pc_asset id, pci_load **load) {
                         ? files->read_part(files->user, view->path, view->offset, view->bytes, view->size)
                         : files->read(files->user, view->path, view->bytes, view->size);
     read->state = is_whole ? READ_WHOLE : READ_FAILED;
-    return finish(context, read, load);
+    return finish_read(context, read, load);
 }
 
 pc_status pci_read_later(pc_context *context, pci_asset *asset, pci_load **load) {
@@ -125,7 +125,7 @@ pc_status pci_read_later(pc_context *context, pci_asset *asset, pci_load **load)
     if (read->state == READ_OPEN)
         return PC_OK;
     asset->read = NULL;
-    return finish(context, read, load);
+    return finish_read(context, read, load);
 }
 
 void pc_end_read(pc_context *context, const pc_read *view, bool is_whole) {

@@ -37,7 +37,7 @@ static bool find_format(pc_texture_view *texture) {
     return false;
 }
 
-static bool lies_within(pcf_span span, size_t size) {
+static bool fits_in_file(pcf_span span, size_t size) {
     return (uint64_t)span.offset + span.count <= size;
 }
 
@@ -46,8 +46,8 @@ static bool header_is_sound(const pcf_ktx_header *header, size_t size) {
     return memcmp(header->magic, PCF_KTX_MAGIC, sizeof header->magic) == 0 && header->width && header->height &&
            longest <= PCF_TEXTURE_MAX_SIDE && !header->depth && !header->layer_count && header->face_count == 1 &&
            !header->supercompression && header->level_count && header->level_count <= PCF_TEXTURE_MAX_LEVELS &&
-           longest >> (header->level_count - 1) && lies_within(header->descriptor, size) &&
-           lies_within(header->keys, size) && !header->global_data[0] && !header->global_data[1] &&
+           longest >> (header->level_count - 1) && fits_in_file(header->descriptor, size) &&
+           fits_in_file(header->keys, size) && !header->global_data[0] && !header->global_data[1] &&
            sizeof *header + header->level_count * sizeof(pcf_ktx_level) <= size;
 }
 

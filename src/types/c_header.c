@@ -245,7 +245,8 @@ static void write_assets(HeaderWriter *writer, const StrVec *names) {
 
 static void write_includes(HeaderWriter *writer, const TypeList *types, Str prefix) {
     StrVec seen = {0};
-    buffer_add_text(&writer->out, "#include <precast/components.h>\n#include <precast/precast.h>\n\n");
+    buffer_add_text(&writer->out, "#ifndef PRECAST_ONE_HEADER\n#include <precast/components.h>\n"
+                                  "#include <precast/precast.h>\n#endif\n\n");
     for (size_t i = 0; i < types->count; i++) {
         const Type *type = types->items[i];
         if (type->origin == ORIGIN_BUILTIN || !type->header.size || str_index(&seen, type->header) != NOT_FOUND)

@@ -18,7 +18,7 @@ static bool find_tables(pc_world *world, pcw_plan *plan) {
     return true;
 }
 
-static bool reserve(pc_world *world, const pci_spawn *spawn, pcw_plan *plan) {
+static bool reserve_for_plan(pc_world *world, const pci_spawn *spawn, pcw_plan *plan) {
     uint64_t count = (uint64_t)spawn->count * spawn->prefab->entity_count;
     if ((plan->world != world->serial && !find_tables(world, plan)) ||
         (world->free_count < count && !pcw_reserve_records(world, count)))
@@ -29,7 +29,7 @@ static bool reserve(pc_world *world, const pci_spawn *spawn, pcw_plan *plan) {
     return true;
 }
 
-static void write_records(pc_world *world, const pcw_group *group, const pci_instance *instance) {
+static void write_group_records(pc_world *world, const pcw_group *group, const pci_instance *instance) {
     pcw_table *table = world->tables[group->table];
     pcw_record *const *pages = world->pages;
     const pc_entity *handles = instance->handles;
@@ -132,7 +132,7 @@ pci_outcome pcw_spawn(void *user, const pci_spawn *spawn) {
     if (prefab->entity_count > PCW_LARGEST_PLAN)
         return pcw_spawn_level(world, spawn);
     pcw_plan *plan = prefab->plan ? (pcw_plan *)prefab->plan : pcw_make_plan(spawn->context, prefab);
-    if (!plan || !reserve(world, spawn, plan))
+    if (!plan || !reserve_for_plan(world, spawn, plan))
         return PCI_OUT_OF_MEMORY;
     const pcw_group *end = plan->groups + plan->group_count;
     for (uint32_t first = 0, copies; first < spawn->count; first += copies) {
@@ -141,7 +141,7 @@ pci_outcome pcw_spawn(void *user, const pci_spawn *spawn) {
             pci_instance *instance = instances[copies] = pci_copy(spawn, first + copies);
             pcw_take_handles(world, instance->handles + 1, prefab->entity_count);
             for (const pcw_group *group = plan->groups; group < end; group++)
-                write_records(world, group, instance);
+                write_group_records(world, group, instance);
         }
         for (const pcw_group *group = plan->groups; group < end; group++)
             write_values(world, group, instances, copies);
