@@ -11,7 +11,7 @@ MAKEFLAGS += --no-print-directory
 # $(call compile,FOLDER,CMAKE OPTIONS)
 compile = cmake -S . -B $(1) --log-level=NOTICE -DCMAKE_EXPORT_COMPILE_COMMANDS=ON $(2) && cmake --build $(1) -j $(JOBS)
 
-.PHONY: all demo test check bench clean
+.PHONY: all demo test check bench package clean
 
 all:
 	@tools/packages.sh build editor
@@ -52,6 +52,10 @@ bench:
 	@tools/conda.sh build/conda entt
 	$(call compile,$(BUILD),-DPRECAST_BENCH=ON)
 	PYTHONPATH=tests $(PYTHON) -B bench/run.py $(BUILD) $(ONLY)
+
+package: all
+	@tools/packages.sh package
+	cpack --config $(BUILD)/CPackConfig.cmake
 
 clean:
 	rm -rf $(BUILD) $(SANITIZED)

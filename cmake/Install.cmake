@@ -10,6 +10,16 @@ if(PRECAST_TOOLS)
     install(FILES "${precast_addon}" DESTINATION lib/precast)
     install(DIRECTORY python DESTINATION lib/precast PATTERN __pycache__ EXCLUDE)
     install(DIRECTORY schemas/ DESTINATION share/precast)
+    install(FILES integrations/shell/precast.sh DESTINATION share/bash-completion/completions RENAME precast)
+    install(FILES README.md DESTINATION share/doc/precast)
+    install(DIRECTORY docs DESTINATION share/doc/precast)
+endif()
+if(PRECAST_TOOLS AND UNIX AND NOT CMAKE_CROSSCOMPILING AND NOT PRECAST_SANITIZE)
+    set(manual_page "${PROJECT_BINARY_DIR}/precast.1")
+    add_custom_command(OUTPUT "${manual_page}" DEPENDS precast tools/manual_page.sh VERBATIM
+                       COMMAND "${PROJECT_SOURCE_DIR}/tools/manual_page.sh" $<TARGET_FILE:precast> > "${manual_page}")
+    add_custom_target(precast_manual_page ALL DEPENDS "${manual_page}")
+    install(FILES "${manual_page}" DESTINATION share/man/man1)
 endif()
 
 install(CODE "execute_process(COMMAND [[${CMAKE_COMMAND}]] [[-DROOT=${PROJECT_SOURCE_DIR}]]

@@ -19,13 +19,14 @@ packages_of() {
     full)
         echo assimp-testmodels gltfpack libglm-dev python3-debugpy python3-numpy blender libreoffice-calc-nogui
         echo glslc openssl nginx-light python3-distributed python3-aiosmtpd python3-pil libsquish-dev
-        echo xvfb xdotool libocct-data-exchange-dev
+        echo xvfb xdotool libocct-data-exchange-dev dpkg-dev file groff-base
         ;;
     bench)
         echo gltfpack python3-numpy ninja-build assimp-testmodels libsquish-dev libyaml-dev python3-pil libjansson-dev
         echo xvfb xdotool
         ;;
     check) echo clang-format clang-tidy flake8 mypy shellcheck libocct-data-exchange-dev ;;
+    package) echo dpkg-dev file ;;
     node) echo nodejs npm ;;
     *) echo "There is no group of packages called $1." >&2 && return 1 ;;
     esac

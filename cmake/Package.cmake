@@ -1,0 +1,16 @@
+# What cpack makes of the installation.
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
+set(CPACK_PACKAGE_FILE_NAME "precast-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_CONTACT "The Precast authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "takes what artists save to what a game spawns")
+set(CPACK_PACKAGE_DESCRIPTION "An asset pipeline with prefabs, a runtime for a game's own ECS, and an editor.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These are loaded or run only when they are needed, so dpkg-shlibdeps does not see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-dev, libcurl4, python3")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter, fonts-font-awesome")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "blender, python3-distributed")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+include(CPack)
