@@ -74,7 +74,7 @@ static int compare_times(const void *a, const void *b) {
 }
 
 static void start_game(Bench *bench, const char *project, const char *address) {
-    pc_instance instance;
+    pc_instance instance = {0};
     while (!editor_link_poll(bench->link, NULL).is_connected)
         os_wait_for_input(&(FileHandle){editor_link_handle(bench->link)}, 1, 1);
     bench->live = pc_live_create(&(pc_live_desc){.project = project});
