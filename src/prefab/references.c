@@ -75,12 +75,15 @@ static Str respelt(Arena *arena, const Mention *mention, Str path) {
                       STR_ARG(mention->tail));
 }
 
+static bool has_dash(Str word) {
+    return word.size && word.data[0] == '-';
+}
+
 static void note_relink(Library *library, const Mention *mention, Str candidate) {
     Arena *arena = library->arena;
     Str old = thing_label(arena, mention->thing, mention->path);
     Str new = candidate.size ? shell_word(arena, thing_label(arena, mention->thing, candidate)) : STR("--drop");
-    bool looks_like_option =
-        str_starts_with(mention->asset, "-") || str_starts_with(old, "-") || str_starts_with(candidate, "-");
+    bool looks_like_option = has_dash(mention->asset) || has_dash(old) || has_dash(candidate);
     Str words = str_format(arena, "%s%.*s %.*s", looks_like_option ? "-- " : "",
                            STR_ARG(shell_word(arena, mention->asset)), STR_ARG(shell_word(arena, old)));
     if (candidate.size || !looks_like_option)

@@ -88,7 +88,7 @@ Str property_name_with_dots(Arena *arena, Str name) {
         buffer_format(&dotted, "%.*s.", STR_ARG(str_prefix(name, at)));
     if (!dotted.size)
         return name;
-    buffer_add(&dotted, name);
+    buffer_format(&dotted, "%.*s", STR_ARG(name));
     return buffer_text(&dotted);
 }
 
