@@ -37,6 +37,7 @@ def test_it_listens_on_loopback_with_a_token_that_only_the_user_can_read(project
         shutil.rmtree(project.root / ".precast")
         eventually((project.root / ".precast/host/live.address").exists)
         Speaker(project).close()
+        project.build()  # A watcher that is stopped in a slow cycle has no time to tidy up.
     assert not (project.root / ".precast/host/live.address").exists()
 
 
