@@ -2,7 +2,6 @@
 import contextlib
 import json
 import re
-import shutil
 import socket
 import stat
 import sys
@@ -34,7 +33,7 @@ def test_it_listens_on_loopback_with_a_token_that_only_the_user_can_read(project
     with Watcher(project):
         assert secret(project, "address").startswith("127.0.0.1:") and secret(project, "token") != "0" * 32
         assert stat.S_IMODE(token.stat().st_mode) == 0o600
-        shutil.rmtree(project.root / ".precast")
+        (project.root / ".precast").rename(project.root / ".former")  # Deleting would race with its writes.
         eventually((project.root / ".precast/host/live.address").exists)
         Speaker(project).close()
         project.build()  # A watcher that is stopped in a slow cycle has no time to tidy up.
