@@ -1,16 +1,20 @@
-# precast::build. It is a shared library so that it can keep all but its public names to itself, and so that it can
-# find the rest of the installation from where it lies.
+# precast::NAME, from these sources. It is a shared library so that it can keep all but the names in `exports` to itself,
+# and so that it can find the rest of the installation from where it lies.
+function(precast_add_tool_library name exports)
+    set(target precast_${name})
+    add_library(${target} SHARED ${ARGN})
+    add_library(precast::${name} ALIAS ${target})
+    # It reads the runtime's own structs, so it serves one version only.
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} SOVERSION ${PROJECT_VERSION}
+                          LINK_DEPENDS "${exports}" LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
+    target_link_libraries(${target} PRIVATE precast_core PUBLIC precast_runtime)
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
+    precast_set_flags(${target})
+    precast_link_quickly(${target})
+    if(precast_modules)
+        add_dependencies(${target} ${precast_modules})
+    endif()
+endfunction()
+
 file(GLOB builder_sources CONFIGURE_DEPENDS src/builder/*.c)
-set(builder_exports "${PROJECT_SOURCE_DIR}/src/builder/exports.map")
-add_library(precast_build SHARED ${builder_sources})
-add_library(precast::build ALIAS precast_build)
-# It reads the runtime's own structs, so it serves one version only.
-set_target_properties(precast_build PROPERTIES EXPORT_NAME build SOVERSION ${PROJECT_VERSION}
-                      LINK_DEPENDS "${builder_exports}" LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
-target_link_libraries(precast_build PRIVATE precast_core PUBLIC precast_runtime)
-target_link_options(precast_build PRIVATE "LINKER:--version-script=${builder_exports}")
-precast_set_flags(precast_build)
-precast_link_quickly(precast_build)
-if(precast_modules)
-    add_dependencies(precast_build ${precast_modules})
-endif()
+precast_add_tool_library(build "${PROJECT_SOURCE_DIR}/src/builder/exports.map" ${builder_sources})
