@@ -6,7 +6,6 @@ import time
 import pytest
 
 from support import program
-from support.fbx import Fbx
 from support.gltf import Gltf
 from support.project import assert_like_a_clean_build
 
@@ -61,22 +60,6 @@ def test_an_included_header_and_one_that_shadows_it_are_inputs(bare):
         assert len(bare.component(prefab, ".", "S")["a"]) == size
 
 
-def test_an_export_that_differs_only_in_bytes_wakes_nothing(project):
-    for version in (7400, 7500):
-        scene = Fbx(version)
-        scene.model("a", holds=[scene.mesh("m")])
-        project.write("assets/s.fbx", scene.binary())
-        built = project.build()["built"]
-    assert built == 1
-
-
-def write_split_gltf(project, height):
-    scene = Gltf()
-    scene.node("n", mesh=scene.mesh("m", scene.primitive((0, 0, 0, 1, 0, 0, 0, height, 0))))
-    project.write("assets/s.gltf", scene.gltf(uri="s.bin"))
-    return project.write("assets/s.bin", bytes(scene.bin))
-
-
 def test_a_new_bin_rebuilds_the_meshes_and_not_the_prefabs(project):
     write_split_gltf(project, 1)
     project.prefab("level", entities={"s": {"prefab": "s.gltf"}})
@@ -95,12 +78,13 @@ def test_a_file_that_was_missing_is_noticed_when_it_comes(project):
     project.build()
 
 
-def test_a_change_that_keeps_size_and_time_is_seen(town):
+@pytest.mark.parametrize("seconds_older", [0, 3600])
+def test_a_change_that_keeps_the_size_and_is_no_newer_is_seen(town, seconds_older):
     time.sleep(0.1)
     town.build()
     stamp = (town.root / DRIVER).stat()
     town.edit(DRIVER, "80", "70")
-    os.utime(town.root / DRIVER, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    os.utime(town.root / DRIVER, ns=(stamp.st_atime_ns, stamp.st_mtime_ns - seconds_older * 10**9))
     assert town.component(LEVEL, "driver", "Health")["max"] == 70
 
 

@@ -149,3 +149,25 @@ def test_the_first_file_of_an_empty_project_can_be_made(project, edit):
     session.do("make_file", "levels/first.prefab.json", "")
     session.do("open", "levels/first.prefab.json")
     assert list(project.dump("levels/first.prefab.json")) == ["."]
+
+
+def test_saving_with_no_edit_writes_nothing(town, edit):
+    level = town.root / "assets/levels/town.prefab.json"
+    level.write_bytes(level.read_text().replace("\n", " // Odd.\r\n").encode("utf-16"))
+    before = level.read_bytes(), level.stat().st_mtime_ns
+    edit(town, "levels/town.prefab.json").saved()
+    assert (level.read_bytes(), level.stat().st_mtime_ns) == before
+
+
+def test_read_only_sources_build_and_a_save_checks_out_just_its_file(town, edit):
+    town.settings(types=["components.h"], checkout=["chmod", "u+w", "$file"])
+    town.build()
+    town.forget()
+    sources = [path for path in town.root.rglob("*") if path.is_file()]
+    for path in sources:
+        path.chmod(0o444)
+    assert not town.build().diagnostics
+    session = edit(town, "levels/town.prefab.json")
+    session.set("truck", "Health.max", 7)
+    assert session.saved()["truck"]["components"]["Health"]["max"] == 7
+    assert [path.name for path in sources if path.stat().st_mode & 0o200] == ["town.prefab.json"]

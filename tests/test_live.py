@@ -84,7 +84,7 @@ def long_cycle(project, gate):
 
 
 @pytest.mark.parametrize("limit", [{}, {"PRECAST_WATCH_LIMIT": "0"}])
-def test_scenario_30_one_field_changes_and_nothing_else(level, enter, limit):
+def test_a_saved_field_reaches_the_game_and_nothing_else_changes(level, enter, limit):
     other = level.prefab("other")
     enter(Watcher(level, env=limit))
     game = enter(Game(level))
@@ -108,7 +108,7 @@ def test_scenario_30_one_field_changes_and_nothing_else(level, enter, limit):
 
 
 @pytest.mark.parametrize("broken", ["oops", "-5", '10, "guard": "nobody"'])
-def test_scenario_31_a_broken_save_keeps_the_last_good_version(level, enter, broken):
+def test_a_broken_save_keeps_the_last_good_version(level, enter, broken):
     enter(Watcher(level))
     game = enter(Game(level))
     level.edit(FILE, "10", "15")
@@ -132,7 +132,7 @@ def assert_same(editor, game):
     game.until(lambda state: editor.do("frame") and brief(state["entities"]) == expected)
 
 
-def test_scenario_32_games_have_what_the_editor_has(level, enter):
+def test_games_have_what_the_editor_has(level, enter):
     level.car()
     level.settings(roots=[LEVEL])
     enter(Watcher(level))

@@ -191,6 +191,30 @@ def test_two_builds_at_once_take_turns(town):
     assert_like_a_clean_build(town)
 
 
+def is_whole(cooked_file):
+    content = cooked_file.read_bytes()
+    return len(content) > 28 and int.from_bytes(content[24:28], "little") == len(content)
+
+
+def test_builds_during_a_slow_save_leave_nothing_of_its_first_half(project):
+    project.settings(rules=[{"match": "*.txt", "copy": True}])
+    whole = {"car.fbx": (program.CARS / "v2/car_basic.fbx").read_bytes(), "long.txt": b"A line.\n" * 100000}
+    project.build(project.car())
+    record = (project.root / "assets/car.fbx.ids").read_bytes()
+    with open(project.root / "assets/car.fbx", "wb", 0) as car, open(project.root / "assets/long.txt", "wb", 0) as text:
+        for file, content in zip((car, text), whole.values()):
+            file.write(content[:len(content) // 2])
+        time.sleep(RIPE)
+        project.run("build").error("scene-damaged")
+        assert (project.root / "assets/car.fbx.ids").read_bytes() == record
+        for file, content in zip((car, text), whole.values()):
+            file.write(content[len(content) // 2:])
+    assert_like_a_clean_build(project)
+    shutil.rmtree(project.root / "cooked")
+    shutil.rmtree(project.root / ".precast")
+    assert project.build()["built"] == 0 and project.run("dump", "long.txt")["size"] == len(whole["long.txt"])
+
+
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_build_harms_no_later_one(project, stop):
     stopped = 0
@@ -208,6 +232,7 @@ def test_a_stopped_build_harms_no_later_one(project, stop):
         build.send_signal(stop)
         build.communicate()
         stopped += build.returncode == -stop
+        assert all(map(is_whole, project.root.glob("cooked/v1/host/*.pc")))
         assert_like_a_clean_build(project)
     assert stopped
 

@@ -111,6 +111,24 @@ def test_overrides_follow_without_asking(project, changed, paths):
     assert story.export(yard()).marked() == ["shed", "shed/door", "shed/hook"]
 
 
+@pytest.mark.parametrize("changed, path", [
+    ([yard(("shed", "gate", "hook"))], ["shed", "gate"]), ([yard(("barn", "door", "hook"))], ["barn", "door"]),
+    ([yard(("SM_shed", "SM_door", "SM_hook"))], ["SM_shed", "SM_door"]),
+    ([node("shed", (5, 0, 0), node("hook", (1, 1, 1), node("door", (-1, 0, 1), mesh=box(2, 0.3))), mesh=box(4, 1))],
+     ["shed", "hook", "door"]),
+], ids=["itself", "parent", "prefixed", "new-parent"])
+def test_an_override_a_child_and_a_reference_follow_their_node_together(project, changed, path):
+    project.write("assets/s.glb", glb(yard()))
+    project.build(project.prefab("level", entities={
+        "s": {"prefab": "s.glb", "overrides": {"shed/door": health(3)}},
+        "cat": {"parent": "s/shed/door"}, "dog": {"components": {"Health.guard": "s/shed/door"}}}))
+    project.write("assets/s.glb", glb(*changed))
+    entities = project.dump(LEVEL)
+    door = entities[entities["dog"]["components"]["Health"]["guard"]]
+    assert (door["path"], door["components"]["Health"]["max"]) == (["s", *path], 3)
+    assert entities["cat"]["path"] == ["s", *path, "cat"]
+
+
 def test_children_and_references_follow_and_any_path_addresses_the_node(project):
     story = Story(project, yard())
     story.export(yard(("barn", "gate", "hook")))
@@ -150,7 +168,8 @@ def test_groups_at_the_origin_that_trade_names_keep_their_overrides(project):
 
 def test_twins_keep_their_overrides_in_any_order(project):
     Story(project, prop("t", 0), prop("t", 3), marked=["t", "t~~2"]).export(prop("t", 3), prop("t", 0))
-    assert position(project.dump(LEVEL)["s/t~~2"]["world"]) == [3, 0, 0]
+    assert {each["components"]["Health"]["max"]: position(each["world"]) for each in project.dump(LEVEL).values()
+            if "Health" in each["components"]} == {1: [0, 0, 0], 2: [3, 0, 0]}
 
 
 def test_a_row_of_props_moved_by_one_step_is_not_taken_for_its_neighbours(project):
@@ -179,6 +198,15 @@ def test_a_copy_does_not_take_the_originals_stamp(project):
     assert story.export(prop("copy", 0, **stamp), prop("a", 9, **stamp)).marked() == ["a"]
     assert story.export(prop("copy", 0, **{STAMP: "2e"}), prop("a", 9, **stamp)).marked() == ["a"]
     assert story.export(prop("a", 9), node("z", (70, 1, 1), mesh=box(9), **stamp)).marked() == ["z"]
+
+
+def test_a_copy_with_the_same_stamp_has_an_identity_of_its_own(project):
+    stamp = {STAMP: "1f"}
+    Story(project, prop("a", 0, **stamp), marked="a")
+    original = project.dump(LEVEL)["s/a"]["id"]
+    story = Story(project, prop("copy", 9, **stamp), prop("a", 0, **stamp), marked=["a", "copy"])
+    assert project.dump(LEVEL)["s/a"]["id"] == original != project.dump(LEVEL)["s/copy"]["id"]
+    assert story.export(prop("first", 0, **stamp), prop("second", 9, **stamp)).marked() == ["first", "second"]
 
 
 def test_a_global_id_counts_and_a_max_handle_alone_does_not(project):
@@ -298,12 +326,15 @@ def test_bones_and_clips_are_recorded_by_name_and_follow_a_rename(bare):
 
 
 def test_an_export_with_no_change_leaves_the_record_and_all_after_the_import_alone(project):
+    record, stamps = project.root / "assets/s.fbx.ids", []
+    project.prefab("level", entities={"s": {"prefab": "s.fbx"}})
     for version in (7400, 7500):
         scene = Fbx(version)
         scene.model("a", holds=[scene.mesh("m")], at=(0.1, 0.2, 0.3))
         project.write("assets/s.fbx", scene.binary())
-        built = project.build(*["--locked"] * (version > 7400))["built"]
-    assert built == 1
+        built = project.build()["built"]
+        stamps.append((record.read_bytes(), record.stat().st_mtime_ns))
+    assert built == 1 and stamps[0] == stamps[1]
 
 
 def test_locked_refuses_a_missing_or_stale_record_and_writes_none(town):

@@ -76,14 +76,15 @@ def test_every_kind_of_field_reaches_a_c_game(bare):
 
 
 def test_a_reference_into_a_nested_instance_is_remapped_at_each_spawn(town):
+    town.edit("assets/levels/town.prefab.json", '"guard": "driver"', '"guard": "truck/carBody"')
     compile_and_run(town, "levels/town.prefab.json", """
         pc_instance second;
         CHECK(pc_spawn(context, &spawn, &second) == PC_OK);
-        pc_entity drivers[] = {pc_instance_find(context, instance, "driver"),
-                               pc_instance_find(context, second, "driver")};
+        pc_entity bodies[] = {pc_instance_find(context, instance, "truck/carBody"),
+                              pc_instance_find(context, second, "truck/carBody")};
         const Health *a = pc_world_get(world, pc_instance_find(context, instance, "red_car"), PC_TYPE_Health);
         const Health *b = pc_world_get(world, pc_instance_find(context, second, "red_car"), PC_TYPE_Health);
-        CHECK(drivers[0] != drivers[1] && a->guard == drivers[0] && b->guard == drivers[1]);
+        CHECK(bodies[0] != bodies[1] && a->guard == bodies[0] && b->guard == bodies[1]);
     """)
 
 
@@ -158,6 +159,17 @@ def test_a_component_renamed_without_was_suggests_the_new_name(bare):
     result = bare.run("build")
     result.error("unknown-component", "Life")
     assert any(each["file"] == "assets/s.fbx" and "Life" in json.dumps(each) for each in result.diagnostics)
+
+
+@pytest.mark.parametrize("forgotten", [("", "@was hp"), ("@was Health", "")], ids=["component", "field"])
+def test_a_rename_without_was_drops_no_value(bare, forgotten):
+    bare.header(RENAMED % ("@was SIDE_OLD", *forgotten))
+    level = use_former_names(bare)
+    assert {"assets/base.prefab.json", f"assets/{level}"} <= {each["file"] for each in bare.run("build").errors}
+    assert not bare.cooked_file(level).exists()
+    bare.run("migrate")
+    bare.header(RENAMED % ("@was SIDE_OLD", "@was Health", "@was hp"))
+    assert [bare.component(level, each, "Life")["limit"] for each in ("b", "b/x", "s/node")] == [1, 2, 3]
 
 
 def test_cxx_namespaces_bases_initialisers_and_scoped_enums(bare):
