@@ -60,6 +60,13 @@ def test_an_included_header_and_one_that_shadows_it_are_inputs(bare):
         assert len(bare.component(prefab, ".", "S")["a"]) == size
 
 
+def write_split_gltf(project, height):
+    scene = Gltf()
+    scene.node("n", mesh=scene.mesh("m", scene.primitive((0, 0, 0, 1, 0, 0, 0, height, 0))))
+    project.write("assets/s.gltf", scene.gltf(uri="s.bin"))
+    return project.write("assets/s.bin", bytes(scene.bin))
+
+
 def test_a_new_bin_rebuilds_the_meshes_and_not_the_prefabs(project):
     write_split_gltf(project, 1)
     project.prefab("level", entities={"s": {"prefab": "s.gltf"}})

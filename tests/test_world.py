@@ -120,14 +120,17 @@ def test_tags_layers_and_handles_that_are_gone(stages):
         CHECK(SPAWN(&level, .parent = old) == PC_ERROR_USAGE && strstr(pc_error_message(context), "parent"));""")
 
 
-def test_world_transforms_are_those_of_dump(stages):
+def test_world_transforms_are_those_of_dump_and_need_only_two_callbacks(stages):
     place = {"position": [1, 2, 3], "rotation": {"euler": [10, 20, 30]}, "scale": [-1, 2, 3]}
     stages.level(components={"Transform": place},
                  entities={"a": {"components": {"Transform": place, "Shear": {"xy": 0.1, "xz": 0.2, "yz": 0.3}}}})
     printed = stages.play("""
         float matrix[16];
         start();
-        pc_matrix(context, host, AT("a"), matrix);
+        pc_host reader = {.user = host->user, .read = host->read};
+        CHECK(!pc_matrix(context, &reader, AT("a"), matrix));
+        reader.parent_of = host->parent_of;
+        CHECK(pc_matrix(context, &reader, AT("a"), matrix));
         for (int i = 0; i < 16; i++)
             printf("%.9g ", matrix[i]);""")
     assert_close([float(each) for each in printed.split()], stages.project.dump("level.prefab.json")["a"]["world"])

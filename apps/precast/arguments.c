@@ -6,7 +6,7 @@ typedef struct Option {
     const char *name;
     const char *short_name;
     const char *value; // Null for a switch.
-    const char *help;
+    const char *help;  // Null if only Precast itself passes it.
 } Option;
 
 static const Option options[OPTION_COUNT] = {
@@ -39,13 +39,13 @@ static const Option options[OPTION_COUNT] = {
     [OPTION_NAME] = {"--name", NULL, "FILE", "What to call the file in diagnostics."},
     [OPTION_PDB] = {"--pdb", NULL, NULL, "Stop in Python's debugger at the first line, and at an exception."},
     [OPTION_DEBUGPY] = {"--debugpy", NULL, "PORT", "Wait for a debugger to attach at this port of 127.0.0.1."},
-    [OPTION_SERVE] = {"--serve", NULL, NULL, "For precast.load() alone: answer it on standard input."},
+    [OPTION_SERVE] = {"--serve", NULL, NULL, NULL}, // Answers precast.load() on standard input.
     [OPTION_HEADER] = {"--header", NULL, NULL, "Give the game's layout table and asset constants, in C."},
     [OPTION_SCHEMA] = {"--schema", NULL, NULL, "Give a JSON Schema of prefabs, for text editors."},
     [OPTION_OUTPUT] = {"-o", NULL, "FILE", "Write to this file, unless it would not change."},
     [OPTION_WITH_DEPS] = {"--with-deps", NULL, NULL, "Bring all that it uses to the output's folder."},
     [OPTION_LISTEN] = {"--listen", NULL, "ADDRESS:PORT", "Serve games there, and not on a free port of 127.0.0.1."},
-    [OPTION_ATTACHED] = {"--attached", NULL, NULL, "For edit and play alone: print no cycles, and end when they do."},
+    [OPTION_ATTACHED] = {"--attached", NULL, NULL, NULL}, // Prints no cycles, and ends with the editor or the player.
     [OPTION_SCREENSHOT] = {"--screenshot", NULL, "FILE.png", "Write a picture and exit. It needs no display."},
     [OPTION_SIZE] = {"--size", NULL, "WIDTHxHEIGHT", "In pixels. The default is 1280x720."},
     [OPTION_CAMERA] = {"--camera", NULL, "X,Y,Z,X,Y,Z", "Look from the first place at the second, not at the whole."},
@@ -85,7 +85,7 @@ static bool spells(const Option *option, const char *name, Str word, Str *joined
 static void report_unknown_option(Call *call, Str word) {
     Suggestions suggestions = {.wrong = word};
     for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (options_of(call->command) & OPTION_BIT(i))
+        if (options[i].help && options_of(call->command) & OPTION_BIT(i))
             suggest_offer(&suggestions, str_from(options[i].name));
     call_usage_error(call, "there is no option %.*s%.*s", STR_ARG(word),
                      STR_ARG(suggest_text(call->arena, &suggestions)));
@@ -163,7 +163,7 @@ static void describe_options(Buffer *out, uint64_t wanted) {
         const Option *option = &options[i];
         Str label = str_format(out->arena, "%s%s%s %s", option->short_name ? option->short_name : "",
                                option->short_name ? ", " : "", option->name, option->value ? option->value : "");
-        if (wanted & OPTION_BIT(i))
+        if (option->help && wanted & OPTION_BIT(i))
             buffer_format(out, "  %-27s %s\n", label.data, option->help);
     }
 }

@@ -65,7 +65,8 @@ struct pc_host {
 void pc_destroy(pc_context *context, const pc_host *host, const pc_entity *entities, uint32_t count);
 
 /// The entity's place in the world now, row by row, with the translation at 3, 7 and 11.
-void pc_matrix(const pc_context *context, const pc_host *host, pc_entity entity, float matrix[16]);
+/// False, with the identity, if the host lacks `read` or `parent_of`.
+bool pc_matrix(const pc_context *context, const pc_host *host, pc_entity entity, float matrix[16]);
 
 #ifdef __cplusplus
 }

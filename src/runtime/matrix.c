@@ -31,11 +31,13 @@ static pci_affine local_of(const pc_context *context, const pc_host *host, pc_en
     return pci_affine_of(n, shear);
 }
 
-void pc_matrix(const pc_context *context, const pc_host *host, pc_entity entity, float matrix[16]) {
+bool pc_matrix(const pc_context *context, const pc_host *host, pc_entity entity, float matrix[16]) {
     pci_affine world = PCI_IDENTITY;
-    for (; entity && pci_host_can_edit(host); entity = host->parent_of(host->user, entity)) {
+    bool can_read = host->read && host->parent_of;
+    for (; entity && can_read; entity = host->parent_of(host->user, entity)) {
         pci_affine local = local_of(context, host, entity);
         world = pci_affine_multiply(&local, &world);
     }
     pci_affine_store(&world, matrix);
+    return can_read;
 }
