@@ -39,6 +39,14 @@ def own_cache(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
 
 
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """An installation that tests share, and so must not change."""
+    prefix = tmp_path_factory.mktemp("installed")
+    program.output_of("cmake", "--install", program.built(), "--prefix", prefix)
+    return prefix
+
+
 @pytest.fixture
 def project(tmp_path):
     """A project with a few component types, which need no libclang, and no assets."""

@@ -1,4 +1,4 @@
-"""The .deb and the tarball, with their man page and completion."""
+"""The .deb and the tarball, with their man page."""
 import re
 import shutil
 
@@ -11,11 +11,6 @@ pytestmark = pytest.mark.packaging
 
 def needs(*tools):
     return pytest.mark.skipif(not all(map(shutil.which, tools)), reason=f"needs {' and '.join(tools)}")
-
-
-def commands():
-    listing = program.run_text("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-    return [line.split()[0] for line in listing.splitlines()]
 
 
 def files_in(folder):
@@ -42,21 +37,7 @@ def test_both_packages_have_the_same_files_and_work_where_they_are_unpacked(tmp_
 def test_the_man_page_has_every_command_and_option():
     done = program.execute("groff", "-man", "-Tascii", "-P-cbou", "-rLL=300n", "-ww", program.built("precast.1"))
     assert done.returncode == 0 and not done.stderr
-    for command in commands():
+    for command in program.commands():
         section = re.split(r"\n {0,3}\w", done.stdout.split(f"\n   {command}\n")[1])[0]
         options = set(re.findall(r"^  (?:-\w, )?(--[\w-]+)", program.run_text(command, "--help").stdout, re.MULTILINE))
         assert options - set(re.findall(r"--[\w-]+", section)) <= {"--json", "--help"}, command
-
-
-def complete(*words):
-    script = 'source "$1"; shift; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _precast; echo "${COMPREPLY[@]}"'
-    return program.output_of("bash", "-c", script, "bash", program.ROOT / "integrations/shell/precast.sh",
-                             program.built("bin/precast"), *words).split()
-
-
-def test_bash_completes_commands_and_their_own_options():
-    assert complete("") == commands()
-    assert complete("-C", "build", "--json", "ex") == ["export", "explain"]
-    assert complete("build", "--cache") == ["--cache", "--cache-read-only"]
-    assert complete("cache", "--l") == ["--limit"] and complete("mv", "--inc") == ["--include"]
-    assert complete("-C", "") == complete("build", "b") == complete("nonsense", "--x") == []

@@ -30,12 +30,13 @@ def run_console(block, folder, variables):
 @pytest.mark.packaging
 @pytest.mark.parametrize("page", [page for page in PAGES if "```console" in page.read_text()],
                          ids=lambda page: page.name)
-def test_the_examples_print_what_the_page_says(page, town, tmp_path):
-    program.output_of("cmake", "--install", program.built(), "--prefix", tmp_path / "prefix")
-    variables = {"PATH": f"{tmp_path}/prefix/bin:{os.environ['PATH']}", "EXAMPLES": str(program.ROOT / "examples"),
-                 "PKG_CONFIG_PATH": f"{tmp_path}/prefix/lib/pkgconfig"}
-    folder = tmp_path / "prefix" if page.name in STARTS_ITS_OWN_PROJECT else town.root
-    (tmp_path / "prefix/examples").symlink_to(program.ROOT / "examples")
+def test_the_examples_print_what_the_page_says(page, town, installed, tmp_path):
+    examples = installed / "share/doc/precast/examples"
+    variables = {"PATH": f"{installed}/bin:{os.environ['PATH']}", "EXAMPLES": str(examples),
+                 "PKG_CONFIG_PATH": f"{installed}/lib/pkgconfig"}
+    folder = tmp_path / "empty" if page.name in STARTS_ITS_OWN_PROJECT else town.root
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "empty/examples").symlink_to(examples)
     for label, block in blocks_of(page):
         saved = re.search(r"(file|append)=(\S+)", label)
         if saved:

@@ -15,11 +15,11 @@ packages_of() {
         echo libsdl2-dev libimgui-dev libgl-dev libegl-dev libopengl-dev libode-dev libcglm-dev fonts-inter
         echo fonts-font-awesome libfreetype-dev libfontconfig-dev libgl1-mesa-dri libglx-mesa0 libegl-mesa0
         ;;
-    test) echo python3-pytest python3-pytest-xdist python3-jsonschema libcmocka-dev pkg-config git ;;
+    test) echo python3-pytest python3-pytest-xdist python3-jsonschema python3-clang libcmocka-dev pkg-config git ;;
     full)
         echo assimp-testmodels gltfpack libglm-dev python3-debugpy python3-numpy blender libreoffice-calc-nogui
         echo glslc openssl nginx-light python3-distributed python3-aiosmtpd python3-pil libsquish-dev
-        echo xvfb xdotool libocct-data-exchange-dev dpkg-dev file groff-base
+        echo xvfb xdotool libocct-data-exchange-dev dpkg-dev file groff-base zsh fish
         ;;
     bench)
         echo gltfpack python3-numpy ninja-build assimp-testmodels libsquish-dev libyaml-dev python3-pil libjansson-dev

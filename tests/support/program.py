@@ -88,3 +88,8 @@ def inspect(path):
 def probe(path):
     """The whole neutral scene."""
     return json.loads(output_of(built("unit/scene_probe"), path))
+
+
+def commands():
+    listing = run_text("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
+    return [line.split()[0] for line in listing.splitlines()]
