@@ -85,13 +85,13 @@ class Stages:
         self.project.prefab("level", **document)
         return self.keep()
 
-    def play(self, body, top=""):
+    def play(self, body, top="", flags=()):
         root = self.project.root
         self.project.run("types", "--header", "-o", "precast_types.h").succeeds()
         self.project.write("game.c", SOURCE % (top, body))
         sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g"
                       ] if program.is_sanitized() else []
-        program.output_of("cc", "-std=c11", "-Wall", "-Werror", "-Wno-unused", *sanitizers, "game.c",
+        program.output_of("cc", "-std=c11", "-Wall", "-Werror", "-Wno-unused", *flags, *sanitizers, "game.c",
                           "-o", "game", f"-I{program.ROOT}/include", f"-I{program.ROOT}/tests",
                           program.built("libprecast.a"), "-lm", cwd=root)
         return program.output_of("./game", cwd=root)
