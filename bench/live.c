@@ -6,7 +6,7 @@
 
 #include "base/path.h"
 #include "live/editor_link.h"
-#include "os/socket.h"
+#include "os/process.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -6,9 +6,14 @@ function(precast_add_tool_library name exports)
     add_library(precast::${name} ALIAS ${target})
     # It reads the runtime's own structs, so it serves one version only.
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} SOVERSION ${PROJECT_VERSION}
-                          LINK_DEPENDS "${exports}" LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
+                          LINK_DEPENDS "${exports}" LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>"
+                          RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
     target_link_libraries(${target} PRIVATE precast_core PUBLIC precast_runtime)
-    target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
+    if(WIN32)
+        precast_export_from_dll(${target} "${exports}")
+    else()
+        target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
+    endif()
     precast_set_flags(${target})
     precast_link_quickly(${target})
     if(precast_modules)

@@ -6,9 +6,6 @@ precast_track_library(meshopt)
 
 precast_add_module(qhull src/geometry/qhull_module.c libqhull_r/qhull_ra.h qhull_r)
 precast_track_library(qhull)
-if(TARGET precast_qhull)
-    target_compile_definitions(precast_qhull PRIVATE _POSIX_C_SOURCE=200809L)
-endif()
 
 # None changes a result, and without them the loop is not made of vector instructions.
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")

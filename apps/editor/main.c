@@ -6,8 +6,8 @@
 #include "editor/picker.h"
 #include "editor/system_fonts.h"
 #include "editor/waker.h"
+#include "os/process.h"
 #include "os/program.h"
-#include "os/socket.h"
 #include "os/stop.h"
 
 #include <stdlib.h>

@@ -2,9 +2,8 @@
 
 #include "base/path.h"
 #include "os/files.h"
+#include "os/usual.h"
 #include "json/writer.h"
-
-#include <stdlib.h>
 
 enum { MOST_VISITS = 200 };
 
@@ -68,10 +67,7 @@ static void write_settings(JsonWriter *writer, const Setting *settings, const vo
 }
 
 static Str find_path(Arena *arena) {
-    Str folder = str_from(getenv("XDG_CONFIG_HOME"));
-    Str home = str_from(getenv("HOME"));
-    if (!path_is_absolute(folder))
-        folder = home.size ? path_join(arena, home, STR(".config")) : (Str){0};
+    Str folder = os_user_folder(arena, USER_SETTINGS);
     return folder.size ? path_join(arena, folder, STR("precast/editor.json")) : (Str){0};
 }
 

@@ -2,7 +2,7 @@
 
 #include "editor/window.h"
 #include "os/bell.h"
-#include "os/socket.h"
+#include "os/process.h"
 #include "os/threads.h"
 
 enum { LONGEST_WAIT = 24 * 60 * 60 };

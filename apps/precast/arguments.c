@@ -92,7 +92,7 @@ static void report_unknown_option(Call *call, Str word) {
 }
 
 // Returns how many arguments it took.
-static int parse_option(Call *call, Str word, const char *next) {
+static size_t parse_option(Call *call, Str word, const char *next) {
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         const Option *option = &options[i];
         Str value;
@@ -102,7 +102,7 @@ static int parse_option(Call *call, Str word, const char *next) {
         if (takes_next && !next)
             call_usage_error(call, "%s needs a value: %s %s", option->name, option->name, option->value);
         VEC_PUSH(call->arena, &call->options[i], takes_next ? str_from(next) : value);
-        return 1 + takes_next;
+        return takes_next ? 2 : 1;
     }
     report_unknown_option(call, word);
     return 1;
@@ -138,12 +138,12 @@ static void check_against_command(Call *call) {
                          command->operands[0] ? command->operands : "nothing but options");
 }
 
-void arguments_parse(Call *call, int count, char **arguments) {
+void arguments_parse(Call *call, StrVec arguments) {
     bool has_options = true;
-    for (int i = 1; i < count;) {
-        Str word = str_from(arguments[i]);
+    for (size_t i = 1; i < arguments.count;) {
+        Str word = arguments.items[i];
         if (has_options && word.size > 1 && word.data[0] == '-' && !str_is(word, "--")) {
-            i += parse_option(call, word, i + 1 < count ? arguments[i + 1] : NULL);
+            i += parse_option(call, word, i + 1 < arguments.count ? arguments.items[i + 1].data : NULL);
             continue;
         }
         if (has_options && str_is(word, "--"))

@@ -1,4 +1,5 @@
 #include "os/files.h"
+#include "os/program.h"
 #include "precast/arguments.h"
 #include "precast/output.h"
 
@@ -34,7 +35,7 @@ int main(int count, char **arguments) {
     Arena arena = {0};
     Diags diags = {.arena = &arena};
     Call call = {&arena, &diags, .out = {.arena = &arena}};
-    arguments_parse(&call, count, arguments);
+    arguments_parse(&call, os_start(&arena, count, arguments));
     output_begin(&call);
     if (!diags.error_count)
         run(&call);

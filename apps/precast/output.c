@@ -4,8 +4,6 @@
 #include "os/program.h"
 #include "pipeline/verdict.h"
 
-#include <stdlib.h>
-
 enum { FLUSH_SIZE = 32 << 10 };
 
 void output_begin(Call *call) {
@@ -56,7 +54,7 @@ static void end_json(Call *call) {
 }
 
 static void end_text(Call *call) {
-    bool colour = os_terminal_width(stderr) > 0 && str_from(getenv("NO_COLOR")).size == 0;
+    bool colour = os_terminal_width(stderr) > 0 && os_variable(call->arena, "NO_COLOR").size == 0;
     Buffer text = {.arena = call->arena};
     flush(&call->out, stdout);
     fflush(stdout);

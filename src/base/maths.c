@@ -1,5 +1,7 @@
 #include "base/maths.h"
 
+#include "base/steady.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -40,8 +42,8 @@ Quat quat_normalize(Quat a) {
 
 static Quat quat_about_axis(int axis, double degrees) {
     double half = fmod(degrees, 720) * RADIANS_PER_DEGREE / 2;
-    double sine = sin(half);
-    double cosine = cos(half);
+    double sine = steady_sin(half);
+    double cosine = steady_cos(half);
     Quat turn = {{0, 0, 0, fabs(cosine) < 1e-15 ? 0 : cosine}};
     turn.v[axis] = fabs(sine) < 1e-15 ? 0 : sine;
     return turn;
@@ -52,9 +54,9 @@ Quat quat_partway(Quat from, Quat to, double weight) {
         return to;
     Quat step = quat_multiply(quat_conjugate(from), to);
     Vec3 axis = vec3_scale(VEC3(step.v[0], step.v[1], step.v[2]), step.v[3] < 0 ? -1 : 1);
-    double angle = atan2(vec3_length(axis), fabs(step.v[3])) * weight;
-    axis = vec3_scale(vec3_normalize(axis), sin(angle));
-    return quat_multiply(from, (Quat){{axis.v[0], axis.v[1], axis.v[2], cos(angle)}});
+    double angle = steady_atan2(vec3_length(axis), fabs(step.v[3])) * weight;
+    axis = vec3_scale(vec3_normalize(axis), steady_sin(angle));
+    return quat_multiply(from, (Quat){{axis.v[0], axis.v[1], axis.v[2], steady_cos(angle)}});
 }
 
 Quat quat_from_euler(Vec3 degrees, const char *order) {
@@ -73,13 +75,14 @@ Vec3 quat_to_euler(Quat rotation, const char *order) {
     int j = order[1] - 'x';
     int k = order[2] - 'x';
     double sign = (i + 1) % 3 == j ? 1 : -1;
-    double cosine = hypot(turn.m[i][i], turn.m[j][i]);
+    double cosine = steady_hypot(turn.m[i][i], turn.m[j][i]);
     // At a quarter turn the first and last axes line up, and the first takes it all.
     bool is_locked = cosine < 1e-8;
     Vec3 radians;
-    radians.v[i] = is_locked ? atan2(-sign * turn.m[j][k], turn.m[j][j]) : atan2(sign * turn.m[k][j], turn.m[k][k]);
-    radians.v[j] = atan2(-sign * turn.m[k][i], cosine);
-    radians.v[k] = is_locked ? 0 : atan2(sign * turn.m[j][i], turn.m[i][i]);
+    radians.v[i] =
+        is_locked ? steady_atan2(-sign * turn.m[j][k], turn.m[j][j]) : steady_atan2(sign * turn.m[k][j], turn.m[k][k]);
+    radians.v[j] = steady_atan2(-sign * turn.m[k][i], cosine);
+    radians.v[k] = is_locked ? 0 : steady_atan2(sign * turn.m[j][i], turn.m[i][i]);
     return vec3_scale(radians, 1 / RADIANS_PER_DEGREE);
 }
 

@@ -24,6 +24,10 @@ static bool convert_quickly(uint64_t mantissa, long exponent, double *real) {
         return true;
     }
 #if LDBL_MANT_DIG == 64
+    // Windows starts threads with the precision of a double.
+    volatile long double one = 1;
+    if (one + LDBL_EPSILON == 1)
+        return false;
     // Rounding twice is right unless the first result lies at the midpoint of two doubles.
     long double power = powers_of_ten[labs(exponent)];
     long double wide = exponent < 0 ? (long double)mantissa / power : (long double)mantissa * power;

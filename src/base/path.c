@@ -2,10 +2,16 @@
 
 #include "base/text.h"
 
-// Of "/" or "C:/".
+static bool has_slash_at(Str path, size_t at) {
+    return at < path.size && (path.data[at] == '/' || path.data[at] == '\\');
+}
+
+// Of "/", of "C:/", or of the "//" before a server's name.
 static size_t root_size(Str path) {
+    if (has_slash_at(path, 0) && has_slash_at(path, 1) && path.size > 2 && !has_slash_at(path, 2))
+        return 2;
     size_t drive = path.size > 2 && char_is_letter(path.data[0]) && path.data[1] == ':' ? 2 : 0;
-    return path.size > drive && (path.data[drive] == '/' || path.data[drive] == '\\') ? drive + 1 : 0;
+    return has_slash_at(path, drive) ? drive + 1 : 0;
 }
 
 bool path_is_absolute(Str path) {
@@ -39,7 +45,8 @@ Str path_normalize(Arena *arena, Str path) {
 Str path_join(Arena *arena, Str folder, Str path) {
     if (folder.size == 0 || path_is_absolute(path))
         return path_normalize(arena, path);
-    return path_normalize(arena, str_format(arena, "%.*s/%.*s", STR_ARG(folder), STR_ARG(path)));
+    const char *slash = has_slash_at(folder, folder.size - 1) ? "" : "/";
+    return path_normalize(arena, str_format(arena, "%.*s%s%.*s", STR_ARG(folder), slash, STR_ARG(path)));
 }
 
 Str path_folder(Str path) {

@@ -5,7 +5,8 @@
 
 bool path_is_absolute(Str path);
 
-// Turns "\" into "/" and removes ".", ".." and doubled slashes where it can. The current folder is "".
+// Turns "\" into "/" and removes ".", ".." and doubled slashes where it can. The current folder is "". The two
+// slashes of "//server/share" stay.
 Str path_normalize(Arena *arena, Str path);
 
 // Normalised. An absolute `path` wins.

@@ -1,17 +1,12 @@
 // Text and bytes as a pointer and a length, and a buffer to build them in.
 #pragma once
 
+#include "base/compiler.h"
 #include "base/vec.h"
 
 #include <stdarg.h>
 #include <stdbool.h>
 #include <string.h>
-
-#if defined(__GNUC__)
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-#else
-#define PRINTF_LIKE(format_index)
-#endif
 
 // Zero is empty.
 typedef struct Str {

@@ -31,7 +31,7 @@ static inline void *vec_grow(Arena *arena, void *items, size_t *capacity, size_t
 
 typedef VEC(uint32_t) IndexVec;
 
-// qsort, for arrays that may be null when empty.
+// Equal items keep their order, which qsort leaves to each system. An empty array may be null.
 void sort_items(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
 
 #define VEC_SORT(vec, compare) sort_items((vec)->items, (vec)->count, sizeof((vec)->items[0]), compare)

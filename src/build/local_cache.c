@@ -3,8 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "build/shelf_folder.h"
-
-#include <stdlib.h>
+#include "os/usual.h"
 
 #define USUAL_LIMIT ((uint64_t)10 << 30)
 
@@ -24,11 +23,8 @@ typedef struct CachedFile {
 typedef VEC(CachedFile) CachedFiles;
 
 Str local_cache_folder(Arena *arena) {
-    Str chosen = str_from(getenv("XDG_CACHE_HOME"));
-    Str home = str_from(getenv("HOME"));
-    if (path_is_absolute(chosen))
-        return path_join(arena, chosen, STR("precast"));
-    return path_is_absolute(home) ? path_join(arena, home, STR(".cache/precast")) : (Str){0};
+    Str caches = os_user_folder(arena, USER_CACHES);
+    return caches.size ? path_join(arena, caches, STR("precast")) : caches;
 }
 
 bool size_from_text(Str text, uint64_t *bytes) {

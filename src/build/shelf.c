@@ -5,7 +5,6 @@
 #include "build/shelf_folder.h"
 #include "build/shelf_web.h"
 #include "os/memory.h"
-#include "os/program.h"
 
 #include <zstd.h>
 
@@ -44,12 +43,9 @@ Shelf *shelf_open_team(Arena *arena, Str address, bool is_read_only) {
         shelf_folder_init(shelf, arena, is_file ? uri_decode(arena, str_skip(address, strlen("file://"))) : address);
     else
         shelf = shelf_open_web(arena, address);
-    Str reason = STR("libcrypto has no SHA256");
-    Library *crypto = os_library_open(arena, "libcrypto.so.3", &reason);
+    Str reason = {0};
     shelf->is_read_only = is_read_only;
-    if (crypto)
-        shelf->sha256 =
-            (unsigned char *(*)(const unsigned char *, size_t, unsigned char *))os_library_function(crypto, "SHA256");
+    shelf->sha256 = os_usual_sha256(arena, &reason);
     if (!shelf->sha256)
         shelf_give_up(shelf, reason);
     return shelf;

@@ -6,6 +6,7 @@
 #include "base/diag.h"
 #include "os/files.h"
 #include "os/threads.h"
+#include "os/usual.h"
 
 typedef struct Shelf Shelf;
 
@@ -22,7 +23,7 @@ struct Shelf {
     Str label; // Its address, without credentials.
     bool is_read_only;
     // The team's blobs are packed harder, and named by SHA-256, which Bazel's servers check. Null for the local cache.
-    unsigned char *(*sha256)(const unsigned char *bytes, size_t size, unsigned char *digest);
+    Sha256 *sha256;
     Monitor *lock; // Guards the rest.
     Arena arena;
     Str trouble;

@@ -1,8 +1,7 @@
 #include "build/shelf_web.h"
 
+#include "os/program.h"
 #include "os/web.h"
-
-#include <stdlib.h>
 
 #define SLOW_LOOKUP ((int64_t)1000000000)
 
@@ -15,10 +14,6 @@ typedef struct WebShelf {
     VEC(WebClient *) idle;
     size_t slow_lookups; // In a row.
 } WebShelf;
-
-static Str variable(const char *name) {
-    return str_from(getenv(name));
-}
 
 static Str first_of(Str text, Str otherwise) {
     return text.size ? text : otherwise;
@@ -107,7 +102,7 @@ static void close_clients(Shelf *shelf) {
 }
 
 static void add_secret_header(WebShelf *web, Arena *arena, const char *start, const char *name) {
-    Str value = str_trim(variable(name));
+    Str value = str_trim(os_variable(arena, name));
     if (str_find(value, '\n') != NOT_FOUND || str_find(value, '\r') != NOT_FOUND)
         shelf_give_up(&web->shelf, str_format(arena, "%s has a line break in it", name));
     else if (value.size)
@@ -119,12 +114,13 @@ static Str as_folder(Arena *arena, Str url) {
 }
 
 static void use_bucket(WebShelf *web, Arena *arena, Str place) {
-    Str region = first_of(first_of(variable("AWS_REGION"), variable("AWS_DEFAULT_REGION")), STR("us-east-1"));
-    Str endpoint = first_of(first_of(variable("AWS_ENDPOINT_URL_S3"), variable("AWS_ENDPOINT_URL")),
+    Str region = first_of(first_of(os_variable(arena, "AWS_REGION"), os_variable(arena, "AWS_DEFAULT_REGION")),
+                          STR("us-east-1"));
+    Str endpoint = first_of(first_of(os_variable(arena, "AWS_ENDPOINT_URL_S3"), os_variable(arena, "AWS_ENDPOINT_URL")),
                             str_format(arena, "https://s3.%.*s.amazonaws.com", STR_ARG(region)));
     web->base = as_folder(arena, str_format(arena, "%.*s%.*s", STR_ARG(as_folder(arena, endpoint)), STR_ARG(place)));
-    web->usual.user = variable("AWS_ACCESS_KEY_ID");
-    web->usual.password = variable("AWS_SECRET_ACCESS_KEY");
+    web->usual.user = os_variable(arena, "AWS_ACCESS_KEY_ID");
+    web->usual.password = os_variable(arena, "AWS_SECRET_ACCESS_KEY");
     if (web->usual.user.size)
         web->usual.aws_scope = str_format(arena, "aws:amz:%.*s:s3", STR_ARG(region));
     add_secret_header(web, arena, "x-amz-security-token: ", "AWS_SESSION_TOKEN");
@@ -132,8 +128,8 @@ static void use_bucket(WebShelf *web, Arena *arena, Str place) {
 
 static void use_server(WebShelf *web, Arena *arena, Str url) {
     web->base = as_folder(arena, url);
-    web->usual.user = variable("PRECAST_CACHE_USER");
-    web->usual.password = variable("PRECAST_CACHE_PASSWORD");
+    web->usual.user = os_variable(arena, "PRECAST_CACHE_USER");
+    web->usual.password = os_variable(arena, "PRECAST_CACHE_PASSWORD");
     VEC_PUSH(arena, &web->usual.headers, STR("Expect:"));
     add_secret_header(web, arena, "Authorization: Bearer ", "PRECAST_CACHE_TOKEN");
 }

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "os/process.h"
+#include "os/runtime_files.h"
 #include "pipeline/game_options.h"
 #include "runtime/internal.h"
 
@@ -130,7 +131,7 @@ static bool size_when_cooked(void *user, const char *path, size_t *size) {
         look_around(builder, os_seconds());
     if (changes->first_alarm != 0 && !changes->writer_count && echo_delay(builder) == 0)
         builder_catch_up(builder);
-    return pci_default_files().size(NULL, path, size);
+    return os_runtime_files().size(NULL, path, size);
 }
 
 pc_files pc_builder_files(pc_builder *builder) {

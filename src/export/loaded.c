@@ -1,5 +1,7 @@
 #include "export/loaded.h"
 
+#include "os/runtime_files.h"
+
 static uint32_t number_of_entity(Unpacker *unpacker, pc_entity entity) {
     return entity ? id_map_get(&((LoadedAsset *)unpacker)->rows_by_entity, entity) + 1 : 0;
 }
@@ -12,7 +14,8 @@ bool loaded_open(LoadedAsset *loaded, Str folder) {
     loaded->unpacker = (Unpacker){loaded->unpacker.arena, number_of_entity, name_of_asset};
     loaded->asset = hash_fnv(loaded->name);
     loaded->context = pc_context_create(&(pc_context_desc){types_runtime_table(loaded->arena, loaded->types),
-                                                           .type_count = (uint32_t)loaded->types->table.count});
+                                                           .type_count = (uint32_t)loaded->types->table.count,
+                                                           .files = os_runtime_files()});
     loaded->world = loaded->context ? pc_world_create(loaded->context) : NULL;
     return loaded->world && pc_mount(loaded->context, str_copy(loaded->arena, folder).data) == PC_OK &&
            pc_acquire(loaded->context, loaded->asset) == PC_OK;

@@ -2,6 +2,7 @@
 //
 // glTF has no shear. But any matrix is a turn, a stretch and another turn, so a sheared entity is a node with the first
 // two, and below that a node with the last, which holds what the entity has.
+#include "base/steady.h"
 #include "export/exporter.h"
 
 #include <math.h>
@@ -10,11 +11,11 @@
 static void square_columns(Matrix *stretched, Matrix *turn, int a, int b) {
     Vec3 first = matrix_column(stretched, a);
     Vec3 second = matrix_column(stretched, b);
-    double angle = atan2(2 * vec3_dot(first, second), vec3_dot(first, first) - vec3_dot(second, second)) / 2;
+    double angle = steady_atan2(2 * vec3_dot(first, second), vec3_dot(first, first) - vec3_dot(second, second)) / 2;
     Matrix step = MATRIX_IDENTITY;
-    step.m[a][a] = step.m[b][b] = cos(angle);
-    step.m[b][a] = sin(angle);
-    step.m[a][b] = -sin(angle);
+    step.m[a][a] = step.m[b][b] = steady_cos(angle);
+    step.m[b][a] = steady_sin(angle);
+    step.m[a][b] = -steady_sin(angle);
     *stretched = matrix_multiply(*stretched, step);
     *turn = matrix_multiply(*turn, step);
 }

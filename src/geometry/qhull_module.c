@@ -1,4 +1,5 @@
 #include "geometry/modules.h"
+#include "os/files.h"
 
 #include <libqhull_r/qhull_ra.h>
 
@@ -35,8 +36,7 @@ static bool run_with(const HullRequest *request, const char *precision, FILE *me
 
 // Faces that are flat but for the rounding of floats are merged (C-). If that fails, shaking the points (QJ) cannot.
 bool precast_qhull_run(const HullRequest *request) {
-    char unread[256];
-    FILE *messages = fmemopen(unread, sizeof unread, "w");
+    FILE *messages = fopen(NULL_DEVICE, "w");
     if (!messages)
         return false;
     bool is_made =

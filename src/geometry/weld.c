@@ -54,7 +54,7 @@ uint32_t *first_equal_items(Arena *arena, Crew *crew, const Attribute *attribute
                &(Hasher){attributes, attribute_count, count, hashes});
     for (uint32_t item = 0; item < count; item++) {
         size_t at = (size_t)((uint64_t)hashes[item] * count >> 31);
-        __builtin_prefetch(&table[(uint64_t)hashes[MIN(item + LOOK_AHEAD, count - 1)] * count >> 31]);
+        PREFETCH(&table[(uint64_t)hashes[MIN(item + LOOK_AHEAD, count - 1)] * count >> 31]);
         while (table[at] != NO_INDEX &&
                (hashes[table[at]] != hashes[item] || !items_agree(attributes, attribute_count, table[at], item)))
             at = at + 1 < size ? at + 1 : 0;

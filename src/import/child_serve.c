@@ -27,8 +27,7 @@ static Found ask_for_file(Reader *reader, Str path) {
 
 void import_serve(void (*read)(Import *import)) {
     Arena arena = {0};
-    Parent parent = {{.read_file = ask_for_file},
-                     {&arena, {CHILD_CHANNEL, -1, 0}, INFINITY, .printed = {.arena = &arena}}};
+    Parent parent = {{.read_file = ask_for_file}, {&arena, os_child_channel(), INFINITY, .printed = {.arena = &arena}}};
     ImportRequest request = {.reader = &parent.reader, .diags = diags_create(&arena)};
     MessageKind kind;
     Scene scene = {0};

@@ -16,7 +16,7 @@ static inline size_t json_plain_run(Str text) {
         uint64_t stops = ((bytes ^ ones * '"') - ones) | ((bytes ^ ones * '\\') - ones) | (bytes - ones * ' ') |
                          (bytes + ones) | bytes;
         if (stops & ones * 0x80)
-            return at + (size_t)__builtin_ctzll(stops & ones * 0x80) / 8;
+            return at + trailing_zeros(stops & ones * 0x80) / 8;
     }
     while (at < text.size && (unsigned char)text.data[at] - 0x20U < 0x5f && text.data[at] != '"' &&
            text.data[at] != '\\')

@@ -4,7 +4,7 @@
 #include "live/client/dial.h"
 #include "live/courier.h"
 #include "os/bell.h"
-#include "os/socket.h"
+#include "os/process.h"
 
 #include <math.h>
 #include <stdio.h>

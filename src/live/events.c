@@ -11,7 +11,7 @@ typedef struct Heard {
 } Heard;
 
 static bool changes_listing(const Heard *heard) {
-    return heard->kind <= FILE_GONE;
+    return heard->kind <= HEARD_GONE;
 }
 
 static PathState state_now(const Lookout *lookout, Arena *scratch, const Heard *heard) {
@@ -21,11 +21,11 @@ static PathState state_now(const Lookout *lookout, Arena *scratch, const Heard *
 // A cycle puts its outputs in place by renaming, so a write to one is never its own.
 static void hear_in_outputs(Lookout *lookout, Arena *scratch, const Heard *heard) {
     uint32_t node = lookout_find(lookout, NODE_OUTPUT, heard->name);
-    if (node != NO_INDEX && heard->kind != FILE_WRITTEN) {
+    if (node != NO_INDEX && heard->kind != HEARD_WRITTEN) {
         lookout_examine(lookout, node);
         return;
     }
-    if (node == NO_INDEX && heard->kind > FILE_MOVED_IN)
+    if (node == NO_INDEX && heard->kind > HEARD_MOVED_IN)
         return;
     PathState state = state_now(lookout, scratch, heard);
     if (node != NO_INDEX || (!state.info.is_folder && (!state.error || state.is_link)))
@@ -67,10 +67,10 @@ static void hear_in_sources(Lookout *lookout, const Heard *heard) {
 
 // Links and folders are created too, but nobody will close those.
 static void follow_writer(Lookout *lookout, Arena *scratch, const Heard *heard) {
-    if (heard->kind == FILE_TOUCHED || !changes_have(&lookout->changes, heard->path))
+    if (heard->kind == HEARD_TOUCHED || !changes_have(&lookout->changes, heard->path))
         return;
-    bool is_open = heard->kind == FILE_WRITTEN;
-    if (heard->kind == FILE_CREATED) {
+    bool is_open = heard->kind == HEARD_WRITTEN;
+    if (heard->kind == HEARD_CREATED) {
         PathState state = state_now(lookout, scratch, heard);
         is_open =
             !state.error && !state.is_link && !state.has_other_names && !state.info.is_folder && !state.info.stamp.size;
@@ -108,7 +108,7 @@ void lookout_take_events(Lookout *lookout) {
         IndexVec sharers = folders_of_watch(&lookout->folders, &scratch, events.items[i].watch);
         for (size_t k = 0; k < sharers.count; k++)
             hear(lookout, &scratch, sharers.items[k], &events.items[i]);
-        if (events.items[i].kind == FILE_EVENTS_LOST)
+        if (events.items[i].kind == HEARD_TOO_MUCH)
             start_over(lookout);
     }
     arena_free(&scratch);

@@ -1,19 +1,19 @@
 #include "live/folders.h"
 
 #include "base/path.h"
+#include "os/program.h"
 
 #include <stdlib.h>
 
 void folders_open(Folders *folders, Str root) {
-    const char *limit = getenv("PRECAST_WATCH_LIMIT");
-    *folders = (Folders){.root = root, .queue = os_watch_open()};
+    *folders = (Folders){.root = root, .queue = os_watch_open(root)};
+    const char *limit = os_variable(&folders->arena, "PRECAST_WATCH_LIMIT").data;
     folders->watch_limit = limit && char_is_digit(*limit) ? strtoull(limit, NULL, 10) : SIZE_MAX;
     folders_add(folders, (Str){0});
 }
 
 void folders_close(Folders *folders) {
-    if (folders->queue != NO_FILE)
-        os_disk()->close(os_disk(), folders->queue);
+    os_watch_close(folders->queue);
     arena_free(&folders->arena);
 }
 

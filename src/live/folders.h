@@ -22,7 +22,7 @@ typedef struct Folder {
 typedef struct Folders {
     Arena arena;
     Str root;
-    FileHandle queue;
+    WatchQueue queue;
     VEC(Folder) all; // The root is the first.
     StrMap by_path;
     VEC(IndexVec) sharers; // For each watch its folders, which are several if links lead there.

@@ -15,7 +15,7 @@ static void listen_for_builds(Post *post, Str path, Diags *diags) {
     if (error)
         diag_report(diags, DIAG_WATCH_LIMITED, (Place){0}, "builds cannot ask this watcher, which cannot make %.*s: %s",
                     STR_ARG(path), os_error_text(error));
-    else
+    else if (post->listener != NO_FILE)
         post->socket_path = path;
 }
 

@@ -8,8 +8,6 @@
 #include "pipeline/caches.h"
 #include "pipeline/jobs.h"
 
-#include <stdlib.h>
-
 #define GLANCE_SECONDS 0.25
 
 enum { IDLE_GLANCES = 4 };
@@ -34,7 +32,7 @@ Str question_socket_path(Arena *arena, const Project *project) {
 
 static void add_variables(Wire *terms, const char *names) {
     for (Str rest = str_from(names); rest.size;) {
-        Str value = str_from(getenv(str_copy(terms->arena, str_cut(&rest, ' ')).data));
+        Str value = os_variable(terms->arena, str_copy(terms->arena, str_cut(&rest, ' ')).data);
         wire_str(terms, &value);
     }
 }

@@ -206,7 +206,7 @@ static double due_time(const Watcher *watcher) {
 
 static void step(Watcher *watcher) {
     Guest guest = {0};
-    FileHandle handles[] = {watcher->stop, watcher->parent, watcher->lookout.folders.queue,
+    FileHandle handles[] = {watcher->stop, watcher->parent, watcher->lookout.folders.queue.handle,
                             post_listener(&watcher->post), server_bell(watcher->server)};
     os_wait_for_input(handles, COUNT_OF(handles), MIN(due_time(watcher), watcher->next_poll) - os_seconds());
     if (is_stopping(watcher))
@@ -229,7 +229,7 @@ void watcher_run(Arena *arena, const WatcherSetup *setup, Diags *diags) {
     Watcher watcher = {setup, diags, project_find_root(arena), os_real_path(arena, STR(".")), .stop = os_await_stop()};
     watcher.next_patrol = os_seconds() + PATROL_SECONDS;
     watcher.next_save = INFINITY;
-    watcher.parent = setup->is_attached ? CHILD_CHANNEL : NO_FILE;
+    watcher.parent = setup->is_attached ? os_await_parent_end() : NO_FILE;
     lookout_open(&watcher.lookout, watcher.root, &watcher.graph);
     catch_up_and_build(&watcher, NULL);
     while (!watcher.is_done)

@@ -40,6 +40,12 @@ typedef struct StampQuery {
     FileStamp stamp;
 } StampQuery;
 
+#ifdef _WIN32
+#define NULL_DEVICE "NUL"
+#else
+#define NULL_DEVICE "/dev/null"
+#endif
+
 typedef intptr_t FileHandle;
 #define NO_FILE ((FileHandle)-1)
 

@@ -5,6 +5,12 @@
 
 #include <stdio.h>
 
+// Call it first in main. Returns the arguments in UTF-8, and makes the standard streams pass bytes as they are.
+StrVec os_start(Arena *arena, int count, char **arguments);
+
+// Of the environment, in UTF-8. Its data is null if it is not set.
+Str os_variable(Arena *arena, const char *name);
+
 Str os_program_path(Arena *arena);
 
 // A path below the folder that holds bin/, so that an installation can move.

@@ -4,13 +4,10 @@
 #include "os/files.h"
 #include "os/process.h"
 
-// Replaces the file that is there. Returns zero or an errno value.
+// Replaces the file that is there. Returns zero or an errno value. Where the system has none, it gives NO_FILE.
 int os_socket_listen(Arena *arena, Str path, FileHandle *listener);
 
 // Neither waits. Sending on the channel fails if the other end takes nothing for a few seconds.
 bool os_socket_accept(FileHandle listener, Channel *channel);
 bool os_socket_connect(Arena *arena, Str path, Channel *channel);
 void os_socket_close(Channel *channel);
-
-// Until one of them has something to read, for so many seconds at most. NO_FILE is passed over.
-bool os_wait_for_input(const FileHandle *handles, size_t count, double seconds);

@@ -1,18 +1,18 @@
 #include "os/tcp.h"
 
-#include <arpa/inet.h>
+#ifdef _WIN32
+#include "os/windows/sockets.h"
+#else
+#include "os/linux/sockets.h"
+#endif
+
 #include <errno.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <poll.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <time.h>
-#include <unistd.h>
 
-enum { BACKLOG = 64, SILENT_SECONDS = 5, PROBES = 3, LONGEST_WAIT = 1000000 };
+enum { BACKLOG = 64, SILENT_SECONDS = 5, PROBES = 3 };
 
 typedef struct Address {
     union {
@@ -46,32 +46,32 @@ bool pcl_is_address(const char *address) {
     return parse(address, &(Address){0});
 }
 
-static void set_option(int link, int level, int option, int value) {
-    setsockopt(link, level, option, &value, sizeof value);
+static void set_option(Socket link, int level, int option, int value) {
+    setsockopt(link, level, option, (const char *)&value, sizeof value);
 }
 
 // A drag's messages are small and must not wait for more. The probes notice a machine that was switched off.
-static intptr_t tuned(int link) {
-    if (link < 0)
+static intptr_t tuned(Socket link) {
+    if (link == (Socket)PCL_NO_SOCKET)
         return PCL_NO_SOCKET;
     set_option(link, IPPROTO_TCP, TCP_NODELAY, 1);
     set_option(link, SOL_SOCKET, SO_KEEPALIVE, 1);
     set_option(link, IPPROTO_TCP, TCP_KEEPIDLE, SILENT_SECONDS);
     set_option(link, IPPROTO_TCP, TCP_KEEPINTVL, SILENT_SECONDS);
     set_option(link, IPPROTO_TCP, TCP_KEEPCNT, PROBES);
-    return link;
+    return (intptr_t)link;
 }
 
 static int open_socket(const char *text, Address *address, intptr_t *link) {
     *link = PCL_NO_SOCKET;
     if (!parse(text, address))
         return EINVAL;
-    *link = tuned(socket(address->as.any.sa_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-    return *link == PCL_NO_SOCKET ? errno : 0;
+    *link = tuned(socket_open(address->as.any.sa_family));
+    return *link == PCL_NO_SOCKET ? socket_error() : 0;
 }
 
 static int give_up(intptr_t *link) {
-    int error = errno;
+    int error = socket_error();
     pcl_close(*link);
     *link = PCL_NO_SOCKET;
     return error;
@@ -95,8 +95,8 @@ int pcl_listen(const char *text, intptr_t *listener, char reachable[PCL_ADDRESS_
     int error = open_socket(text, &address, listener);
     if (error)
         return error;
-    int link = (int)*listener;
-    set_option(link, SOL_SOCKET, SO_REUSEADDR, 1);
+    Socket link = (Socket)*listener;
+    set_option(link, SOL_SOCKET, LISTENER_OPTION, 1);
     if (bind(link, &address.as.any, address.size) != 0 || listen(link, BACKLOG) != 0 ||
         getsockname(link, &address.as.any, &address.size) != 0)
         return give_up(listener);
@@ -107,45 +107,29 @@ int pcl_listen(const char *text, intptr_t *listener, char reachable[PCL_ADDRESS_
 int pcl_connect(const char *text, intptr_t *link) {
     Address address;
     int error = open_socket(text, &address, link);
-    if (error || connect((int)*link, &address.as.any, address.size) == 0 || errno == EINPROGRESS)
+    if (error || connect((Socket)*link, &address.as.any, address.size) == 0 || socket_error() == EINPROGRESS)
         return error;
     return give_up(link);
 }
 
 intptr_t pcl_accept(intptr_t listener) {
-    return tuned(accept4((int)listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK));
+    return tuned(socket_accept((Socket)listener));
 }
 
 void pcl_close(intptr_t link) {
     if (link != PCL_NO_SOCKET)
-        close((int)link);
+        socket_close((Socket)link);
 }
 
-static ptrdiff_t count_of(ssize_t result) {
-    return result < 0 && (errno == EAGAIN || errno == EINTR) ? 0 : result;
+static ptrdiff_t count_of(intptr_t link, ptrdiff_t result) {
+    return result < 0 && socket_is_not_ready((Socket)link) ? 0 : result;
 }
 
 ptrdiff_t pcl_send(intptr_t link, const void *bytes, size_t size) {
-    return count_of(send((int)link, bytes, size, MSG_NOSIGNAL));
+    return count_of(link, send((Socket)link, bytes, (SocketCount)(size < INT_MAX ? size : INT_MAX), SEND_FLAGS));
 }
 
 ptrdiff_t pcl_receive(intptr_t link, void *bytes, size_t size) {
-    ssize_t result = recv((int)link, bytes, size, 0);
-    return result == 0 ? -1 : count_of(result);
-}
-
-void pcl_wait(pcl_waiting *waits, size_t count, double seconds) {
-    struct pollfd polled[PCL_MOST_WAITS];
-    for (size_t i = 0; i < count; i++)
-        polled[i] = (struct pollfd){(int)waits[i].handle,
-                                    (short)((waits[i].reads ? POLLIN : 0) | (waits[i].writes ? POLLOUT : 0)), 0};
-    poll(polled, count, seconds <= 0 ? 0 : seconds * 1000 < LONGEST_WAIT ? (int)(seconds * 1000) + 1 : LONGEST_WAIT);
-    for (size_t i = 0; i < count; i++)
-        waits[i].is_ready = polled[i].revents != 0;
-}
-
-double pcl_seconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    ptrdiff_t result = recv((Socket)link, bytes, (SocketCount)(size < INT_MAX ? size : INT_MAX), 0);
+    return result == 0 ? -1 : count_of(link, result);
 }

@@ -28,7 +28,7 @@ ptrdiff_t pcl_receive(intptr_t link, void *bytes, size_t size);
 enum { PCL_MOST_WAITS = 80 };
 
 typedef struct pcl_waiting {
-    intptr_t handle; // Of any file. PCL_NO_SOCKET is passed over.
+    intptr_t handle; // Of a socket, a channel, a bell or the like. PCL_NO_SOCKET is passed over.
     bool reads;
     bool writes;
     bool is_ready; // Or it has failed.

@@ -16,6 +16,9 @@ void monitor_wake_all(Monitor *monitor);
 // Calls `work` on so many threads, the caller's among them, and returns when all have.
 void os_run_on_threads(size_t count, void (*work)(void *user), void *user);
 
+// Nested prefabs and the C++ parser recurse, and some systems give a thread little stack.
+enum { THREAD_STACK_SIZE = 16 << 20 };
+
 typedef struct Thread Thread;
 
 // Null if the system has none to spare.

@@ -1,16 +1,17 @@
-// Hearing what happens in folders, through inotify. An event is queued before the call that causes it returns.
+// Hearing what happens in folders. On Linux an event is queued before the call that causes it returns. Windows may be
+// later, and tells of no open file: each write is HEARD_CLOSED there, and each new name HEARD_MOVED_IN.
 #pragma once
 
 #include "os/files.h"
 
 typedef enum FileEventKind {
-    FILE_CREATED,
-    FILE_MOVED_IN,
-    FILE_GONE, // Those up to here change the folder's listing.
-    FILE_WRITTEN,
-    FILE_CLOSED, // By a writer.
-    FILE_TOUCHED,
-    FILE_EVENTS_LOST
+    HEARD_CREATED,
+    HEARD_MOVED_IN,
+    HEARD_GONE, // Those up to here change the folder's listing.
+    HEARD_WRITTEN,
+    HEARD_CLOSED, // By a writer.
+    HEARD_TOUCHED,
+    HEARD_TOO_MUCH // Some events are lost.
 } FileEventKind;
 
 typedef struct FileEvent {
@@ -23,13 +24,21 @@ typedef VEC(FileEvent) FileEvents;
 
 enum { NO_WATCH = -1 };
 
-// NO_FILE if the system has no queue to spare. Every watch on that is refused.
-FileHandle os_watch_open(void);
+typedef struct WatchQueue {
+    FileHandle handle; // For waiting. NO_FILE if the system has none to spare, and then every watch is refused.
+    struct WatchedTrees *trees;
+} WatchQueue;
+
+#define NO_WATCH_QUEUE ((WatchQueue){.handle = NO_FILE})
+
+// Most watches will be on folders below `root`.
+WatchQueue os_watch_open(Str root);
+void os_watch_close(WatchQueue queue);
 // A folder has one watch, by whatever path it is reached. NO_WATCH comes with the reason, if the folder is there.
-int os_watch_add(FileHandle queue, Str folder, const char **reason);
-void os_watch_remove(FileHandle queue, int watch);
+int os_watch_add(WatchQueue queue, Str folder, const char **reason);
+void os_watch_remove(WatchQueue queue, int watch);
 // Those that are queued now.
-FileEvents os_watch_read(Arena *arena, FileHandle queue);
+FileEvents os_watch_read(Arena *arena, WatchQueue queue);
 
 // What a stat does not tell, and a watcher has to know. All but the first are of what a link leads to.
 typedef struct PathState {

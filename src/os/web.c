@@ -1,10 +1,8 @@
 #include "os/web.h"
 
-#include "os/program.h"
+#include "os/usual.h"
 
 #include <curl/curl.h>
-
-#include <stdlib.h>
 
 enum { SLOWEST_BYTES_PER_SECOND = 10000 };
 
@@ -19,8 +17,7 @@ struct WebClient {
 };
 
 WebClient *web_open(Arena *arena, Str *reason) {
-    Library *library = os_library_open(arena, "libcurl.so.4", reason);
-    library = library ? library : os_library_open(arena, "libcurl-gnutls.so.4", &(Str){0});
+    Library *library = os_usual_libcurl(arena, reason);
     if (!library)
         return NULL;
     WebClient *client = ARENA_NEW(arena, WebClient);
@@ -103,8 +100,12 @@ WebReply web_send(WebClient *client, Arena *arena, const WebRequest *request) {
     set_text(client, arena, CURLOPT_USERNAME, request->user);
     set_text(client, arena, CURLOPT_PASSWORD, request->password);
     set_text(client, arena, CURLOPT_AWS_SIGV4, request->aws_scope);
-    set_text(client, arena, CURLOPT_CAINFO, str_from(getenv("SSL_CERT_FILE")));
+    set_text(client, arena, CURLOPT_CAINFO, os_variable(arena, "SSL_CERT_FILE"));
     client->set(handle, CURLOPT_HTTPHEADER, as_list(arena, &request->headers, NULL));
+#ifdef _WIN32
+    // A libcurl that was built with OpenSSL would otherwise trust nobody there.
+    client->set(handle, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_NATIVE_CA);
+#endif
     client->set(handle, CURLOPT_NOSIGNAL, 1L);
     client->set(handle, CURLOPT_CONNECTTIMEOUT, request->patience);
     client->set(handle, CURLOPT_LOW_SPEED_TIME, request->patience);

@@ -1,11 +1,13 @@
-// A temporary folder for other programs to work in. However we end, they are killed and it is removed.
+// A temporary folder for other programs to work in. However we end, they are killed and it is removed: at once
+// on Linux, and by the next run on Windows.
 #pragma once
 
 #include "os/process.h"
 
 typedef struct Workshop {
-    Str folder; // Absolute. After a failure, where it should have been.
-    Channel keeper;
+    Str folder;     // Absolute. After a failure, where it should have been.
+    Channel keeper; // On Linux.
+    FileLock claim; // On Windows.
 } Workshop;
 
 // Both return zero or an errno value.

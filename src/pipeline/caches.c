@@ -2,8 +2,7 @@
 
 #include "base/path.h"
 #include "build/local_cache.h"
-
-#include <stdlib.h>
+#include "os/usual.h"
 
 static bool is_url(Str address) {
     return str_find_text(address, STR("://")) != NOT_FOUND;
@@ -22,16 +21,17 @@ static Str in_full(Arena *arena, Str base, Str address) {
                                                                               : address;
     if (lacks_scheme(address))
         return str_format(arena, "://%.*s", STR_ARG(address));
-    if (str_starts_with(address, "~/") && getenv("HOME"))
-        return path_join(arena, str_from(getenv("HOME")), str_skip(address, strlen("~/")));
+    Str home = os_user_folder(arena, USER_HOME);
+    if (str_starts_with(address, "~/") && home.size)
+        return path_join(arena, home, str_skip(address, strlen("~/")));
     return path_join(arena, base, address);
 }
 
 CacheChoice cache_choice(Arena *arena, const Project *project, const PipelineOptions *options) {
     CacheChoice usual = {in_full(arena, project->root, project->settings.cache.address),
                          project->settings.cache.is_read_only};
-    Str given = options->cache.address.data ? options->cache.address : str_from(getenv("PRECAST_CACHE"));
-    Str read_only = str_from(getenv("PRECAST_CACHE_READ_ONLY"));
+    Str given = options->cache.address.data ? options->cache.address : os_variable(arena, "PRECAST_CACHE");
+    Str read_only = os_variable(arena, "PRECAST_CACHE_READ_ONLY");
     CacheChoice choice = {given.data ? in_full(arena, os_real_path(arena, STR(".")), given) : usual.address,
                           options->cache.is_read_only};
     if (read_only.size)

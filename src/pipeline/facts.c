@@ -6,8 +6,6 @@
 #include "pipeline/o3de_project.h"
 #include "pipeline/schemas.h"
 
-#include <stdlib.h>
-
 static Digest with_text(Digest digest, Str text) {
     return digest_join(digest, digest_of(text));
 }
@@ -34,7 +32,7 @@ static Digest type_sources(const Pipeline *pipeline) {
     }
     static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
     for (size_t i = 0; i < COUNT_OF(variables) && headers->headers.count; i++)
-        digest = with_text(digest, str_from(getenv(variables[i])));
+        digest = with_text(digest, os_variable(pipeline->arena, variables[i]));
     return with_text(digest, headers->headers.count ? os_installed_path(pipeline->arena, "include") : (Str){0});
 }
 

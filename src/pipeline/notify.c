@@ -2,9 +2,8 @@
 #include "pipeline/notify.h"
 
 #include "base/text.h"
+#include "os/program.h"
 #include "json/expect.h"
-
-#include <stdlib.h>
 
 enum { SUMMARY_ERRORS = 10, SUMMARY_MESSAGE = 200 };
 
@@ -35,10 +34,10 @@ NotifySettings notify_settings_read(Arena *arena, Json settings, Diags *diags) {
     static const char *const keys[] = {"smtp", "from", "fallback", "webhook", NULL};
     Json object = json_get(settings, "notify");
     Json fallback = json_get(object, "fallback");
-    Str secret_webhook = str_trim(str_from(getenv("PRECAST_WEBHOOK")));
+    Str secret_webhook = str_trim(os_variable(arena, "PRECAST_WEBHOOK"));
     json_expect_keys(object, keys, diags);
-    NotifySettings notify = {.user = str_from(getenv("PRECAST_SMTP_USER")),
-                             .password = str_from(getenv("PRECAST_SMTP_PASSWORD"))};
+    NotifySettings notify = {.user = os_variable(arena, "PRECAST_SMTP_USER"),
+                             .password = os_variable(arena, "PRECAST_SMTP_PASSWORD")};
     notify.smtp = read_url(object, "smtp", "smtp", diags);
     notify.webhook = read_url(object, "webhook", "http", diags);
     notify.webhook = secret_webhook.size ? secret_webhook : notify.webhook;

@@ -101,7 +101,7 @@ static Str compose(Arena *arena, Str from, const Letter *letter, const Verdict *
     Buffer mail = {.arena = arena};
     char date[64];
     time_t now = time(NULL);
-    strftime(date, sizeof date, "%a, %d %b %Y %H:%M:%S +0000", gmtime_r(&now, &(struct tm){0}));
+    strftime(date, sizeof date, "%a, %d %b %Y %H:%M:%S +0000", gmtime(&now));
     buffer_format(&mail, "Date: %s\r\nFrom: Precast <%.*s>\r\nTo: <%.*s>\r\n", date, STR_ARG(from),
                   STR_ARG(letter->to));
     buffer_format(&mail, "Subject: The asset build has %zu error%s for you\r\n", letter->errors.count,

@@ -1,11 +1,8 @@
 #include "pipeline/outside_paths.h"
 
 #include "base/path.h"
-#include "os/program.h"
+#include "os/usual.h"
 
-static const char *const SYSTEM_FOLDERS[] = {"/usr",  "/usr/bin", "/usr/include", "/usr/lib", "/usr/share", "/bin",
-                                             "/sbin", "/lib",     "/lib32",       "/lib64",   "/etc",       "/opt",
-                                             "/nix",  "/snap",    "/dev",         "/proc",    "/sys"};
 static const char *const INSTALLED_FOLDERS[] = {"bin", "include", "lib/precast"};
 
 // A checkout may itself be in /opt or /usr/src.
@@ -15,8 +12,9 @@ static bool is_apart(const Project *project, Str path, Str folder) {
 }
 
 static bool is_of_system(Arena *arena, const Project *project, Str path) {
-    for (size_t i = 0; i < COUNT_OF(SYSTEM_FOLDERS); i++)
-        if (is_apart(project, path, str_from(SYSTEM_FOLDERS[i])))
+    StrVec folders = os_system_folders(arena);
+    for (size_t i = 0; i < folders.count; i++)
+        if (is_apart(project, path, folders.items[i]))
             return true;
     for (size_t i = 0; i < COUNT_OF(INSTALLED_FOLDERS); i++)
         if (is_apart(project, path, os_installed_path(arena, INSTALLED_FOLDERS[i])))

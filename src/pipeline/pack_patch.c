@@ -1,6 +1,7 @@
 // A patch's bases are mounted with the runtime, so they are checked and layered just as they will be in the game.
 #include "pipeline/pack.h"
 
+#include "os/runtime_files.h"
 #include "runtime/internal.h"
 
 static bool mount_base(Pack *pack, pc_context *context, Str path) {
@@ -48,7 +49,7 @@ static void compare_with(Pack *pack, const pci_mount *top) {
 }
 
 bool pack_compare(Pack *pack, const StrVec *bases) {
-    pc_context *context = pc_context_create(&(pc_context_desc){0});
+    pc_context *context = pc_context_create(&(pc_context_desc){.files = os_runtime_files()});
     bool sound = context != NULL;
     if (!context)
         diag_report(pack->diags, DIAG_RUNTIME, (Place){0}, "out of memory");

@@ -4,18 +4,17 @@
 #include "base/text.h"
 #include "os/files.h"
 #include "os/program.h"
+#include "os/usual.h"
 #include "os/workshop.h"
 #include "pipeline/tool_words.h"
-
-#include <stdlib.h>
 
 enum { PROBE_SECONDS = 120 };
 
 Str blender_name(Arena *arena) {
-    Str chosen = str_from(getenv("PRECAST_BLENDER"));
-    if (str_find(chosen, '/') != NOT_FOUND)
+    Str chosen = os_variable(arena, "PRECAST_BLENDER");
+    if (str_find(chosen, '/') != NOT_FOUND || str_find(chosen, '\\') != NOT_FOUND)
         return path_join(arena, os_real_path(arena, STR(".")), chosen);
-    return chosen.size ? str_copy(arena, chosen) : STR("blender");
+    return chosen.size ? chosen : os_usual_blender(arena);
 }
 
 // Blender acts on its arguments in order, so these must come before the file.

@@ -2,12 +2,11 @@
 
 #include "base/path.h"
 #include "os/process.h"
+#include "os/program.h"
 #include "pipeline/project.h"
 #include "pipeline/tool_blender.h"
 #include "pipeline/tool_words.h"
 #include "json/expect.h"
-
-#include <stdlib.h>
 
 struct ToolRule {
     ToolUse use;
@@ -116,7 +115,7 @@ static Digest with_tool(Arena *scratch, Digest digest, const Tool *tool) {
         digest = digest_join(digest, digest_of(tool->words.items[i]));
     digest = digest_join(digest_join(digest, (Digest){tool->variables.count, 0}), digest_of(tool->writes));
     for (size_t i = 0; i < tool->variables.count; i++) {
-        const char *value = getenv(str_copy(scratch, tool->variables.items[i]).data);
+        const char *value = os_variable(scratch, str_copy(scratch, tool->variables.items[i]).data).data;
         digest = digest_join(digest_join(digest, digest_of(tool->variables.items[i])),
                              value ? digest_of(str_from(value)) : (Digest){0});
     }

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
-
-#include <stdlib.h>
+#include "os/process.h"
+#include "os/program.h"
 
 static const char *const SLOT_NAMES[SLOT_COUNT] = {"$in", "$out", "$dep"};
 
@@ -93,15 +93,12 @@ StrVec tool_environment(Arena *arena, const Tool *tool, Str program, Str tempora
     StrVec environment = {0};
     for (size_t i = 0; i < tool->variables.count; i++)
         set_variable(arena, &environment, tool->variables.items[i],
-                     getenv(str_copy(arena, tool->variables.items[i]).data));
+                     os_variable(arena, str_copy(arena, tool->variables.items[i]).data).data);
     // A Blender that uses the system's Python looks for it on the PATH, where another one may come first.
     if (tool->is_blender)
-        set_variable(arena, &environment, STR("PATH"),
-                     str_format(arena, "%.*s:/usr/bin:/bin:%s", STR_ARG(path_folder(program)),
-                                getenv("PATH") ? getenv("PATH") : "/bin")
-                         .data);
+        set_variable(arena, &environment, STR("PATH"), os_search_path_with(arena, path_folder(program)).data);
     for (size_t i = 0; i < COUNT_OF(passed); i++)
-        set_variable(arena, &environment, str_from(passed[i]), getenv(passed[i]));
+        set_variable(arena, &environment, str_from(passed[i]), os_variable(arena, passed[i]).data);
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         set_variable(arena, &environment, str_from(fixed[i][0]), fixed[i][1]);
     set_variable(arena, &environment, STR("TMPDIR"), str_copy(arena, temporary_folder).data);

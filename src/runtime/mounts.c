@@ -7,17 +7,6 @@
 
 enum { FILE_NAME_ROOM = 32 };
 
-static bool default_size(void *user, const char *path, size_t *size) {
-    (void)user;
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    long end = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    fclose(file);
-    *size = (size_t)end;
-    return end >= 0;
-}
-
 // A long has 32 bits on some systems.
 static bool skip_bytes(FILE *file, uint64_t count) {
     while (count > 0) {
@@ -27,6 +16,28 @@ static bool skip_bytes(FILE *file, uint64_t count) {
         count -= (uint64_t)step;
     }
     return true;
+}
+
+// For a file that is too large for ftell. It halves its way to the last byte, up to 2 TiB.
+static uint64_t size_by_probing(FILE *file) {
+    uint64_t size = 0;
+    for (uint64_t step = (uint64_t)1 << 40; step; step /= 2)
+        if (fseek(file, 0, SEEK_SET) == 0 && skip_bytes(file, size + step - 1) && fgetc(file) != EOF)
+            size += step;
+    return size;
+}
+
+static bool default_size(void *user, const char *path, size_t *size) {
+    (void)user;
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    long end = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+    bool is_told = end >= 0 && fseek(file, end, SEEK_SET) == 0 && fgetc(file) == EOF;
+    uint64_t found = is_told ? (uint64_t)end : size_by_probing(file);
+    fclose(file);
+    *size = (size_t)found;
+    return (is_told || found) && *size == found;
 }
 
 static bool default_read_part(void *user, const char *path, uint64_t offset, void *bytes, size_t size) {

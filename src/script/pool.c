@@ -3,13 +3,12 @@
 #include "os/files.h"
 #include "os/program.h"
 #include "os/threads.h"
+#include "os/usual.h"
 #include "script/conversation.h"
 
 #include <stdlib.h>
 
 enum { MOST_IDLE = 64 };
-
-#define SYSTEM_PYTHON "/usr/bin/python3"
 
 struct ScriptPool {
     Str root;
@@ -41,13 +40,9 @@ Str pool_root(const ScriptPool *pool) {
     return pool->root;
 }
 
-// The system's comes before the PATH's, so that results do not depend on which environment a shell has active.
 Str script_python(Arena *arena) {
-    FileInfo info;
-    Str chosen = str_from(getenv("PRECAST_PYTHON"));
-    if (chosen.size)
-        return str_copy(arena, chosen);
-    return os_disk()->stat(os_disk(), STR(SYSTEM_PYTHON), &info) == 0 ? STR(SYSTEM_PYTHON) : STR("python3");
+    Str chosen = os_variable(arena, "PRECAST_PYTHON");
+    return chosen.size ? chosen : os_usual_python(arena);
 }
 
 bool script_python_works(Arena *arena, Str *detail) {
@@ -62,9 +57,11 @@ static StrVec script_environment(Arena *arena) {
     static const char *const passed[] = {"PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "TERM"};
     static const char *const fixed[] = {"PYTHONHASHSEED=0", "PYTHONUTF8=1", "LC_ALL=C.UTF-8", "TZ=UTC"};
     StrVec environment = {0};
-    for (size_t i = 0; i < COUNT_OF(passed); i++)
-        if (getenv(passed[i]))
-            VEC_PUSH(arena, &environment, str_format(arena, "%s=%s", passed[i], getenv(passed[i])));
+    for (size_t i = 0; i < COUNT_OF(passed); i++) {
+        Str value = os_variable(arena, passed[i]);
+        if (value.data)
+            VEC_PUSH(arena, &environment, str_format(arena, "%s=%s", passed[i], value.data));
+    }
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         VEC_PUSH(arena, &environment, str_from(fixed[i]));
     return environment;

@@ -140,7 +140,7 @@ static ImageFault stb_decode(Decoder *decoder, Str file, Image *image) {
 }
 
 int main(void) {
-    Decoder decoder = {.channel = {CHILD_CHANNEL, -1, 0}};
+    Decoder decoder = {.channel = os_child_channel()};
     const DecoderRequest *request = &decoder.request;
     receive(&decoder.channel, &decoder.request, sizeof decoder.request);
     char *bytes = request->size <= INT32_MAX ? budget_resize(NULL, request->size) : NULL;

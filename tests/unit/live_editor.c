@@ -1,7 +1,7 @@
 // An editing session on the live link. It obeys each JSON array of strings that it reads, polls, and answers in a line.
 // Usage: live_editor PROJECT PROGRAM
 #include "live/editor_link.h"
-#include "os/socket.h"
+#include "os/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "base/steady.h"
 #include "scene/triangulate.h"
 
 #include <math.h>
@@ -59,6 +60,10 @@ TEST(paths_are_tidied_and_related) {
     assert_string_equal(path_normalize(&arena, STR(".\\a//b/../c/")).data, "a/c");
     assert_string_equal(path_join(&arena, STR("a"), STR("../../b")).data, "../b");
     assert_string_equal(path_relative(&arena, STR("/a/bc/d"), STR("/a/b")).data, "../../b");
+    assert_string_equal(path_join(&arena, STR("/"), STR("a")).data, "/a");
+    assert_string_equal(path_join(&arena, STR("\\\\server\\share"), STR("a//b")).data, "//server/share/a/b");
+    assert_string_equal(path_join(&arena, STR("C:\\a"), STR("../../b")).data, "C:/b");
+    assert_string_equal(path_relative(&arena, STR("C:/a"), STR("D:/a")).data, "D:/a");
     assert_string_equal(path_relative(&arena, STR("/x"), STR("/a")).data, "../a");
     arena_free(&arena);
 }
@@ -115,6 +120,46 @@ TEST(concave_polygons_are_covered_exactly) {
     arena_free(&arena);
 }
 
+static void assert_near(double ours, double theirs, double share) {
+    assert_true(ours == theirs || fabs(ours - theirs) <= share * fabs(theirs) || (isnan(ours) && isnan(theirs)));
+}
+
+TEST(steady_functions_agree_with_libm) {
+    const double edges[] = {0, -0.0, 1, -1, PI, PI / 2, 1e-300, INFINITY, -INFINITY, NAN};
+    const int edge_count = COUNT_OF(edges);
+    uint64_t seed = 7;
+    for (int i = 0; i < 100000; i++) {
+        bool is_edge = i < edge_count * edge_count;
+        double x = is_edge ? edges[i % edge_count] : random_between(&seed, -1, 1) * exp2(i % 19 - 9);
+        double y = is_edge ? edges[i / edge_count] : random_between(&seed, -2, 2);
+        assert_near(steady_sin(x), sin(x), 5e-16);
+        assert_near(steady_cos(x), cos(x), 5e-16);
+        assert_near(steady_tan(x), tan(x), 1e-15);
+        assert_near(steady_atan2(y, x), atan2(y, x), 1e-15);
+        assert_near(steady_exp2(x), exp2(x), 5e-16);
+        assert_near(steady_log2(x), log2(x), 1e-15);
+        assert_near(steady_cbrt(fabs(x)), cbrt(fabs(x)), 1e-15);
+        assert_near(steady_pow(fabs(x), is_edge ? 0.5 : y), pow(fabs(x), is_edge ? 0.5 : y), 1e-13);
+        assert_true(steady_cbrt((double)i * i * i) == i);
+    }
+}
+
+static int compare_high_halves(const void *a, const void *b) {
+    return COMPARE(*(const uint64_t *)a >> 32, *(const uint64_t *)b >> 32);
+}
+
+TEST(sorting_keeps_the_order_of_equal_items) {
+    uint64_t seed = 8;
+    uint64_t items[600];
+    for (size_t count = 0; count < COUNT_OF(items); count++) {
+        for (size_t i = 0; i < count; i++)
+            items[i] = next_random(&seed) % 20 << 32 | i;
+        sort_items(items, count, sizeof *items, compare_high_halves);
+        for (size_t i = 1; i < count; i++)
+            assert_true(items[i - 1] < items[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_are_written_so_that_they_read_back_the_same),
@@ -122,6 +167,8 @@ int main(void) {
         cmocka_unit_test(globs_stop_at_slashes_unless_doubled),
         cmocka_unit_test(paths_are_tidied_and_related),
         cmocka_unit_test(any_matrix_survives_being_taken_apart),
+        cmocka_unit_test(steady_functions_agree_with_libm),
+        cmocka_unit_test(sorting_keeps_the_order_of_equal_items),
         cmocka_unit_test(concave_polygons_are_covered_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

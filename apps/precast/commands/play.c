@@ -2,7 +2,6 @@
 #include "live/editor_link.h"
 #include "os/process.h"
 #include "os/program.h"
-#include "os/socket.h"
 #include "player/talk.h"
 #include "precast/loading.h"
 #include "precast/windows.h"

@@ -1,4 +1,5 @@
 // A source's tracks, of any interpolation, as poses.
+#include "base/steady.h"
 #include "cook/animation/motion.h"
 
 #include <math.h>
@@ -78,7 +79,7 @@ static double steps_after(const Track *track, size_t key) {
     if (track->plain.target != TRACK_ROTATION || track->plain.interpolation == INTERPOLATE_STEP)
         return 1;
     double cosine = fabs(quat_dot(key_rotation(track, key), key_rotation(track, key + 1)));
-    return ceil(2 * acos(fmin(cosine, 1)) / RADIANS_PER_STEP);
+    return ceil(2 * steady_atan2(sqrt(fmax(1 - cosine * cosine, 0)), cosine) / RADIANS_PER_STEP);
 }
 
 static void add_times(Sampler *sampler, const Track *track) {

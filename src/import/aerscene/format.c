@@ -1,6 +1,7 @@
 #include "import/aerscene/format.h"
 
 #include "base/path.h"
+#include "base/steady.h"
 #include "base/text.h"
 #include "import/shapes/shapes.h"
 
@@ -38,8 +39,8 @@ bool aerscene_split(const Matrix *matrix, Quat turn, Trs *trs) {
     *trs = (Trs){matrix_column(matrix, 3), .rotation = turn};
     for (int axis = 0; axis < 3; axis++) {
         trs->scale.v[axis] = rest.m[axis][axis];
-        is_whole &=
-            hypot(rest.m[(axis + 1) % 3][axis], rest.m[(axis + 2) % 3][axis]) <= NOISE * fabs(rest.m[axis][axis]);
+        is_whole &= steady_hypot(rest.m[(axis + 1) % 3][axis], rest.m[(axis + 2) % 3][axis]) <=
+                    NOISE * fabs(rest.m[axis][axis]);
     }
     return is_whole;
 }

@@ -1,4 +1,5 @@
 // Lights, cameras and LOD groups, in glTF's units.
+#include "base/steady.h"
 #include "import/fbx/fbx.h"
 
 #include <float.h>
@@ -48,8 +49,8 @@ static double vertical_field_of_view(const FbxProperties *properties, double fil
     double mode = fbx_number(properties, "ApertureMode", VERTICAL);
     double angle = fbx_number(properties, mode == BOTH ? "FieldOfViewY" : "FieldOfView", 40) * RADIANS_PER_DEGREE;
     if (mode == FOCAL_LENGTH)
-        return 2 * atan2(film_height * millimetres_per_inch / 2, fbx_number(properties, "FocalLength", 35));
-    return mode == HORIZONTAL ? 2 * atan(tan(angle / 2) / film_aspect) : angle;
+        return 2 * steady_atan2(film_height * millimetres_per_inch / 2, fbx_number(properties, "FocalLength", 35));
+    return mode == HORIZONTAL ? 2 * steady_atan2(steady_tan(angle / 2) / film_aspect, 1) : angle;
 }
 
 void fbx_read_camera(Fbx *fbx, uint32_t node) {

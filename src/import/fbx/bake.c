@@ -1,5 +1,7 @@
 #include "import/fbx/bake.h"
 
+#include "base/steady.h"
+
 #include <math.h>
 
 // A track that spans more is sampled more thinly.
@@ -77,8 +79,8 @@ static Vec3 blend_layer(const FbxDriver *driver, double time, Vec3 value, bool m
     for (int axis = 0; axis < 3; axis++) {
         double *blended = &value.v[axis];
         if (multiplies && weight > 0)
-            *blended = (driver->additive ? *blended : pow(fabs(*blended), 1 - weight)) *
-                       copysign(pow(fabs(layer.v[axis]), weight), layer.v[axis]);
+            *blended = (driver->additive ? *blended : steady_pow(fabs(*blended), 1 - weight)) *
+                       copysign(steady_pow(fabs(layer.v[axis]), weight), layer.v[axis]);
         else
             *blended += (layer.v[axis] - (driver->additive ? 0 : *blended)) * weight;
     }

@@ -1,6 +1,7 @@
 // A mesh's layer elements: normals, tangents, UVs, colours, materials and smoothing.
 //
 // Each says what it has one value for (a corner, a vertex, a polygon or the whole mesh), and may add an index.
+#include "base/steady.h"
 #include "import/fbx/arrays.h"
 #include "import/fbx/fbx.h"
 
@@ -34,7 +35,7 @@ static Mapping mapping_of(const Fbx *fbx, FbxRecord layer) {
 
 void fbx_bake_directions(float *values, size_t count, size_t width, const Matrix *matrix) {
     float m[3][3];
-    double size = cbrt(fabs(matrix_determinant(matrix)));
+    double size = steady_cbrt(fabs(matrix_determinant(matrix)));
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++)
             m[row][column] = (float)(matrix->m[row][column] / (size > 0 ? size : 1));

@@ -1,4 +1,5 @@
 // Materials, and the textures that feed their inputs.
+#include "base/steady.h"
 #include "base/text.h"
 #include "import/fbx/arrays.h"
 #include "import/fbx/fbx.h"
@@ -63,12 +64,13 @@ static void read_placement(Fbx *fbx, const FbxObject *texture, TextureUse *use) 
     for (size_t i = 0; i < 2 && fbx->from_blender; i++)
         scale.v[i] = scale.v[i] == 0 ? 1 : 1 / scale.v[i];
     use->uv_set_name = fbx_string(properties, "UVSet");
-    use->sampling = (pc_sampling){
-        .wrap_u = fbx_number(properties, "WrapModeU", 0) == 1 ? PC_WRAP_CLAMP : PC_WRAP_REPEAT,
-        .wrap_v = fbx_number(properties, "WrapModeV", 0) == 1 ? PC_WRAP_CLAMP : PC_WRAP_REPEAT,
-        .offset = {(float)(offset.v[0] - scale.v[1] * sin(angle)), (float)(1 - offset.v[1] - scale.v[1] * cos(angle))},
-        .scale = {(float)scale.v[0], (float)scale.v[1]},
-        .rotation = (float)angle};
+    use->sampling =
+        (pc_sampling){.wrap_u = fbx_number(properties, "WrapModeU", 0) == 1 ? PC_WRAP_CLAMP : PC_WRAP_REPEAT,
+                      .wrap_v = fbx_number(properties, "WrapModeV", 0) == 1 ? PC_WRAP_CLAMP : PC_WRAP_REPEAT,
+                      .offset = {(float)(offset.v[0] - scale.v[1] * steady_sin(angle)),
+                                 (float)(1 - offset.v[1] - scale.v[1] * steady_cos(angle))},
+                      .scale = {(float)scale.v[0], (float)scale.v[1]},
+                      .rotation = (float)angle};
 }
 
 // 3ds Max's Normal Bump has "normal_map", and Arnold's node is "ai_normal_map".

@@ -131,7 +131,7 @@ static void read_phong(Shader *shader) {
     double tint = mean(fbx_vector(classic, "TransparentColor", VEC3(0, 0, 0)));
     read_common_to_classic(shader, 1 - tint * fbx_number(classic, "TransparencyFactor", 0));
     shader->color = vec3_scale(shader->color, fbx_number(classic, "DiffuseFactor", 1));
-    shader->roughness = pow(2 / (shininess_of(classic) + 2), 0.25);
+    shader->roughness = sqrt(sqrt(2 / (shininess_of(classic) + 2)));
 }
 
 static void read_lambert(Shader *shader) {

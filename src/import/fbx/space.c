@@ -1,4 +1,5 @@
 // The file's settings, and the frames that take its units and axes to the scene's.
+#include "base/steady.h"
 #include "import/fbx/fbx.h"
 
 #include <math.h>
@@ -80,9 +81,9 @@ static Fold vote_on_fold(const Fbx *fbx) {
         const FbxPose *pose = &fbx->nodes.items[i].pose;
         if (node->parent != NO_INDEX || (node->kind != NODE_MESH && node->kind != NODE_EMPTY))
             continue;
-        double size = cbrt(fabs(pose->scaling.v[0] * pose->scaling.v[1] * pose->scaling.v[2]));
+        double size = steady_cbrt(fabs(pose->scaling.v[0] * pose->scaling.v[1] * pose->scaling.v[2]));
         Matrix axes = matrix_multiply(to_scene, matrix_from_quat(pose->rotation));
-        scaled += fabs(log(size * fbx->unit)) < fabs(log(size)) ? 1 : -1;
+        scaled += fabs(steady_log2(size * fbx->unit)) < fabs(steady_log2(size)) ? 1 : -1;
         turned += matrix_multiply(axes, fbx->frames[FRAME_ROOT]).m[1][1] > 0.99 && axes.m[1][2] < 0.99 ? -1 : 1;
     }
     bool scale = scaled >= 0 && fbx->unit != 1;

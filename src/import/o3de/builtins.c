@@ -1,5 +1,6 @@
 #include "import/o3de/builtins.h"
 
+#include "base/steady.h"
 #include "import/o3de/values.h"
 #include "prefab/components.h"
 
@@ -149,8 +150,8 @@ static double intensity_of(const Source *source, double steradians) {
     if (mode == NIT || mode == EV_LUMINANCE)
         count(source, "area of a light (it is 1 square metre)");
     return mode == LUMEN            ? value / steradians
-           : mode == EV_LUMINANCE   ? exp2(value - 3)
-           : mode == EV_ILLUMINANCE ? 2.5 * exp2(value)
+           : mode == EV_LUMINANCE   ? steady_exp2(value - 3)
+           : mode == EV_ILLUMINANCE ? 2.5 * steady_exp2(value)
                                     : value;
 }
 

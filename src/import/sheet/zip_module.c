@@ -1,8 +1,8 @@
+#include "base/str.h"
 #include "import/sheet/modules.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 #include <zip.h>
 
 static void explain(ZipError *error, const char *reason) {
@@ -35,14 +35,19 @@ static bool find(void *archive, const char *name, ZipEntry *entry) {
     return true;
 }
 
+static bool has_ending(Str name, Str ending) {
+    bool matches = name.size >= ending.size;
+    for (size_t i = 1; matches && i <= ending.size; i++)
+        matches = char_lower(name.data[name.size - i]) == char_lower(ending.data[ending.size - i]);
+    return matches;
+}
+
 // macOS keeps a file's attributes under its name, in a folder of their own.
 static size_t find_by_ending(void *archive, const char *ending, ZipEntry *entry) {
     size_t count = 0;
     zip_stat_t facts;
     for (zip_uint64_t i = 0; zip_stat_index(archive, i, 0, &facts) == 0; i++) {
-        size_t size = strlen(facts.name);
-        if (size < strlen(ending) || strcasecmp(facts.name + size - strlen(ending), ending) != 0 ||
-            strstr(facts.name, "__MACOSX/"))
+        if (!has_ending(str_from(facts.name), str_from(ending)) || strstr(facts.name, "__MACOSX/"))
             continue;
         *entry = (ZipEntry){facts.index, facts.size};
         count++;

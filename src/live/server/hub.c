@@ -92,7 +92,7 @@ static bool take_mail(Hub *hub) {
 // A client that does not read its answers is not listened to.
 static void await_work(const Hub *hub, pcl_waiting *waits, bool has_work) {
     double due = has_work ? 0 : INFINITY;
-    waits[WAIT_EVENTS].handle = hub->events;
+    waits[WAIT_EVENTS].handle = hub->events.handle;
     for (size_t slot = 0; slot < MOST_CLIENTS; slot++) {
         const Client *client = hub->clients[slot];
         size_t unsent = client ? pcl_unsent(&client->line) : 0;
@@ -139,8 +139,7 @@ static void close_hub(Hub *hub) {
     for (size_t slot = 0; slot < MOST_CLIENTS; slot++)
         if (hub->clients[slot])
             client_remove(hub->clients[slot]);
-    if (hub->events != NO_FILE)
-        os_disk()->close(os_disk(), hub->events);
+    os_watch_close(hub->events);
     drafts_free(&hub->shown);
     arena_free(&hub->news.arena);
     arena_free(&hub->needs_arena);
@@ -149,7 +148,7 @@ static void close_hub(Hub *hub) {
 
 // Opening a stage is slow, so all else comes first, and one is opened at a time.
 void hub_run(Mail *mail, const ProjectOptions *options, intptr_t listener) {
-    Hub hub = {.mail = mail, .options = *options, .is_building = true, .events = NO_FILE};
+    Hub hub = {.mail = mail, .options = *options, .is_building = true, .events = NO_WATCH_QUEUE};
     pcl_waiting waits[WAIT_CLIENTS + MOST_CLIENTS] = {
         {mail->server_bell, .reads = true}, {listener, .reads = true}, {NO_FILE, .reads = true}};
     hub.cooked_folder = path_join(&hub.arena, options->root, project_output_folder(&hub.arena, options));

@@ -8,6 +8,7 @@
 #include "edit/editor.h"
 #include "live/client/line.h"
 #include "live/server/mail.h"
+#include "os/watch.h"
 #include "runtime/format.h"
 
 enum { MOST_CLIENTS = 64, MOST_NAMES = 1 << 18, QUEUE_LIMIT = 1 << 20 };
@@ -88,7 +89,7 @@ typedef struct Hub {
     StrMap sources_by_name;
     StrMap sources_by_file;
     IdMap sources_by_event;
-    FileHandle events;
+    WatchQueue events;
     size_t draft_count;
     VEC(Feed *) feeds;
     IdMap feeds_by_id;

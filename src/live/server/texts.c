@@ -36,7 +36,7 @@ static void place_source(Hub *hub, Source *source, Str file) {
     if (!str_equal(source->file, file))
         source->file = str_copy(&hub->arena, file);
     str_map_add(&hub->arena, &hub->sources_by_file, source->file, index);
-    hub->events = hub->events == NO_FILE ? os_watch_open() : hub->events;
+    hub->events = hub->events.handle == NO_FILE ? os_watch_open(hub->options.root) : hub->events;
     int watch = os_watch_add(hub->events, str_copy(&scratch, path_folder(path_join(&scratch, hub->options.root, file))),
                              &reason);
     if (watch != NO_WATCH)
@@ -111,7 +111,7 @@ void texts_take_events(Hub *hub) {
     FileEvents events = os_watch_read(&arena, hub->events);
     for (uint32_t i = 0; i < events.count; i++) {
         const FileEvent *event = &events.items[i];
-        bool is_save = event->kind == FILE_CLOSED || event->kind == FILE_MOVED_IN;
+        bool is_save = event->kind == HEARD_CLOSED || event->kind == HEARD_MOVED_IN;
         uint32_t index = is_save ? id_map_get(&hub->sources_by_event, event_key(event->watch, event->name)) : NO_INDEX;
         if (index != NO_INDEX && id_map_add(&arena, &seen, index + 1, i) == i && !hub->sources.items[index]->owner)
             show_saved(hub, hub->sources.items[index], true);

@@ -1,10 +1,6 @@
 #include "types/clang/library.h"
 
-#include "os/program.h"
-
-#include <stdlib.h>
-
-enum { OLDEST_VERSION = 14, NEWEST_VERSION = 30 };
+#include "os/usual.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define CHECK_SIGNATURE(result, name, parameters)                                                                 \
@@ -17,19 +13,11 @@ enum { OLDEST_VERSION = 14, NEWEST_VERSION = 30 };
 CLANG_FUNCTIONS(CHECK_SIGNATURE)
 
 static Library *open_libclang(Arena *arena, Str *reason) {
-    const char *chosen = getenv("PRECAST_LIBCLANG");
-    if (chosen && *chosen)
-        return os_library_open(arena, chosen, reason);
-    Library *library = NULL;
-    for (int version = OLDEST_VERSION; version <= NEWEST_VERSION && !library; version++) {
-        library = os_library_open(arena, str_format(arena, "libclang-%d.so.%d", version, version).data, reason);
-        library =
-            library ? library : os_library_open(arena, str_format(arena, "libclang-%d.so.1", version).data, reason);
-    }
-    library = library ? library : os_library_open(arena, "libclang.so.13", reason);
-    library = library ? library : os_library_open(arena, "libclang.so", reason);
+    Str chosen = os_variable(arena, "PRECAST_LIBCLANG");
+    if (chosen.size)
+        return os_library_open(arena, chosen.data, reason);
     *reason = STR("libclang 14 or later was not found");
-    return library;
+    return os_usual_libclang(arena);
 }
 
 static AnyFunction require(Library *library, const char *name, const char **missing) {

@@ -47,7 +47,8 @@ static void note_compiler_header(CXFile file, CXSourceLocation *stack, unsigned 
     (void)stack;
     Parser *parser = user;
     if (depth == 1)
-        parser->compiler_headers = path_folder(clang_text(parser->clang, parser->clang->getFileName(file)));
+        parser->compiler_headers =
+            path_folder(path_normalize(parser->arena, clang_text(parser->clang, parser->clang->getFileName(file))));
 }
 
 // As distributions package it, libclang finds its own headers only when it compiles for this machine.

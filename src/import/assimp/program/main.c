@@ -1,5 +1,6 @@
 // Reads one scene with Assimp: its nodes, with their lights and cameras.
 #include "base/path.h"
+#include "base/steady.h"
 #include "base/text.h"
 #include "import/assimp/program/reading.h"
 #include "import/child.h"
@@ -117,8 +118,8 @@ static void read_camera(Reading *reading, const struct aiCamera *source) {
     }
     node->camera = (uint32_t)reading->scene->cameras.count;
     VEC_PUSH(reading->import->arena, &reading->scene->cameras,
-             (pc_camera){PC_PERSPECTIVE, (float)(2 * atan(tan(across / 2) / (aspect > 0 ? aspect : 1))), aspect, 1,
-                         clamp_to_float(source->mClipPlaneNear, 0, 1e9),
+             (pc_camera){PC_PERSPECTIVE, (float)(2 * steady_atan2(steady_tan(across / 2), aspect > 0 ? aspect : 1)),
+                         aspect, 1, clamp_to_float(source->mClipPlaneNear, 0, 1e9),
                          clamp_to_float(source->mClipPlaneFar, 0, 1e9)});
 }
 

@@ -1,4 +1,5 @@
 // Curves as rows of points. Where two pieces meet, the point is there twice.
+#include "base/steady.h"
 #include "import/ifc/program/ifc.h"
 
 #include <math.h>
@@ -27,7 +28,7 @@ void add_arc(Ifc *ifc, Points *points, const Matrix *frame, Vec3 radii, double f
     count = fabs(angle) > 2 * PI - 1e-6 ? (count + 3) / 4 * 4 : count;
     for (size_t i = 0; i <= count; i++) {
         double at = from + angle * (double)i / (double)count;
-        add_point(ifc, points, matrix_point(frame, vec3_multiply(radii, VEC3(cos(at), sin(at), 0))));
+        add_point(ifc, points, matrix_point(frame, vec3_multiply(radii, VEC3(steady_cos(at), steady_sin(at), 0))));
     }
 }
 
@@ -39,8 +40,8 @@ static double angle_onward(double from, double to) {
 
 static double angle_of(const Matrix *frame, Vec3 radii, Vec3 point) {
     Vec3 arm = vec3_subtract(point, matrix_column(frame, 3));
-    return atan2(vec3_dot(arm, matrix_column(frame, 1)) * radii.v[0],
-                 vec3_dot(arm, matrix_column(frame, 0)) * radii.v[1]);
+    return steady_atan2(vec3_dot(arm, matrix_column(frame, 1)) * radii.v[0],
+                        vec3_dot(arm, matrix_column(frame, 0)) * radii.v[1]);
 }
 
 static void add_arc_through(Ifc *ifc, Points *points, Vec3 start, Vec3 middle, Vec3 end) {

@@ -1,4 +1,5 @@
 // Items that are a moving cross-section: extrusions, revolutions, pipes and the primitives.
+#include "base/steady.h"
 #include "import/ifc/program/ifc.h"
 
 #include <math.h>
@@ -42,7 +43,7 @@ static Solid revolve(Ifc *ifc, Loops area, Matrix axis, double angle) {
     count = is_ring ? (count + 3) / 4 * 4 : count;
     for (size_t i = 0; i <= count; i++) {
         double at = (is_ring ? 2 * PI : angle) * (double)i / (double)count;
-        Matrix turn = frame_from((Vec3){0}, (Vec3){0}, VEC3(cos(at), sin(at), 0));
+        Matrix turn = frame_from((Vec3){0}, (Vec3){0}, VEC3(steady_cos(at), steady_sin(at), 0));
         turn = matrix_multiply(matrix_multiply(axis, turn), back);
         VEC_PUSH(&ifc->import->step, &sections, loops_transformed(ifc->import, area, &turn));
     }

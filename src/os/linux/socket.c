@@ -4,8 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
-#include <poll.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -67,14 +65,4 @@ bool os_socket_connect(Arena *arena, Str path, Channel *channel) {
 
 void os_socket_close(Channel *channel) {
     close((int)channel->link);
-}
-
-bool os_wait_for_input(const FileHandle *handles, size_t count, double seconds) {
-    Arena scratch = {0};
-    struct pollfd *waits = ARENA_RAW(&scratch, struct pollfd, count);
-    for (size_t i = 0; i < count; i++)
-        waits[i] = (struct pollfd){(int)handles[i], POLLIN, 0};
-    bool has_input = poll(waits, count, (int)ceil(MIN(MAX(seconds, 0), 1e3) * 1000)) > 0;
-    arena_free(&scratch);
-    return has_input;
 }

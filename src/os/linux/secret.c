@@ -4,14 +4,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_BYTES = 256 };
-
 Str os_secret_read(Arena *arena, Str path) {
-    char bytes[MOST_BYTES];
+    char bytes[LONGEST_SECRET];
     struct stat status;
     int file = open(str_copy(arena, path).data, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (file < 0)
@@ -35,14 +32,4 @@ int os_secret_write(Arena *arena, Str path, Str text) {
     if (!is_written)
         unlink(temporary);
     return error;
-}
-
-Str os_secret_make(Arena *arena, size_t size) {
-    unsigned char bytes[MOST_BYTES];
-    Buffer digits = {.arena = arena};
-    if (size > sizeof bytes || getrandom(bytes, size, 0) != (ssize_t)size)
-        return (Str){0};
-    for (size_t i = 0; i < size; i++)
-        buffer_format(&digits, "%02x", bytes[i]);
-    return buffer_text(&digits);
 }

@@ -1,11 +1,10 @@
 #include "os/process.h"
 
 #include "base/path.h"
-#include "os/files.h"
+#include "os/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -13,10 +12,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
-
-enum { CHUNK = 4096, KEPT_AT_EACH_END = 16 << 10, PIPE_CHUNKS = 256, GLANCE_MILLISECONDS = 50 };
 
 static bool is_program(Str path) {
     struct stat status;
@@ -34,6 +30,11 @@ Str os_find_program(Arena *arena, Str folder, Str name) {
     return (Str){0};
 }
 
+Str os_search_path_with(Arena *arena, Str folder) {
+    const char *path = getenv("PATH");
+    return str_format(arena, "%.*s:/usr/bin:/bin:%s", STR_ARG(folder), path ? path : "/bin");
+}
+
 static char **as_arguments(Arena *arena, const StrVec *words) {
     char **arguments = ARENA_ARRAY(arena, char *, words->count + 1);
     for (size_t i = 0; i < words->count; i++)
@@ -49,7 +50,7 @@ int os_become(Arena *arena, const StrVec *words) {
     return errno;
 }
 
-// A negative `output` shares our input and error stream, and a negative `link` gives no channel.
+// A negative `output` shares our input and error stream.
 static int spawn(Arena *arena, const ChildSetup *setup, int output, int link, pid_t *child) {
     char **arguments = as_arguments(arena, &setup->words);
     posix_spawn_file_actions_t actions;
@@ -58,8 +59,7 @@ static int spawn(Arena *arena, const ChildSetup *setup, int output, int link, pi
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, output >= 0 ? output : STDERR_FILENO, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    if (link >= 0)
-        posix_spawn_file_actions_adddup2(&actions, link, CHILD_CHANNEL);
+    posix_spawn_file_actions_adddup2(&actions, link, CHILD_CHANNEL);
     posix_spawn_file_actions_addchdir_np(&actions, str_copy(arena, setup->folder).data);
     char **variables = setup->environment.count ? as_arguments(arena, &setup->environment) : environ;
     posix_spawnattr_t attributes;
@@ -72,27 +72,6 @@ static int spawn(Arena *arena, const ChildSetup *setup, int output, int link, pi
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;
-}
-
-bool os_run(Arena *arena, const StrVec *words, Str folder, Str *output) {
-    int ends[2];
-    pid_t child = 0;
-    int status = 1;
-    Buffer said = {.arena = arena};
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        *output = str_from(os_error_text(errno));
-        return false;
-    }
-    int error = spawn(arena, &(ChildSetup){*words, .folder = folder}, ends[1], -1, &child);
-    close(ends[1]);
-    char chunk[CHUNK];
-    for (ssize_t size; (size = read(ends[0], chunk, sizeof chunk)) != 0 && (size > 0 || errno == EINTR);)
-        buffer_add_bytes(&said, chunk, size > 0 ? (size_t)size : 0);
-    close(ends[0]);
-    while (!error && waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    *output = error ? str_from(os_error_text(error)) : str_trim(buffer_text(&said));
-    return status == 0;
 }
 
 static void close_if_open(int descriptor) {
@@ -115,12 +94,6 @@ int os_child_start(Arena *arena, const ChildSetup *setup, Channel *channel) {
     }
     *channel = (Channel){link[0], output[0], child};
     return error;
-}
-
-double os_seconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 Str os_child_stop(Arena *arena, Channel *channel, double patience) {
@@ -146,6 +119,14 @@ Channel os_parent_channel(void) {
     return (Channel){STDIN_FILENO, -1, 0};
 }
 
+Channel os_child_channel(void) {
+    return (Channel){CHILD_CHANNEL, NO_FILE, 0};
+}
+
+FileHandle os_await_parent_end(void) {
+    return CHILD_CHANNEL;
+}
+
 bool os_channel_send(Channel *channel, Str bytes) {
     while (bytes.size) {
         ssize_t size = send((int)channel->link, bytes.data, bytes.size, MSG_NOSIGNAL);
@@ -156,66 +137,18 @@ bool os_channel_send(Channel *channel, Str bytes) {
     return true;
 }
 
-static void take_output(Channel *channel, Buffer *printed) {
-    static const char gap[] = "\n...\n";
-    char chunk[CHUNK];
-    ssize_t size = read((int)channel->output, chunk, sizeof chunk);
-    if (size == 0) {
-        close((int)channel->output);
-        channel->output = -1;
-    }
-    buffer_add_bytes(printed, chunk, size > 0 ? (size_t)size : 0);
-    if (printed->size <= (size_t)4 * KEPT_AT_EACH_END)
-        return;
-    memmove(printed->data + KEPT_AT_EACH_END, printed->data + printed->size - KEPT_AT_EACH_END, KEPT_AT_EACH_END);
-    memcpy(printed->data + KEPT_AT_EACH_END, gap, sizeof gap - 1);
-    printed->size = (size_t)2 * KEPT_AT_EACH_END;
+ptrdiff_t system_receive(FileHandle handle, char *bytes, size_t size) {
+    ssize_t count = read((int)handle, bytes, size);
+    return count > 0 ? count : count < 0 && errno == EINTR ? 0 : -1;
 }
 
-static bool await_output(Channel *channel, int milliseconds, Buffer *printed) {
-    struct pollfd wait = {(int)channel->output, POLLIN, 0};
-    bool has_output = poll(&wait, 1, milliseconds) > 0;
-    if (has_output)
-        take_output(channel, printed);
-    return has_output;
-}
-
-// The end of its output says nothing: it may close that early, or leave it to a child of its own.
-Ending os_child_finish(Arena *arena, Channel *channel, double seconds) {
-    Buffer printed = {.arena = arena};
+// It is not reaped yet, so that no other group can take its number.
+bool system_child_has_ended(const Channel *channel) {
     siginfo_t end = {0};
-    for (double limit = os_seconds() + seconds; !end.si_pid && os_seconds() < limit;) {
-        await_output(channel, channel->output < 0 ? 1 : GLANCE_MILLISECONDS, &printed);
-        // It is not reaped yet, so that no other group can take its number.
-        if (waitid(P_PID, (id_t)channel->child, &end, WEXITED | WNOHANG | WNOWAIT) != 0 && errno != EINTR)
-            break;
-    }
-    kill(-(pid_t)channel->child, SIGKILL);
-    for (int i = 0; i < PIPE_CHUNKS && await_output(channel, 0, &printed); i++)
-        continue;
-    return (Ending){end.si_code == CLD_EXITED && end.si_status == 0, !end.si_pid, os_child_stop(arena, channel, 0),
-                    str_trim(buffer_text(&printed))};
+    return waitid(P_PID, (id_t)channel->child, &end, WEXITED | WNOHANG | WNOWAIT) == 0 ? end.si_pid != 0
+                                                                                       : errno != EINTR;
 }
 
-Reception os_channel_receive(Channel *channel, char *bytes, size_t size, double *seconds, Buffer *printed) {
-    double end = os_seconds() + *seconds;
-    while (size > 0) {
-        struct pollfd waits[] = {{(int)channel->link, POLLIN, 0}, {(int)channel->output, POLLIN, 0}};
-        *seconds = end - os_seconds();
-        if (*seconds <= 0)
-            return RECEIVE_TIMED_OUT;
-        poll(waits, COUNT_OF(waits), (int)MIN(ceil(*seconds * 1000), 1e6));
-        // What it printed came first.
-        if (waits[1].revents) {
-            take_output(channel, printed);
-            continue;
-        }
-        ssize_t count = waits[0].revents ? read((int)channel->link, bytes, size) : -1;
-        if (count == 0 || (count < 0 && waits[0].revents && errno != EINTR))
-            return RECEIVE_CLOSED;
-        bytes += MAX(count, 0);
-        size -= (size_t)MAX(count, 0);
-    }
-    *seconds = end - os_seconds();
-    return RECEIVED;
+void system_kill_group(const Channel *channel) {
+    kill(-(pid_t)channel->child, SIGKILL);
 }

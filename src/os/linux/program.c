@@ -1,7 +1,7 @@
 #include "os/program.h"
 
 #include "base/path.h"
-#include "os/files.h"
+#include "os/system.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -11,24 +11,29 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+StrVec os_start(Arena *arena, int count, char **arguments) {
+    StrVec words = {0};
+    for (int i = 0; i < count; i++)
+        VEC_PUSH(arena, &words, str_from(arguments[i]));
+    return words;
+}
+
+Str os_variable(Arena *arena, const char *name) {
+    const char *value = getenv(name);
+    return value ? str_copy(arena, str_from(value)) : (Str){0};
+}
+
 Str os_program_path(Arena *arena) {
     return os_real_path(arena, STR("/proc/self/exe"));
 }
 
-// The file that holds this code: a program in bin/ or lib/precast/, or the builder's library in lib/. Only a library
-// has a name here.
-static Str own_file(Arena *arena) {
+// Only a library has a name here.
+Str system_own_file(Arena *arena) {
     static const char anchor = 0;
     Dl_info info;
     void *found = NULL;
     const struct link_map *map = dladdr1(&anchor, &info, &found, RTLD_DL_LINKMAP) ? found : NULL;
     return map && map->l_name[0] ? os_real_path(arena, str_from(map->l_name)) : os_program_path(arena);
-}
-
-Str os_installed_path(Arena *arena, const char *path) {
-    Str folder = path_folder(own_file(arena));
-    folder = str_ends_with(folder, "/lib/precast") ? path_folder(folder) : folder;
-    return path_join(arena, path_folder(folder), str_from(path));
 }
 
 size_t os_terminal_width(FILE *stream) {
@@ -82,17 +87,6 @@ Str os_library_head(Arena *arena, const char *name, const char *folder) {
     return head.size ? head : head_in_memory(dlopen(name, RTLD_LAZY | RTLD_LOCAL));
 }
 
-AnyFunction os_module_function(Arena *arena, const char *module, const char *name, Str *reason) {
-    Str path = os_installed_path(arena, str_format(arena, "lib/precast/%s.so", module).data);
-    Library *library = os_library_open(arena, path.data, reason);
-    AnyFunction function = library ? os_library_function(library, name) : NULL;
-    if (library && !function)
-        *reason = str_format(arena, "%s is from another version of Precast", path.data);
-    return function;
-}
-
-uint64_t os_random(void) {
-    uint64_t bits = (uint64_t)os_disk()->now(os_disk()) ^ (uint64_t)getpid() << 40;
-    uint64_t noise = 0;
-    return getrandom(&noise, sizeof noise, 0) > 0 ? noise : bits;
+bool system_random(void *bytes, size_t size) {
+    return getrandom(bytes, size, 0) == (ssize_t)size;
 }

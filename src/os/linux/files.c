@@ -1,8 +1,9 @@
 #include "os/files.h"
 
 #include "base/path.h"
-#include "os/file_status.h"
+#include "os/linux/file_status.h"
 #include "os/memory.h"
+#include "os/system.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -285,18 +286,6 @@ FileSystem *os_disk(void) {
     return (FileSystem *)&disk;
 }
 
-bool os_error_is_missing(int error) {
-    return error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG;
-}
-
-const char *os_error_text(int error) {
-    switch (error) {
-    case EFBIG: return "it is larger than the limit of 2 GiB";
-    case ENODEV: return "it is no ordinary file";
-    default: return strerror(error);
-    }
-}
-
 Str os_real_path(Arena *arena, Str path) {
     SystemPath name;
     SystemPath real;
@@ -373,4 +362,26 @@ void os_unlock(FileLock *lock) {
     if (lock->held)
         close((int)lock->handle);
     lock->held = false;
+}
+
+int system_truncate(FileHandle file) {
+    return ftruncate((int)file, 0) == 0 ? 0 : errno;
+}
+
+int system_sync(FileHandle file) {
+    return fsync((int)file) == 0 ? 0 : errno;
+}
+
+bool system_is_file(Str path, FileHandle file) {
+    SystemPath name;
+    struct stat named;
+    struct stat opened;
+    return system_path(path, &name) == 0 && lstat(name.text, &named) == 0 && fstat((int)file, &opened) == 0 &&
+           named.st_ino == opened.st_ino;
+}
+
+bool system_is_ordinary_file(Str path) {
+    SystemPath name;
+    struct stat status;
+    return system_path(path, &name) == 0 && stat(name.text, &status) == 0 && S_ISREG(status.st_mode);
 }

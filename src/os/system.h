@@ -1,0 +1,22 @@
+// Within os: the small steps that each system supplies, for the code that both share.
+#pragma once
+
+#include "os/files.h"
+#include "os/process.h"
+
+// Those that return an int return zero, or an errno value.
+int system_truncate(FileHandle file);
+int system_sync(FileHandle file);
+// Whether the path itself, and no link there, is that open file.
+bool system_is_file(Str path, FileHandle file);
+bool system_is_ordinary_file(Str path);
+
+// From a channel that has input. Returns how many bytes it gave, which may be none, or -1 at its end.
+ptrdiff_t system_receive(FileHandle handle, char *bytes, size_t size);
+bool system_child_has_ended(const Channel *channel);
+void system_kill_group(const Channel *channel);
+
+// The file that holds this code: a program, or the builder's library.
+Str system_own_file(Arena *arena);
+// Fills all of it, or returns false.
+bool system_random(void *bytes, size_t size);
