@@ -63,3 +63,8 @@ void pcl_doubt_refused(pcl_holdings *holdings, pc_context *context);
 // types.c. False if the bytes are damaged, or memory runs out.
 bool pcl_types_add(pcl_types **newest, const char *bytes, size_t size);
 void pcl_types_free(pcl_types *newest);
+
+// type_checks.c. What each is made of has been checked already.
+bool pcl_layout_is_sound(const pc_layout *layout);
+bool pcl_member_is_sound(const pc_member *member);
+bool pcl_numbers_are_sound(const pc_type *type, uint32_t count);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORD = sizeof(uint64_t), SPACE_NUMBERS = 16 };
+enum { WORD = sizeof(uint64_t), SPACE_NUMBERS = 16, DEEPEST_SHAPE = 64 };
 
 typedef struct pcl_block {
     struct pcl_block *next;
@@ -14,6 +14,7 @@ typedef struct pcl_block {
 typedef struct Shape {
     pc_layout layout;
     pc_member member;
+    uint32_t depth;
 } Shape;
 
 typedef struct Source {
@@ -75,6 +76,16 @@ static const Shape *shape_used(Source *source) {
     return number && !source->has_failed ? &source->shapes[number - 1] : NULL;
 }
 
+// The same for a part of the shape that is being read. Their users recurse, so the depth has a limit.
+static const Shape *inner_shape(Source *source) {
+    const Shape *inner = shape_used(source);
+    Shape *outer = &source->shapes[source->shape_count];
+    if (inner && inner->depth >= outer->depth)
+        outer->depth = inner->depth + 1;
+    source->has_failed |= outer->depth > DEEPEST_SHAPE;
+    return inner;
+}
+
 static const pc_field *read_fields(Source *source, uint32_t *count) {
     pc_field *fields = list(source, count, sizeof *fields);
     for (uint32_t i = 0; i < *count; i++) {
@@ -94,7 +105,7 @@ static void read_layout(Source *source, pc_layout *layout) {
     for (uint32_t i = 0; i < layout->slot_count; i++) {
         slots[i].offset = small(source);
         slots[i].kind = (pc_slot_kind)small(source);
-        const Shape *item = shape_used(source);
+        const Shape *item = inner_shape(source);
         slots[i].item = item ? &item->layout : NULL;
     }
     layout->slots = slots;
@@ -107,13 +118,15 @@ static void read_shape(Source *source, Shape *shape) {
     shape->member.kind = (pc_member_kind)small(source);
     pc_member *parts = list(source, &shape->member.part_count, sizeof *parts);
     for (uint32_t i = 0; i < shape->member.part_count; i++) {
-        const Shape *used = shape_used(source);
+        const Shape *used = inner_shape(source);
         parts[i] = used ? used->member : (pc_member){0};
         parts[i].name = text(source);
         parts[i].offset = small(source);
         parts[i].bits = word(source);
     }
     shape->member.parts = parts;
+    source->has_failed =
+        source->has_failed || !pcl_layout_is_sound(&shape->layout) || !pcl_member_is_sound(&shape->member);
 }
 
 static void read_table(Source *source, pc_live_types *view) {
@@ -132,6 +145,7 @@ static void read_table(Source *source, pc_live_types *view) {
         types[i].layout = &shape->layout;
         are_builtin[i] = word(source) != 0;
         types[i].numbers = read_fields(source, &number_count);
+        source->has_failed = source->has_failed || !pcl_numbers_are_sound(&types[i], number_count);
     }
     view->types = types;
     view->structs = structs;
