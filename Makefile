@@ -1,6 +1,9 @@
 # A thin front for CMake. Each target first installs the Debian packages that it lacks.
 BUILD ?= build
 SANITIZED ?= $(BUILD)-sanitized
+THREADED ?= $(BUILD)-threads
+FUZZED ?= $(BUILD)-fuzz
+SECONDS ?= 600
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 PYTEST = $(PYTHON) -B -m pytest tests -n $(JOBS) $(if $(FULL),--no-skips)
@@ -8,10 +11,13 @@ DEMO_LEVEL = levels/centre.prefab.json
 DEMO_EDITOR = $(BUILD)/bin/precast -C $(BUILD)/demo/town edit $(DEMO_LEVEL)
 MAKEFLAGS += --no-print-directory
 
-# $(call compile,FOLDER,CMAKE OPTIONS)
-compile = cmake -S . -B $(1) --log-level=NOTICE -DCMAKE_EXPORT_COMPILE_COMMANDS=ON $(2) && cmake --build $(1) -j $(JOBS)
+# $(call compile,FOLDER,CMAKE OPTIONS[,TARGETS])
+compile = cmake -S . -B $(1) --log-level=NOTICE -DCMAKE_EXPORT_COMPILE_COMMANDS=ON $(2) && cmake --build $(1) -j $(JOBS) $(if $(3),--target $(3))
+# Without the windows and the large libraries' readers, which have no part in these tests and are slow to compile.
+LEAN = -DCMAKE_BUILD_TYPE=None -DPRECAST_TESTS=ON -DPRECAST_INSTALL=OFF -DCMAKE_DISABLE_FIND_PACKAGE_SDL2=ON \
+       -DPRECAST_occt_INCLUDE=OFF -DPRECAST_assimp_INCLUDE=OFF -DPRECAST_draco_INCLUDE=OFF
 
-.PHONY: all demo test check bench package clean
+.PHONY: all demo test races fuzz check bench package clean
 
 all:
 	@tools/packages.sh build editor
@@ -40,7 +46,20 @@ test:
 ifdef FULL
 	$(call compile,$(SANITIZED),-DPRECAST_TESTS=ON -DPRECAST_SANITIZE=ON)
 	$(PYTEST) --build $(SANITIZED) --junitxml $(SANITIZED)/tests.xml -m "not packaging"
+	$(MAKE) races
 endif
+
+races:
+	@tools/packages.sh build test full
+	$(call compile,$(THREADED),$(LEAN) -DPRECAST_SANITIZE_THREADS=ON,precast precast_build live_editor live_game race test_engine)
+	PYTHONPATH=tests xargs $(PYTHON) -B -m pytest -p threads.races -n $(JOBS) --no-skips --build=$(THREADED) \
+		--junitxml=$(THREADED)/tests.xml <tests/threads/selection.txt
+
+fuzz:
+	@tools/packages.sh build editor test fuzz
+	$(call compile,$(BUILD),-DPRECAST_TESTS=ON)
+	$(call compile,$(FUZZED),$(LEAN) -DCMAKE_C_COMPILER=clang -DPRECAST_SANITIZE=ON -DPRECAST_FUZZ=ON,precast_fuzz)
+	PYTHONPATH=tests $(PYTHON) -B tests/fuzz/run.py $(BUILD) $(FUZZED)/unit/fuzz $(FUZZED)/work $(SECONDS) $(ONLY)
 
 check:
 	@tools/packages.sh build editor test bench check
@@ -58,4 +77,4 @@ package: all
 	cpack --config $(BUILD)/CPackConfig.cmake
 
 clean:
-	rm -rf $(BUILD) $(SANITIZED)
+	rm -rf $(BUILD) $(SANITIZED) $(THREADED) $(FUZZED)

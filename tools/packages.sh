@@ -26,6 +26,7 @@ packages_of() {
         echo xvfb xdotool
         ;;
     check) echo clang-format clang-tidy flake8 mypy shellcheck libocct-data-exchange-dev ;;
+    fuzz) echo clang libclang-rt-dev llvm ;;
     package) echo dpkg-dev file ;;
     node) echo nodejs npm ;;
     *) echo "There is no group of packages called $1." >&2 && return 1 ;;

@@ -13,7 +13,7 @@ struct ArenaBlock {
 enum { FIRST_CHUNK = 8 << 10, LARGEST_CHUNK = 1 << 20 };
 
 // From this size up an allocation is a block of its own. Under the sanitizer all are, so that it sees overruns.
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PRECAST_SANITIZED
 enum { LARGE = 1 };
 #else
 enum { LARGE = 64 << 10 };

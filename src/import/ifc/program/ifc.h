@@ -130,3 +130,6 @@ const Term *substance_of(Ifc *ifc, const Term *product);
 // properties.c
 void add_text_property(Ifc *ifc, Properties *properties, Str name, Str text);
 Properties read_properties(Ifc *ifc, const Term *object);
+
+// model.c
+void read_model(Import *import);

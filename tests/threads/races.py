@@ -1,0 +1,37 @@
+"""For a build with TSan: a plugin that fails a test during which any process reports, and tests of its own."""
+import pytest
+
+from support import program
+
+
+def take_reports(folder):
+    reports = [path.read_text() for path in folder.iterdir()]
+    for path in folder.iterdir():
+        path.unlink()
+    return reports
+
+
+@pytest.fixture(autouse=True)
+def reports(tmp_path_factory, monkeypatch):
+    """They go to files, since tests kill some processes and ignore the status of others."""
+    folder = tmp_path_factory.mktemp("races")
+    monkeypatch.setenv("TSAN_OPTIONS", f"log_path={folder}/report:atexit_sleep_ms=0")
+    yield folder
+    found = take_reports(folder)
+    assert not found, found[0]
+
+
+def test_a_race_is_reported(reports):
+    program.execute(program.built("unit/race"))
+    report, = take_reports(reports)
+    assert "data race" in report
+
+
+def test_many_assets_are_built_and_surveyed_on_many_threads(project):
+    """The survey takes a thread for each 2048 nodes of the graph."""
+    car = project.car()
+    for index in range(800):
+        project.prefab(f"{index % 8}/p{index}", prefab=car, components={"Health.max": index})
+    assert project.build("-j4")["built"] > 800
+    project.prefab("0/p0")
+    assert project.build("-j4")["built"] == 1
