@@ -8,7 +8,8 @@ import pytest
 from support import program
 
 PAGES = [program.ROOT / "README.md", *sorted(program.ROOT.glob("docs/*.md"))]
-STARTS_ITS_OWN_PROJECT = ("README.md", "tutorial.md")
+STARTS_ITS_OWN_PROJECT = ("README.md", "tutorial.md", "programmer.md", "tech-artist.md", "designer.md",
+                          "build-engineer.md")
 
 
 def blocks_of(page):
@@ -47,12 +48,17 @@ def test_the_examples_print_what_the_page_says(page, town, installed, tmp_path):
             folder = run_console(block, folder, variables)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, *sorted(program.ROOT.glob("examples/*/README.md"))],
+                         ids=lambda page: str(page.relative_to(program.ROOT)))
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
         headings = re.findall(r"^#+ (.*)", (page.parent / (path or page.name)).read_text("latin-1"), re.M)
-        assert not anchor or anchor in [each.lower().replace(" ", "-").replace("'", "")
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-")
                                         for each in headings], (path, anchor)
+
+
+def test_the_index_has_every_page():
+    assert set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text())) == {page.name for page in PAGES[1:]}
 
 
 def test_every_diagnostic_and_command_is_in_the_manual():

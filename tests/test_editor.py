@@ -421,3 +421,22 @@ def test_it_says_why_there_is_no_window(street, display):
                              ({"DISPLAY": display.name, "MESA_GL_VERSION_OVERRIDE": "2.1"}, "needs OpenGL 3.3")):
         done = program.run_text("edit", cwd=street.root, env=street.environment(**variables))
         assert done.returncode == 1 and words in done.stderr and "fix: " in done.stderr
+
+
+def test_the_designers_path_in_the_manual(town, edit):
+    level = "levels/town.prefab.json"
+    window = edit(town, level)
+    window.click("folder/cars")
+    window.drag("asset/cars/car_basic.fbx", window.point("pane/viewport", 0.5, 0.8))
+    window.choose("fold/car_basic", "fold/carBody", "entity/spoiler", "button/Add Component", "choice/Health")
+    window.enter("Health.max", "35")
+    window.save()
+    town.car("cars/car_basic.fbx", "v3")
+    window.box("entity/body_final")
+    window.rest()
+    town.car("cars/car_basic.fbx", "v4")
+    window.choose("banner/*", "problem/*", "entity/antenna", "button/Use Selection")
+    window.gone("problem/")
+    entities = by_name(town.dump(level))
+    assert [entities[f"{car}/body_final/antenna"]["components"]["Health"]["max"]
+            for car in ("red_car", "car_basic")] == [20, 35]

@@ -61,8 +61,13 @@ static void check_art(void) {
     float normal[4];
     pc_mesh_read(hut, pc_mesh_find_stream(hut, PC_STREAM_NORMAL, 0), pc_mesh_index(hut, 2), normal);
     CHECK(fabs(normal[0] - 0.588) < 0.01 && fabs(normal[2] + 0.784) < 0.01);
-    pc_asset plaster = OF("shed/shed", Mesh)->materials.items[0].material;
+    pc_asset plaster = pc_mesh_material(OF("shed/shed", Mesh), hut->parts);
     const pc_material *wall = pc_get_data(context, plaster, PC_TYPE_Material);
+    const pc_mesh *body = OF("car/carBody", Mesh);
+    const pc_mesh_part *parts = pc_get_mesh(context, body->asset)->parts;
+    for (int i = 0; i < 3; i++)
+        CHECK((pc_mesh_material(body, &parts[i]) == ID("wall.asset.json")) == IS(parts[i].slot.data, "paint"));
+    CHECK(!pc_mesh_material(body, hut->parts));
     const pc_texture_view *brick = pc_get_texture(context, wall->base_color_map);
     CHECK(wall->roughness == 0.25f && brick->is_srgb && brick->level_count == 3);
     CHECK(memcmp((const char *)brick->levels[0].bytes + 4, "\xc8\x0a\x00\xff", 4) == 0);

@@ -1,4 +1,7 @@
-// A file that says where each control is, for programs that drive the window. docs/editor.md has its format.
+// A JSON file that says where each control is, for the tests that drive the window. PRECAST_EDITOR_LANDMARKS names it,
+// and it is written after each input. `landmarks` has each control in view as `name: [x, y, width, height]` in pixels,
+// `pauses` counts the Pause keys that have been taken in, and `idle` says that nothing is left to do. `frames` and
+// `pane_seconds` are running totals.
 #pragma once
 
 #include "editor/ui/ui.h"

@@ -92,6 +92,11 @@ void pc_mesh_read(const pc_mesh_view *mesh, const pc_mesh_stream *stream, uint32
 /// Reads one of the mesh's indices, whatever their size.
 uint32_t pc_mesh_index(const pc_mesh_view *mesh, uint32_t at);
 
+struct pc_mesh;
+
+/// The material that a Mesh component gives to this part. It goes by the slot's name, and is zero if there is none.
+pc_asset pc_mesh_material(const struct pc_mesh *component, const pc_mesh_part *part);
+
 // ---- Collision shapes
 
 /// A face of a convex hull. For every point of the hull, dot(normal, point) <= distance.

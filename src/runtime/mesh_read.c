@@ -1,6 +1,17 @@
 // Reads a mesh's vertices and indices on the CPU, whatever their formats.
 #include "runtime/mesh_format.h"
 
+#include <precast/components.h>
+
+#include <string.h>
+
+pc_asset pc_mesh_material(const pc_mesh *component, const pc_mesh_part *part) {
+    for (size_t i = 0; i < component->materials.count; i++)
+        if (strcmp(component->materials.items[i].slot.data, part->slot.data) == 0)
+            return component->materials.items[i].material;
+    return 0;
+}
+
 const pc_mesh_stream *pc_mesh_find_stream(const pc_mesh_view *mesh, pc_stream_kind kind, uint32_t set) {
     for (uint32_t i = 0; i < mesh->stream_count; i++)
         if (mesh->streams[i].kind == kind && mesh->streams[i].set == set)
