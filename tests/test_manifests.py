@@ -437,7 +437,7 @@ def settings_of(project, **properties):
     }, {
         "lod": 0,
         "optimize": 0.123,
-        "material": "car_metal.mtl",
+        "material": "car_metal.asset.json",
         "physics_material": "metal"
     }),
     ({

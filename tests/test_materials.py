@@ -256,6 +256,12 @@ def test_a_property_names_the_material(roads, name, holder):
     assert drawn(roads) == ASPHALT and not any("tar" in each or "Asphalt" in each for each in shipped(roads))
 
 
+@pytest.mark.parametrize("ending", [".azmaterial", ".material", ".MTL"])
+def test_a_property_that_names_o3des_material_file_gets_the_data_asset_of_that_stem(roads, ending):
+    roads.write("assets/a.glb", road(node_extras={"o3de.render.material": ASPHALT.replace(".asset.json", ending)}))
+    assert drawn(roads) == ASPHALT and not roads.build("--strict").warnings
+
+
 def test_a_map_outweighs_a_materials_property_and_a_nodes_outweighs_the_map(roads):
     own, mapped = roads.data("own", type="Material"), roads.data("mapped", type="Material")
     map_in_rule(roads, {"Asphalt": mapped})

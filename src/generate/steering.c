@@ -115,6 +115,16 @@ static void check_levels(ValueReader *reader, Setting setting, const Value *list
                      STR_ARG(json_compact(reader->arena, json)));
 }
 
+// O3DE's material files are not read, so a data asset of the same stem stands for one.
+static Str material_named(Arena *arena, Str written) {
+    static const char *const endings[] = {".azmaterial", ".material", ".mtl"};
+    size_t dot = str_find_last(written, '.');
+    for (size_t i = 0; i < COUNT_OF(endings) && dot != NOT_FOUND && str_find_last(written, '#') == NOT_FOUND; i++)
+        if (str_equal_folded(str_skip(written, dot), str_from(endings[i])))
+            return str_format(arena, "%.*s.asset.json", STR_ARG(str_prefix(written, dot)));
+    return written;
+}
+
 static Value read_plain(ValueReader *reader, Setting setting, const Type *type, Json json) {
     const char *key = KEYS[setting];
     size_t errors = reader->diags->error_count;
@@ -132,6 +142,8 @@ static Value read_plain(ValueReader *reader, Setting setting, const Type *type, 
         check_levels(reader, setting, &value, json);
     if (type == &TEXT)
         value.text = str_trim(value.text);
+    if (setting == SETTING_MATERIAL)
+        value.text = material_named(reader->arena, value.text);
     if (type == &TEXT && value.text.size == 0 && setting != SETTING_SPLIT)
         value_report(reader, DIAG_WRONG_TYPE, json_place(json), "%s must not be empty", key);
     if (type == &NUMBER && (value.real < 0 || (setting == SETTING_OPTIMIZE && value.real > 1)))
