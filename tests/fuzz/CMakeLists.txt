@@ -18,7 +18,7 @@ endforeach()
 
 # These have stand-ins, above all so that no input reaches the disk, the network or another program.
 foreach(function os_disk os_lock os_real_path os_touch os_watch_open os_child_start import_in_child image_decode
-                 types_load pcl_connect pcl_accept pcl_close pcl_send pcl_receive pcl_wait pcl_seconds)
+                 types_load os_module_function pcl_connect pcl_accept pcl_close pcl_send pcl_receive pcl_wait pcl_seconds)
     target_link_options(precast_fuzz PRIVATE "LINKER:--wrap=${function}")
 endforeach()
 

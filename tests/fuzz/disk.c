@@ -3,6 +3,7 @@
 #include "wrapping.h"
 
 #include "base/path.h"
+#include "os/program.h"
 #include "os/watch.h"
 
 #include <errno.h>
@@ -25,6 +26,7 @@ typedef struct Disk {
 } Disk;
 
 static Disk kept, disk;
+static bool is_finding_module;
 
 static File *find(Str path) {
     uint32_t index = str_map_get(&disk.by_path, path);
@@ -158,13 +160,19 @@ static void disk_close(FileSystem *fs, FileHandle handle) {
 STAND_IN(FileSystem *, os_disk, void) {
     static FileSystem fs = {disk_stat,      disk_read, disk_write,   disk_remove,   disk_list, disk_now,
                             disk_stamp_all, disk_open, disk_read_at, disk_write_at, disk_close};
-    return &fs;
+    return is_finding_module ? REAL(os_disk)() : &fs;
 }
 
-// The program's own path is real, since its modules are found from there.
+STAND_IN(AnyFunction, os_module_function, Arena *arena, const char *module, const char *name, Str *reason) {
+    is_finding_module = true;
+    AnyFunction function = REAL(os_module_function)(arena, module, name, reason);
+    is_finding_module = false;
+    return function;
+}
+
 STAND_IN(Str, os_real_path, Arena *arena, Str path) {
     Str full = path_join(arena, STR(ROOT), path);
-    return str_is(path, "/proc/self/exe") ? REAL(os_real_path)(arena, path) : find(full) ? full : (Str){0};
+    return is_finding_module ? REAL(os_real_path)(arena, path) : find(full) ? full : (Str){0};
 }
 
 STAND_IN(int, os_lock, Str path, bool wait, FileLock *lock) {
@@ -177,8 +185,9 @@ STAND_IN(void, os_touch, Str path) {
     (void)path;
 }
 
-STAND_IN(FileHandle, os_watch_open, void) {
-    return NO_FILE;
+STAND_IN(WatchQueue, os_watch_open, Str root) {
+    (void)root;
+    return NO_WATCH_QUEUE;
 }
 
 static void load_folder(Arena *arena, Str from, Str to) {
