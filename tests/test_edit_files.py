@@ -110,6 +110,8 @@ def test_a_failed_save_loses_nothing(session):
     assert session.state["unsaved"] and (session.project.root / FILE).read_bytes() == before
     (session.project.root / "assets/box.prefab.json").chmod(0o644)
     (session.project.root / FILE).unlink()
+    session.do("save")
+    assert "level.prefab.json: warning: this file was gone" in session.state["said"]
     built = session.saved()
     assert healths(built) == [12, 22] and built["box/lid"]["components"]["Health"]["max"] == 5
 
@@ -171,3 +173,68 @@ def test_read_only_sources_build_and_a_save_checks_out_just_its_file(town, edit)
     session.set("truck", "Health.max", 7)
     assert session.saved()["truck"]["components"]["Health"]["max"] == 7
     assert [path.name for path in sources if path.stat().st_mode & 0o200] == ["town.prefab.json"]
+
+
+@pytest.mark.parametrize("order", ["edit mv", "edit mv refresh", "mv edit", "mv refresh edit", "edit mv break refresh"])
+def test_work_follows_a_prefab_that_is_moved(session, order):
+    project = session.project
+    types = (project.root / "game.types.json").read_text()
+
+    def move():
+        project.run("mv", "level.prefab.json", "halfway.prefab.json").succeeds()
+        project.run("mv", "halfway.prefab.json", "maps/one.prefab.json").succeeds()
+        if "break" not in order:
+            project.run("mv", "box.prefab.json", "crate.prefab.json").succeeds()
+
+    for step in order.split():
+        {"edit": lambda: session.set("a", "Health.max", 12), "break": lambda: project.write("game.types.json", "{"),
+         "mv": move, "refresh": lambda: session.ask("refresh", FAILS)}[step]()
+    session.do("save")
+    project.write("game.types.json", types)
+    assert not (project.root / FILE).exists()
+    built = project.dump("maps/one.prefab.json")
+    assert healths(built) == [12, 22] and "box/lid" in built
+    session.do("refresh", FAILS)
+    session.do("undo")
+    session.set("b", "Health.max", 23)
+    session.do("save")
+    assert healths(project.dump("maps/one.prefab.json")) == [11, 23] and not (project.root / FILE).exists()
+
+
+def test_work_does_not_follow_an_earlier_file_of_its_name(project, edit):
+    project.run("mv", project.prefab("level"), "old.prefab.json").succeeds()
+    session = edit(project, project.prefab("level", entities={"a": {}}))
+    session.set("a", "name", "A")
+    (project.root / FILE).unlink()
+    session.do("save")
+    assert list(project.dump("old.prefab.json")) == ["."] and "a" in project.dump("level.prefab.json")
+
+
+def test_an_edit_warns_at_once_of_what_it_orphans_further_out(session):
+    project = session.project
+    project.prefab("box", entities={"lid": {}, "hinge": {}})
+    project.prefab("world", entities={"spy": {"components": {"Health.guard": "l/box/lid"}}, "l": {
+        "prefab": "level.prefab.json", "overrides": {
+            "box/lid": {"components": {"Health.max": 9}}, "old": {"name": "x"}}}})
+    session.do("refresh", FAILS)
+    session.do("open", "box.prefab.json")
+    session.on("hinge", "remove")
+    assert not session.state["said"]
+    session.on("lid", "remove")
+    said = session.state["said"]
+    assert said.count("warning: this edit orphans") == 2 and '"l/box/lid" in world' in said and "Health.max = 9" in said
+    line = project.line_of("assets/world.prefab.json", '"box/lid":')
+    assert f"world.prefab.json:{line}:" in said
+    session.do("undo")
+    assert not session.state["said"]
+
+
+@pytest.mark.parametrize("file, content, place", [
+    ("box.prefab.json", '{"precast": 1,\n "components": {"Helth": {}}}', "box.prefab.json, line 2,"),
+    ("box.prefab.json", "{\n\n]", "box.prefab.json, line 3,"), ("car.glb", "no scene", "car.glb outside"),
+    ("car.glb.manifest.json", '{"precast": 1,\n "oops": 1}', "car.glb.manifest.json, line 2,")])
+def test_a_prefab_that_cannot_be_opened_says_where_to_mend_it(project, edit, file, content, place):
+    project.prefab("level", entities={
+        "box": {"prefab": project.prefab("box")}, "car": {"prefab": project.car("car.glb")}})
+    project.write(f"assets/{file}", content)
+    edit(project).refuses(f"fix: mend assets/{place}", "open", "level.prefab.json")

@@ -291,8 +291,9 @@ def test_what_cannot_be_written_is_an_error(project, level):
 
 
 def test_writers_take_turns_and_clear_what_a_killed_one_left(project, level):
-    with open(project.write("game.pack.partial", "x" * 100000)) as partial:
+    temporary = f".precast-{fnv('game.pack'):016x}.tmp"
+    with open(project.write(temporary, "x" * 100000)) as partial:
         fcntl.flock(partial, fcntl.LOCK_EX)
         project.run("pack", "-o", "game.pack").error("file-unwritable")
     assert pack(project)["size"] == (project.root / "game.pack").stat().st_size
-    assert not (project.root / "game.pack.partial").exists()
+    assert not (project.root / temporary).exists()

@@ -34,6 +34,9 @@ typedef struct Diagnostic {
 
 typedef VEC(Diagnostic) Diagnostics;
 
+// Starts the note that has an orphan's values.
+#define ORPHAN_KEPT "kept, but not applied: "
+
 // Set `arena`, and leave the rest zero.
 typedef struct Diags {
     Arena *arena;

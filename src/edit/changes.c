@@ -87,6 +87,21 @@ bool editor_put_pieces(Editor *editor, const char *label, Str name, const Pieces
     return is_done;
 }
 
+static Ids all_ids(const Editor *editor, Arena *arena) {
+    const Prefab *prefab = editor->stage ? &editor->stage->prefab : NULL;
+    Ids ids = {0};
+    for (size_t row = 0; prefab && row < prefab->rows.count; row++)
+        VEC_PUSH(arena, &ids, prefab_entity_id(prefab, prefab->rows.items[row]));
+    return ids;
+}
+
+static bool has_lost_any(const Editor *editor, const Ids *ids) {
+    for (size_t i = 0; i < ids->count; i++)
+        if (editor_number(editor, ids->items[i]) == NO_INDEX)
+            return true;
+    return false;
+}
+
 bool editor_put_text(Editor *editor, const char *label, Str name, Str text) {
     OpenFile *file = editor_open_file(editor, name);
     if (!file)
@@ -98,6 +113,7 @@ bool editor_put_text(Editor *editor, const char *label, Str name, Str text) {
         history_close_pieces(editor);
         if (label)
             history_open_step(editor, label);
+        Ids ids = all_ids(editor, &arena);
         drafts_put(&editor->drafts, file->name, text);
         is_done = restage(editor, file, label != NULL);
         if (!is_done)
@@ -106,6 +122,8 @@ bool editor_put_text(Editor *editor, const char *label, Str name, Str text) {
             history_add_text(editor, file->name, before, text);
         if (is_done)
             editor_announce(editor, file, NULL);
+        if (is_done && has_lost_any(editor, &ids))
+            editor_warn_of_outer_orphans(editor, file->name, before);
     }
     arena_free(&arena);
     return is_done;

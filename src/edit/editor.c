@@ -136,10 +136,37 @@ bool editor_open_project(Editor *editor) {
     return editor->workspace != NULL;
 }
 
+// The first error from `first` on that is a cause, and lies in a file. Null if there is none.
+static const Diagnostic *first_cause(const Diags *said, size_t first) {
+    for (size_t i = first; i < said->list.count; i++) {
+        const Diagnostic *each = &said->list.items[i];
+        if (each->severity == SEVERITY_ERROR && each->code != DIAG_DEPENDENCY_FAILED && each->file.size)
+            return each;
+    }
+    return NULL;
+}
+
+static void say_where_to_mend(Editor *editor, Str name, size_t first) {
+    Diags *said = editor->said;
+    if (first < said->list.count && said->list.items[first].code == DIAG_DEPENDENCY_FAILED && !first_cause(said, first))
+        workspace_report_errors(editor->workspace, name, said);
+    const Diagnostic *cause = first_cause(said, first);
+    if (!cause || cause->code == DIAG_ASSET_KIND)
+        return;
+    Str line = cause->line ? str_format(said->arena, ", line %u,", cause->line) : (Str){0};
+    diag_note(said, "fix: mend %.*s%.*s outside the editor; %.*s opens once it has no errors", STR_ARG(cause->file),
+              STR_ARG(line), STR_ARG(name));
+}
+
 bool editor_open(Editor *editor, Str name) {
-    Stage *stage = editor_open_project(editor) ? stage_open(editor->workspace, name, editor->said) : NULL;
-    if (!stage)
+    if (!editor_open_project(editor))
         return false;
+    size_t said_before = editor->said->list.count;
+    Stage *stage = stage_open(editor->workspace, name, editor->said);
+    if (!stage) {
+        say_where_to_mend(editor, name, said_before);
+        return false;
+    }
     editor_end_step(editor);
     if (stage->is_prefab && !(editor->stage && str_equal(editor->stage->document.name, stage->document.name)))
         editor_select(editor, NULL, 0, SELECT_ONLY);

@@ -22,7 +22,9 @@ typedef struct EditorOutlet {
 // One that has a draft.
 typedef struct OpenFile {
     Str name;
-    Str file; // From the project's folder.
+    Str file;        // From the project's folder.
+    int64_t seen_at; // When it was known to be there.
+    bool has_moved;  // The workspace still knows it by its former name.
     Arena arena;
     Str saved;       // The bytes on the disk that the draft comes from.
     Buffer cooked;   // Of a data asset's draft.

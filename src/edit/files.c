@@ -33,7 +33,7 @@ OpenFile *editor_open_file(Editor *editor, Str name) {
         return NULL;
     file = ARENA_NEW(&editor->arena, OpenFile);
     *file = (OpenFile){str_copy(&editor->arena, found.name), str_copy(&editor->arena, found.file),
-                       .cooked = {.arena = &editor->arena}};
+                       .seen_at = editor->workspace->time, .cooked = {.arena = &editor->arena}};
     open_file_set_saved(file, found.bytes);
     drafts_put(&editor->drafts, file->name, found.bytes);
     VEC_PUSH(&editor->arena, &editor->files, file);

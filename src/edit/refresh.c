@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "edit/session.h"
 #include "edit/sites.h"
+#include "pipeline/sources.h"
 #include "prefab/edit/compare.h"
 #include "json/expect.h"
 
@@ -68,15 +69,22 @@ static void find_arrivals(Refresh *refresh, pc_conflict_choice choice) {
     }
 }
 
+static Stage *open_again(const Editor *editor, Workspace *workspace, const Stage *former, Diags *diags) {
+    return former ? stage_open(workspace, editor_name_in(editor, workspace, former->document.name), diags) : NULL;
+}
+
 // A data asset that cannot be opened is closed, but holds nothing up.
 static bool move_to(Refresh *refresh, Workspace *workspace, Diags *faults) {
     Editor *editor = refresh->editor;
     Workspace *former = editor->workspace;
     Stage *former_asset = editor->asset;
-    Stage *stage = editor->stage ? stage_open(workspace, editor->stage->document.name, faults) : NULL;
-    if (editor->stage && !stage)
+    editor_lend_drafts(editor, workspace);
+    Stage *stage = open_again(editor, workspace, editor->stage, faults);
+    bool is_adopted = stage || !editor->stage;
+    Stage *asset = is_adopted ? open_again(editor, workspace, former_asset, editor->said) : NULL;
+    editor_settle_names(editor, workspace, is_adopted);
+    if (!is_adopted)
         return false;
-    Stage *asset = former_asset ? stage_open(workspace, former_asset->document.name, editor->said) : NULL;
     editor->workspace = workspace;
     editor->asset = NULL;
     editor->stage_version++;
@@ -170,6 +178,11 @@ bool editor_refresh(Editor *editor, pc_conflict_choice choice) {
                        .faults = diags_create(&arena)};
     history_close_pieces(editor);
     editor_review_files(editor);
+    // Whatever keeps a journal from being finished, the new workspace reports.
+    Diags *recovery = diags_create(&arena);
+    if (sources_recover(&arena, &editor->workspace->project, recovery))
+        diags_add_all(editor->said, recovery);
+    editor_follow_moves(editor);
     find_arrivals(&refresh, choice);
     editor->version++;
     editor->is_behind = true;

@@ -28,15 +28,18 @@ static bool write_unsaved(Editor *editor, Arena *arena) {
         if (!file->is_unsaved)
             continue;
         Str text = draft_text(drafts_find(&editor->drafts, file->name), arena);
-        // One that was deleted comes back.
         Digest former = editor_read_source(editor, arena, file->file).data ? digest_of(file->saved) : (Digest){0};
         VEC_PUSH(arena, &steps, (SourceStep){file->file, .bytes = text_encode_like(arena, text, file->saved), former});
         VEC_PUSH(arena, &written, file);
     }
     if (steps.count && !sources_change(arena, &editor->workspace->project, &steps, editor->said))
         return false;
-    for (size_t i = 0; i < steps.count; i++)
+    for (size_t i = 0; i < steps.count; i++) {
         open_file_set_saved(written.items[i], steps.items[i].bytes);
+        if (digest_equal(steps.items[i].former, (Digest){0}))
+            diag_report(editor->said, DIAG_EDIT_PARTIAL, place_of_file(steps.items[i].path),
+                        "this file was gone, and has been written again; if it was moved, there are now two");
+    }
     editor->version++;
     editor_review_files(editor);
     return true;
@@ -46,7 +49,11 @@ bool editor_save(Editor *editor) {
     Arena arena = {0};
     editor_end_step(editor);
     editor->has_conflict = false;
-    if (find_overtaken(editor, &arena))
+    if (editor->workspace && !sources_recover(&arena, &editor->workspace->project, editor->said)) {
+        arena_free(&arena);
+        return false;
+    }
+    if ((editor->workspace && editor_follow_moves(editor)) || find_overtaken(editor, &arena))
         editor_refresh(editor, PC_CONFLICT_FAILS);
     const OpenFile *overtaken = find_overtaken(editor, &arena);
     if (overtaken && !editor->has_conflict)

@@ -68,5 +68,17 @@ bool editor_expect_no_orphan(Editor *editor, Json part);
 // JSON.
 Str editor_merge(Arena *arena, Str file, const Str versions[3], bool keeps_mine, Diags *conflicts);
 
+// moved.c. The first points the open files to where precast mv has taken them, and returns whether any has moved.
+bool editor_follow_moves(Editor *editor);
+// The name that another workspace has for a document of this one.
+Str editor_name_in(const Editor *editor, const Workspace *workspace, Str name);
+// Gives each moved file a second draft under that name, for the other workspace's stages to read.
+void editor_lend_drafts(Editor *editor, const Workspace *workspace);
+// Keeps just one of the two, and with `is_adopted` the new name.
+void editor_settle_names(Editor *editor, const Workspace *workspace, bool is_adopted);
+
+// outer.c. After a draft has lost entities: warns of what that orphans in the prefabs that hold it.
+void editor_warn_of_outer_orphans(Editor *editor, Str name, Str before);
+
 // recovery.c
 void recovery_free(struct Recovery *recovery);

@@ -5,7 +5,7 @@
 Workspace *workspace_open(const ProjectOptions *options, Drafts *drafts, Diags *diags) {
     Arena first = {0};
     Workspace *workspace = ARENA_NEW(&first, Workspace);
-    *workspace = (Workspace){first, .options = *options};
+    *workspace = (Workspace){first, .options = *options, .time = os_disk()->now(os_disk())};
     Arena *arena = &workspace->arena;
     const Project *project = &workspace->project;
     Diags *own = diags_create(arena);
@@ -38,6 +38,24 @@ void workspace_close(Workspace *workspace) {
     }
     Arena last = workspace->arena;
     arena_free(&last);
+}
+
+void workspace_report_errors(const Workspace *workspace, Str name, Diags *diags) {
+    Arena arena = {0};
+    Diags *found = diags_create(&arena);
+    Project project;
+    if (project_open(&arena, &workspace->options, found, &project)) {
+        Pipeline *pipeline = pipeline_open(&arena, &project, &(PipelineOptions){.dry = true, .is_long = true}, found);
+        pipeline_request(pipeline, name);
+        pipeline_finish(pipeline);
+        pipeline_close(pipeline);
+    }
+    for (size_t i = 0; i < found->list.count; i++) {
+        const Diagnostic *each = &found->list.items[i];
+        if (each->severity == SEVERITY_ERROR && each->code != DIAG_DEPENDENCY_FAILED && each->code != DIAG_ORPHAN)
+            diag_add_copy(diags, each);
+    }
+    arena_free(&arena);
 }
 
 // The workspace's own project remembers the folders as they were.

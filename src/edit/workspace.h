@@ -9,6 +9,7 @@
 typedef struct Workspace {
     Arena arena;
     ProjectOptions options;
+    int64_t time; // When it was opened.
     Project project;
     Pipeline *pipeline;
     const TypeSet *types;
@@ -21,6 +22,9 @@ typedef struct Workspace {
 Workspace *workspace_open(const ProjectOptions *options, Drafts *drafts, Diags *diags);
 // After its stages. It accepts null.
 void workspace_close(Workspace *workspace);
+
+// Reports the errors that a build of the asset would, which have their places where a stage only knows that it failed.
+void workspace_report_errors(const Workspace *workspace, Str name, Diags *diags);
 
 // Builds these assets and what they need. It waits for any other build.
 void workspace_cook(const Workspace *workspace, const StrVec *names, Diags *diags);

@@ -59,7 +59,7 @@ struct FileSystem {
     // Makes missing folders. The file appears whole, by a rename, or not at all.
     int (*write)(FileSystem *fs, Str path, Str bytes, Durability durability);
     int (*remove)(FileSystem *fs, Str path);
-    // Sorted by name.
+    // Sorted by name. Names with a backslash are left out.
     int (*list)(FileSystem *fs, Arena *arena, Str folder, FolderListing *listing);
     // On the clock that stamps files.
     int64_t (*now)(FileSystem *fs);

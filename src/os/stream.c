@@ -21,7 +21,7 @@ FileStream os_stream_begin(Arena *arena, Str path) {
     Str real = os_real_path(arena, path);
     FileStream stream = {.path = real.size ? real : str_copy(arena, path)};
     FileInfo former;
-    stream.partial_path = str_format(arena, "%.*s.partial", STR_ARG(stream.path));
+    stream.partial_path = str_format(arena, TEMPORARY_FORMAT, TEMPORARY_ARGUMENTS(stream.path));
     if (os_disk()->stat(os_disk(), stream.path, &former) == 0 && !system_is_ordinary_file(stream.path))
         stream.error = former.is_folder ? EISDIR : ENODEV;
     else

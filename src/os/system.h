@@ -1,6 +1,8 @@
 // Within os: the small steps that each system supplies, for the code that both share.
 #pragma once
 
+#include "base/hash.h"
+#include "base/path.h"
 #include "os/files.h"
 #include "os/process.h"
 
@@ -10,6 +12,12 @@ int system_sync(FileHandle file);
 // Whether the path itself, and no link there, is that open file.
 bool system_is_file(Str path, FileHandle file);
 bool system_is_ordinary_file(Str path);
+
+// Where a file is written before it takes its name. The dot hides it from builds. It is always the same, so that the
+// next write clears what a killed one left; whoever uses it holds a lock on it. This is a printf format.
+#define TEMPORARY_FORMAT "%.*s.precast-%016llx.tmp"
+#define TEMPORARY_ARGUMENTS(path) \
+    (int)((path).size - path_file_name(path).size), str_chars(path), (unsigned long long)hash_fnv(path_file_name(path))
 
 // From a channel that has input. Returns how many bytes it gave, which may be none, or -1 at its end.
 ptrdiff_t system_receive(FileHandle handle, char *bytes, size_t size);

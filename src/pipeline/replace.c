@@ -1,7 +1,6 @@
 #include "pipeline/replace.h"
 
 #include "base/path.h"
-#include "os/program.h"
 #include "pipeline/convert.h"
 #include "pipeline/plain_files.h"
 
@@ -47,12 +46,15 @@ static void check_newcomer(Arena *arena, Project *project, const PipelineOptions
     pipeline_close(pipeline);
 }
 
-// The trial lies beside the scene, where its paths lead to the same files. Its dot hides it from builds.
+// The trial lies beside the scene, where its paths lead to the same files. Its dot hides it from builds. Its name is
+// always the same, so the next run clears one that a killed run left.
 static void try_out(Arena *arena, Project *project, const PipelineOptions *options, Replacement *replacement, Str bytes,
                     Diags *diags) {
     Str folder = path_join(arena, project->root, path_folder(replacement->destination));
-    Str trial = str_format(arena, "%.*s/.trial-%016llx%.*s", STR_ARG(folder), (unsigned long long)os_random(),
-                           STR_ARG(extension_of(replacement->destination)));
+    Str trial =
+        str_format(arena, "%.*s/.precast-trial%.*s", STR_ARG(folder), STR_ARG(extension_of(replacement->destination)));
+    FileLock lock;
+    os_lock(path_join(arena, project->root, STR(".precast/trial.lock")), true, &lock);
     Str trial_file = project_path_from_root(arena, project, trial);
     int error = project->fs->write(project->fs, trial, bytes, WRITE_QUICKLY);
     if (error)
@@ -62,6 +64,7 @@ static void try_out(Arena *arena, Project *project, const PipelineOptions *optio
     else
         check_newcomer(arena, project, options, replacement->name, trial, diags);
     project->fs->remove(project->fs, trial);
+    os_unlock(&lock);
     for (size_t i = 0; i < diags->list.count; i++)
         if (str_equal(diags->list.items[i].file, trial_file))
             diags->list.items[i].file = replacement->destination;

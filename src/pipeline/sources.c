@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "os/process.h"
+#include "pipeline/moves.h"
 #include "pipeline/packages.h"
 
 #define JOURNAL_MARK "Precast journal 1"
@@ -87,14 +88,16 @@ static SourceStep opposite_of(Arena *arena, const Project *project, const Source
     return opposite;
 }
 
-static void take_back(Arena *arena, const Project *project, const SourceSteps *opposites) {
+// It stops at the first failure, so that what stays done is still the start of the journal.
+static bool take_back(Arena *arena, const Project *project, const SourceSteps *opposites) {
     for (size_t i = opposites->count; i-- > 0;) {
         const SourceStep *step = &opposites->items[i];
-        if (step->moved_from.size || step->bytes.data)
-            source_take_step(arena, project, step);
-        else
-            project->fs->remove(project->fs, full_path(arena, project, step->path));
+        if (step->moved_from.size || step->bytes.data
+                ? source_take_step(arena, project, step).size > 0
+                : project->fs->remove(project->fs, full_path(arena, project, step->path)) != 0)
+            return false;
     }
+    return true;
 }
 
 static bool report_refusal(Diags *diags, Str path, Str reason) {
@@ -103,17 +106,36 @@ static bool report_refusal(Diags *diags, Str path, Str reason) {
     return false;
 }
 
+static bool report_halt(Diags *diags, Str path, Str reason) {
+    diag_report(diags, DIAG_FILE_UNWRITABLE, place_of_file(path),
+                "a change of several files is half done, because this one cannot be changed: %.*s", STR_ARG(reason));
+    diag_note(diags, "fix: put that right and keep " JOURNAL_FILE "; the next command finishes the change");
+    return false;
+}
+
+// Warns if it stays.
+static bool remove_journal(Arena *arena, const Project *project, Diags *diags) {
+    int error = project->fs->remove(project->fs, full_path(arena, project, STR(JOURNAL_FILE)));
+    if (!error || os_error_is_missing(error))
+        return true;
+    diag_report(diags, DIAG_EDIT_PARTIAL, place_of_file(STR(JOURNAL_FILE)), "this cannot be removed: %s",
+                os_error_text(error));
+    return false;
+}
+
 static bool take_all(Arena *arena, const Project *project, const SourceSteps *steps, Diags *diags) {
     SourceSteps opposites = {0};
+    moves_remember(arena, project, steps);
     for (size_t i = 0; i < steps->count; i++) {
         SourceStep opposite = opposite_of(arena, project, &steps->items[i]);
         Str reason = source_take_step(arena, project, &steps->items[i]);
         if (reason.size) {
-            take_back(arena, project, &opposites);
-            return report_refusal(diags, steps->items[i].path, reason);
+            bool is_undone = take_back(arena, project, &opposites) && remove_journal(arena, project, diags);
+            return (is_undone ? report_refusal : report_halt)(diags, steps->items[i].path, reason);
         }
         VEC_PUSH(arena, &opposites, opposite);
     }
+    remove_journal(arena, project, diags);
     return true;
 }
 
@@ -136,43 +158,55 @@ static bool unlock_all(Arena *arena, const Project *project, const SourceSteps *
     return true;
 }
 
-bool sources_change(Arena *arena, const Project *project, const SourceSteps *steps, Diags *diags) {
-    if (steps->count == 0 || !unlock_all(arena, project, steps, diags))
-        return steps->count == 0;
-    Str journal = full_path(arena, project, STR(JOURNAL_FILE));
-    Wire wire = wire_saver(arena);
-    SourceSteps copy = *steps;
-    transfer(&wire, &copy);
-    FileLock lock = lock_sources(arena, project);
-    int error = project->fs->write(project->fs, journal, buffer_text(&wire.output), WRITE_DURABLY);
-    bool is_done = error ? report_refusal(diags, STR(JOURNAL_FILE), str_from(os_error_text(error)))
-                         : take_all(arena, project, steps, diags);
-    project->fs->remove(project->fs, journal);
-    os_unlock(&lock);
-    return is_done;
-}
-
-static bool finish_journal(Arena *arena, const Project *project, Str bytes, Diags *diags) {
+// The caller holds the lock.
+static bool finish_journal(Arena *arena, const Project *project, Diags *diags) {
+    Str bytes = {0};
+    Str path = STR(JOURNAL_FILE);
+    int error = project->fs->read(project->fs, arena, full_path(arena, project, path), &bytes);
+    if (os_error_is_missing(error))
+        return true;
     Wire wire = wire_loader(arena, bytes);
     SourceSteps steps = {0};
-    Str reason = {0};
-    Str path = STR(JOURNAL_FILE);
     transfer(&wire, &steps);
-    for (size_t i = 0; i < steps.count && !wire.failed && !reason.size; i++) {
+    Str reason = str_from(error ? os_error_text(error) : wire.failed ? "the journal is damaged" : NULL);
+    if (!reason.size)
+        moves_remember(arena, project, &steps);
+    for (size_t i = 0; i < steps.count && !reason.size; i++) {
         reason = source_take_step(arena, project, &steps.items[i]);
         path = steps.items[i].path;
     }
-    if (!wire.failed && !reason.size) {
-        project->fs->remove(project->fs, full_path(arena, project, STR(JOURNAL_FILE)));
+    if (!reason.size) {
         diag_report(diags, DIAG_EDIT_NOTE, (Place){0}, "finished a change of several files that had been interrupted");
+        remove_journal(arena, project, diags);
         return true;
     }
     diag_report(diags, DIAG_EDIT_REFUSED, place_of_file(path),
-                "a change of several files was interrupted, and cannot be finished: %.*s",
-                STR_ARG(wire.failed ? STR("the journal is damaged") : reason));
-    diag_note(diags, "fix: put this file back as it was, or delete " JOURNAL_FILE
+                "a change of several files was interrupted, and cannot be finished: %.*s", STR_ARG(reason));
+    diag_note(diags, "fix: make this file writable and as it was, or delete " JOURNAL_FILE
                      " and let \"precast check\" list what is left to do");
     return false;
+}
+
+// One step is whole by itself.
+static bool write_journal(Arena *arena, const Project *project, SourceSteps steps, Diags *diags) {
+    if (steps.count == 1)
+        return true;
+    Wire wire = wire_saver(arena);
+    transfer(&wire, &steps);
+    int error = project->fs->write(project->fs, full_path(arena, project, STR(JOURNAL_FILE)), buffer_text(&wire.output),
+                                   WRITE_DURABLY);
+    return !error || report_refusal(diags, STR(JOURNAL_FILE), str_from(os_error_text(error)));
+}
+
+bool sources_change(Arena *arena, const Project *project, const SourceSteps *steps, Diags *diags) {
+    if (steps->count == 0 || !unlock_all(arena, project, steps, diags))
+        return steps->count == 0;
+    FileLock lock = lock_sources(arena, project);
+    // Another process may have died since this one opened the project.
+    bool is_done = finish_journal(arena, project, diags) && write_journal(arena, project, *steps, diags) &&
+                   take_all(arena, project, steps, diags);
+    os_unlock(&lock);
+    return is_done;
 }
 
 bool sources_recover(Arena *arena, const Project *project, Diags *diags) {
@@ -180,9 +214,7 @@ bool sources_recover(Arena *arena, const Project *project, Diags *diags) {
         return true;
     // Its writer may still be at work.
     FileLock lock = lock_sources(arena, project);
-    Str bytes;
-    bool is_whole = project->fs->read(project->fs, arena, full_path(arena, project, STR(JOURNAL_FILE)), &bytes) != 0 ||
-                    finish_journal(arena, project, bytes, diags);
+    bool is_whole = finish_journal(arena, project, diags);
     os_unlock(&lock);
     return is_whole;
 }

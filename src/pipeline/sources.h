@@ -1,6 +1,7 @@
 // Changing source files: all of them or none, even if the process is killed half-way.
 //
-// The steps are first written to a journal. Whoever next opens the project finishes a journal that is left.
+// The steps are first written to a journal. Whoever next opens the project or changes a source finishes a journal
+// that is left, as one is when a step fails and those before it cannot be taken back.
 #pragma once
 
 #include "base/hash.h"

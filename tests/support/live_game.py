@@ -79,13 +79,17 @@ def compile_game(source, output, *flags, compiler=("cc", "-std=c11")):
                       program.built("libprecast.a"), "-lm")
 
 
-def play(project, body, options="", arguments=(), flags=()):
+def compile_play(project, body, options="", arguments=(), flags=()):
     """The game has spawned level.prefab.json when `body` starts. Nothing is cooked before it runs."""
     folder = project.root.parent
     project.run("types", *arguments, "--header", "-o", folder / "precast_types.h").succeeds()
     project.forget()
     (folder / "game.c").write_text(SOURCE.replace("OPTIONS", options).replace("BODY", body))
     compile_game(folder / "game.c", folder / "game", *flags)
-    done = program.execute(folder / "game", cwd=folder)
+    return folder / "game"
+
+
+def play(project, *arguments, **options):
+    done = program.execute(compile_play(project, *arguments, **options), cwd=project.root.parent)
     assert (done.returncode, done.stderr) == (0, ""), done.stdout + done.stderr
     return done.stdout

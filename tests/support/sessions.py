@@ -22,13 +22,13 @@ def pixel(x, y):
 
 
 class Session:
-    def __init__(self, project, prefab=None, platform="host"):
+    def __init__(self, project, prefab=None, platform="host", env=None):
         self.project = project
         self.prefab = prefab
         self.platform = platform
         self.process = subprocess.Popen(
             [program.built("unit/edit_session"), project.root, platform], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-            encoding="utf-8", env=program.environment(**project.environment()))
+            encoding="utf-8", env=program.environment(**project.environment(**(env or {}))))
         if prefab:
             self.do("open", prefab)
             self.do("play")

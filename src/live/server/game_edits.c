@@ -6,7 +6,8 @@ static void show_draft(void *user, Str name, const Pieces *pieces) {
     Client *client = user;
     Editor *editor = client->editor;
     Source *source = texts_find(client->hub, name);
-    bool is_unsaved = editor_find_file(editor, name)->is_unsaved;
+    const OpenFile *file = editor_find_file(editor, name);
+    bool is_unsaved = file && file->is_unsaved;
     Arena scratch = {0};
     if (is_unsaved && (!pieces || texts_put_pieces(client, name, pieces)))
         texts_put_draft(client, name, draft_text(drafts_find(&editor->drafts, name), &scratch));

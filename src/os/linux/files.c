@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "os/linux/file_status.h"
 #include "os/memory.h"
+#include "os/program.h"
 #include "os/system.h"
 
 #include <dirent.h>
@@ -15,6 +16,9 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+// Less the umask. The mode of a file that exists never equals it, since that has the bits of its kind.
+enum { USUAL_MODE = 0666 };
 
 typedef struct SystemPath {
     char text[PATH_MAX];
@@ -105,11 +109,11 @@ static bool make_folders_for(char *path) {
     return true;
 }
 
-static int open_making_folders(char *path, int flags) {
-    int file = open(path, flags | O_CREAT | O_CLOEXEC, 0666);
+static int open_making_folders(char *path, int flags, mode_t mode) {
+    int file = open(path, flags | O_CREAT | O_CLOEXEC, mode & 0777);
     if (file >= 0 || errno != ENOENT)
         return file;
-    return make_folders_for(path) ? open(path, flags | O_CREAT | O_CLOEXEC, 0666) : -1;
+    return make_folders_for(path) ? open(path, flags | O_CREAT | O_CLOEXEC, mode & 0777) : -1;
 }
 
 // A rename is only as durable as its folder.
@@ -134,10 +138,52 @@ static int write_open_file(int file, Str bytes, Durability durability) {
     return durability == WRITE_DURABLY && fsync(file) != 0 ? errno : 0;
 }
 
+// Returns the lock, or -1 if another writer has it. It is not open for writing, or closing it after the rename would
+// tell every watcher of a second save.
+static int claim_temporary(char *path, mode_t mode) {
+    int lock = open_making_folders(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, mode);
+    int error = lock < 0 || flock(lock, LOCK_EX | LOCK_NB) != 0 ? errno : 0;
+    if (!error && system_is_file(str_from(path), lock))
+        return lock;
+    if (lock < 0)
+        return -1;
+    // A file system may refuse such a lock, as NFS does.
+    if (error && error != EWOULDBLOCK)
+        unlink(path);
+    close(lock);
+    return -1;
+}
+
+static int fill_and_rename(char *temporary, const char *path, Str bytes, Durability durability, mode_t mode) {
+    int file = open_making_folders(temporary, O_WRONLY | O_TRUNC, mode);
+    if (file < 0)
+        return errno;
+    if (mode != USUAL_MODE)
+        fchmod(file, mode & 0777);
+    int error = write_open_file(file, bytes, durability);
+    if (close(file) != 0 && !error)
+        error = errno;
+    return error || rename(temporary, path) == 0 ? error : errno;
+}
+
+int write_whole_file(const char *path, Str bytes, Durability durability, mode_t mode) {
+    char temporary[PATH_MAX + 64];
+    Str name = str_from(path);
+    snprintf(temporary, sizeof temporary, TEMPORARY_FORMAT, TEMPORARY_ARGUMENTS(name));
+    int lock = claim_temporary(temporary, mode | S_IRUSR | S_IWUSR);
+    if (lock < 0)
+        snprintf(temporary, sizeof temporary, TEMPORARY_FORMAT, TEMPORARY_ARGUMENTS(name) ^ os_random());
+    int error = fill_and_rename(temporary, path, bytes, durability, mode);
+    if (error)
+        unlink(temporary);
+    if (lock >= 0)
+        close(lock);
+    return error;
+}
+
 static int disk_write(FileSystem *fs, Str path, Str bytes, Durability durability) {
     (void)fs;
     SystemPath name;
-    char temporary[PATH_MAX + 64];
     int error = system_path(path, &name);
     if (error)
         return error;
@@ -147,23 +193,8 @@ static int disk_write(FileSystem *fs, Str path, Str bytes, Durability durability
     name = replaces ? real : name;
     if (replaces && !S_ISREG(former.st_mode))
         return S_ISDIR(former.st_mode) ? EISDIR : ENODEV;
-    // The address of a local tells threads apart. With its dot, one that a killed build leaves is no asset.
-    Str folder = str_prefix(str_from(name.text), str_find_last(str_from(name.text), '/') + 1);
-    snprintf(temporary, sizeof temporary, "%.*s.precast-%ld-%lx.tmp", STR_ARG(folder), (long)getpid(),
-             (unsigned long)((uintptr_t)&error >> 12));
-    int file = open_making_folders(temporary, O_WRONLY | O_TRUNC);
-    if (file < 0)
-        return errno;
-    if (replaces)
-        fchmod(file, former.st_mode & 0777);
-    error = write_open_file(file, bytes, durability);
-    if (close(file) != 0 && !error)
-        error = errno;
-    if (!error && rename(temporary, name.text) != 0)
-        error = errno;
-    if (error)
-        unlink(temporary);
-    else if (durability == WRITE_DURABLY)
+    error = write_whole_file(name.text, bytes, durability, replaces ? former.st_mode : USUAL_MODE);
+    if (!error && durability == WRITE_DURABLY)
         sync_folder_of(name);
     return error;
 }
@@ -184,7 +215,8 @@ static int disk_list(FileSystem *fs, Arena *arena, Str folder, FolderListing *li
     if (!stream)
         return error ? error : errno;
     for (const struct dirent *found; (errno = 0, found = readdir(stream));) {
-        if (strcmp(found->d_name, ".") == 0 || strcmp(found->d_name, "..") == 0)
+        // In a path a backslash is a slash, so such a name would lead to another file, perhaps outside the project.
+        if (strcmp(found->d_name, ".") == 0 || strcmp(found->d_name, "..") == 0 || strchr(found->d_name, '\\'))
             continue;
         FolderEntry entry = {str_copy(arena, str_from(found->d_name)), found->d_type == DT_DIR, false};
         struct stat status;
@@ -248,7 +280,7 @@ static int disk_open(FileSystem *fs, Str path, bool for_writing, FileHandle *fil
     SystemPath name;
     int error = system_path(path, &name);
     *file = error         ? NO_FILE
-            : for_writing ? open_making_folders(name.text, O_RDWR)
+            : for_writing ? open_making_folders(name.text, O_RDWR, USUAL_MODE)
                           : open(name.text, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     return error || *file != NO_FILE ? error : errno;
 }
@@ -337,7 +369,7 @@ static int take_lock(Str path, int operation, FileLock *lock) {
     SystemPath name;
     *lock = (FileLock){0};
     int error = system_path(path, &name);
-    int file = error ? -1 : open_making_folders(name.text, O_RDWR);
+    int file = error ? -1 : open_making_folders(name.text, O_RDWR, USUAL_MODE);
     if (file < 0)
         return error ? error : errno;
     do

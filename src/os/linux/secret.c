@@ -1,9 +1,8 @@
 #include "os/secret.h"
 
-#include <errno.h>
+#include "os/linux/file_status.h"
+
 #include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,16 +19,5 @@ Str os_secret_read(Arena *arena, Str path) {
 }
 
 int os_secret_write(Arena *arena, Str path, Str text) {
-    char *temporary = (char *)str_format(arena, "%.*s.XXXXXX", STR_ARG(path)).data;
-    int file = mkostemp(temporary, O_CLOEXEC);
-    if (file < 0)
-        return errno;
-    errno = ENOSPC;
-    bool is_written =
-        write(file, text.data, text.size) == (ssize_t)text.size && rename(temporary, str_copy(arena, path).data) == 0;
-    int error = is_written ? 0 : errno;
-    close(file);
-    if (!is_written)
-        unlink(temporary);
-    return error;
+    return write_whole_file(str_copy(arena, path).data, text, WRITE_QUICKLY, S_IRUSR | S_IWUSR);
 }
