@@ -138,8 +138,9 @@ def test_another_checkout_gets_the_same_bytes_and_no_path(studio, tmp_path):
 
 
 @needs_blender
-def test_a_script_runs_on_a_file_from_anywhere_and_losses_are_named(studio):
+def test_a_script_runs_on_a_file_from_anywhere_and_losses_are_named(studio, saved):
     studio.script("manifest.prefab().add(scene.find('hull'))")
+    studio.settings(image_folders=[str(saved / "art")])
     result = studio.run("script", "scripts/s.py", "next/lossy.blend").succeeds()
     assert "hull" in json.dumps(result["manifest"])
     for words in ('"my paint#1.png" is absolute', "unit scale of 0.01", '"lamp" gives no light', 'keys of "face"'):
@@ -147,7 +148,8 @@ def test_a_script_runs_on_a_file_from_anywhere_and_losses_are_named(studio):
 
 
 @needs_blender
-def test_inspect_needs_no_project_and_runs_nothing_from_the_file(studio):
+def test_inspect_writes_nothing_and_runs_nothing_from_the_file(studio):
+    studio.write("next/precast.json", {"image_folders": ["../art"]})
     (studio.root / "next/car.blend").rename(studio.root / "next/--car.blend")
     before = sorted(studio.root.rglob("*"))
     result = program.run("inspect", "./--car.blend", cwd=studio.root / "next").succeeds()

@@ -34,23 +34,31 @@ def paths_of(block: Any) -> Iterator[str]:
         yield block.filepath
 
 
-def used_files() -> Iterator[str]:
-    """A path that the file keeps relative stays so, and then holds in every checkout."""
+def named_paths() -> Iterator[tuple[str, Any]]:
+    """Each with the library that it starts from."""
     data = bpy.data
     for block in (*data.libraries, *data.images, *data.fonts, *data.cache_files, *data.volumes):
         if block.users and not getattr(block, "packed_file", None):
-            for path in paths_of(block):
-                full = bpy.path.abspath(path.replace("\\", "/"), library=block.library)
-                if not path.startswith("//"):
-                    warn(f'the path of "{os.path.basename(full)}" is absolute, so no other checkout can use it; '
-                         "choose File > External Data > Make Paths Relative")
-                yield os.path.relpath(full) if path.startswith("//") else full
-    # The exporter has a version of its own.
-    yield str(importlib.import_module("io_scene_gltf2").__file__)
+            yield from ((path, block.library) for path in paths_of(block))
+    for thing in data.objects:
+        yield from ((each.filepath, thing.library) for each in thing.modifiers
+                    if each.type == "MESH_CACHE" and each.filepath)
+
+
+def used_files() -> Iterator[str]:
+    """A path that the file keeps relative stays so, and then holds in every checkout."""
+    for path, library in named_paths():
+        full = bpy.path.abspath(path.replace("\\", "/"), library=library)
+        if not path.startswith("//"):
+            warn(f'the path of "{os.path.basename(full)}" is absolute, so no other checkout can use it; '
+                 "choose File > External Data > Make Paths Relative")
+        yield os.path.relpath(full) if path.startswith("//") else full
 
 
 def write_depfile(path: str) -> None:
-    names = (re.sub(r"([ \t#])", r"\\\1", name).replace("$", "$$") for name in sorted(set(used_files())))
+    """The exporter has a version of its own. It comes first, since it alone may lie outside the project."""
+    files = [str(importlib.import_module("io_scene_gltf2").__file__), *sorted(set(used_files()))]
+    names = (re.sub(r"([ \t#])", r"\\\1", name).replace("$", "$$") for name in files)
     with open(path, "w", encoding="utf-8", errors="surrogateescape") as file:
         file.write(f"out: {' '.join(names)}\n")
 

@@ -6,6 +6,7 @@
     X(FILE_MISSING, ERROR, "file-missing")             \
     X(FILE_UNREADABLE, ERROR, "file-unreadable")       \
     X(FILE_UNWRITABLE, ERROR, "file-unwritable")       \
+    X(PATH_OUTSIDE, ERROR, "path-outside")             \
     X(LFS_POINTER, ERROR, "lfs-pointer")               \
     X(WRONG_CASE, ERROR, "wrong-case")                 \
     X(WRONG_FORMAT, ERROR, "wrong-format")             \

@@ -90,6 +90,8 @@ struct Reader {
     Str (*name_texture)(Reader *reader, Str name, Str usage);
     // The asset whose Unity .meta has the guid, or nothing. If several have it, the nearest to the file that asks.
     Str (*find_guid)(Reader *reader, Str guid, Str asking_file);
+    // Whether a scene may name this file: it is in the project's folder, or one that the settings list. May be null.
+    bool (*reaches)(Reader *reader, Str path);
 };
 
 // Before a guid that no .meta has, to make an asset's name of it.

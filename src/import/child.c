@@ -1,4 +1,5 @@
 // Precast's end.
+#include "base/foreign_path.h"
 #include "base/path.h"
 #include "import/child_talk.h"
 #include "os/files.h"
@@ -12,20 +13,10 @@ static Str start(Arena *arena, const ChildReader *reader, Channel *channel) {
     return error ? str_format(arena, "%.*s: %s", STR_ARG(program), os_error_text(error)) : (Str){0};
 }
 
-// A scene that lies outside the project may still read what is in its own folder.
-static bool is_in_reach(Str folder, Str path) {
-    Str rest;
-    if (!path_is_below(path, folder, &rest))
-        rest = path;
-    return !path_is_absolute(rest) && !str_starts_with(rest, "../") && str_find(rest, ':') == NOT_FOUND;
-}
-
 static void send_file(Import *import, Talk *talk, Str wanted) {
     const ImportRequest *request = import->request;
-    Str folder = path_folder(request->file);
-    Str path = path_join(import->arena, folder, path_normalize(import->arena, wanted));
-    Found found = is_in_reach(folder, path) ? request->reader->read_file(request->reader, path)
-                                            : (Found){.outcome = OUTCOME_MISSING};
+    Str path = foreign_path_follow(import->arena, request->reader, path_folder(request->file), wanted);
+    Found found = path.size ? request->reader->read_file(request->reader, path) : (Found){.outcome = OUTCOME_MISSING};
     if (found.outcome != OUTCOME_MISSING &&
         found_file_or_report(&found, path, place_of_file(request->file), import->diags))
         diag_lfs_pointer(import->diags, path, found.bytes);

@@ -100,6 +100,7 @@ void job_convert(Run *run) {
     Tool tool = scene ? job_converter(run, scene) : (Tool){0};
     ToolInputs inputs = job_tool_inputs(run);
     Str bytes;
+    inputs.confines = &job_reader(run)->reader;
     if (!scene || !tool.writes.size)
         run_block(run);
     else if (convert(&inputs, &tool, scene->file, &bytes))
@@ -142,23 +143,46 @@ static bool open_project(Arena *arena, Project *project) {
            project_open(arena, &(ProjectOptions){0}, diags_create(arena), project);
 }
 
-static bool convert_outside_build(Arena *arena, ImportRequest *request) {
+static Project current_project(Arena *arena) {
     Project project;
-    if (!open_project(arena, &project))
-        project = (Project){os_disk(), .root = os_real_path(arena, STR("."))};
+    return open_project(arena, &project) ? project : (Project){os_disk(), .root = os_real_path(arena, STR("."))};
+}
+
+// For a scene that is read by itself. Its paths start at the current folder, and a converter's at the project's.
+typedef struct LoneReader {
+    PlainReader plain;
+    Str scene;
+    Str start;
+} LoneReader;
+
+static bool lone_scene_reaches(Reader *reader, Str path) {
+    const LoneReader *lone = (const LoneReader *)reader;
+    Arena *arena = lone->plain.arena;
+    Project current = current_project(arena);
+    Str full = path_join(arena, lone->start, path);
+    return project_reaches(&current, full) ||
+           path_is_below(full, project_root_above(arena, path_folder(lone->scene)), &(Str){0});
+}
+
+static bool convert_outside_build(Arena *arena, LoneReader lone, ImportRequest *request) {
+    Project project = current_project(arena);
+    lone.start = project.root;
     Str name = project_name_of_path(arena, &project, request->file);
     Tool tool = converter_for(arena, &project.settings, name.size ? name : path_file_name(request->file));
-    ToolInputs inputs = {arena, project.fs, project.root, .diags = request->diags};
+    ToolInputs inputs = {arena, project.fs, project.root, .diags = request->diags, .confines = &lone.plain.reader};
     request->converted_to = tool.writes;
     return !tool.writes.size ||
            convert(&inputs, &tool, project_path_from_root(arena, &project, request->file), &request->bytes);
 }
 
 bool import_outside_build(Arena *arena, Str path, Diags *diags, Scene *scene) {
-    PlainReader plain = plain_reader(arena, os_disk(), (Str){0});
+    Str here = os_real_path(arena, STR("."));
     path = path_normalize(arena, path);
-    Found file = plain.reader.read_file(&plain.reader, path);
-    ImportRequest request = {path, file.bytes, .reader = &plain.reader, .diags = diags};
+    LoneReader lone = {plain_reader(arena, os_disk(), (Str){0}), path_join(arena, here, path), here};
+    Reader *reader = &lone.plain.reader;
+    reader->reaches = lone_scene_reaches;
+    Found file = reader->read_file(reader, path);
+    ImportRequest request = {path, file.bytes, .reader = reader, .diags = diags};
     return found_file_or_report(&file, path, place_of_file(path), diags) &&
-           (import_knows(path) || convert_outside_build(arena, &request)) && import_scene(arena, &request, scene);
+           (import_knows(path) || convert_outside_build(arena, lone, &request)) && import_scene(arena, &request, scene);
 }

@@ -232,6 +232,9 @@ Facts facts_note_settings(Pipeline *pipeline) {
     facts[FACT_PREFAB_RULES] = with_list(with_list((Digest){rules->orphans_warn, 0}, rules->tags), rules->layers);
     for (size_t i = 0; i < project->settings.image_folders.count; i++)
         facts[FACT_IMAGE_FOLDERS] = with_text(facts[FACT_IMAGE_FOLDERS], project->settings.image_folders.items[i].glob);
+    facts[FACT_REACH] = facts[FACT_IMAGE_FOLDERS];
+    for (size_t i = 0; i < project->assets.folders.count; i++)
+        facts[FACT_REACH] = with_text(facts[FACT_REACH], project->assets.folders.items[i].path);
     pipeline->libraries = library_versions(pipeline->arena);
     facts[FACT_STRICT] = (Digest){pipeline->strict, 0};
     if (project->space)

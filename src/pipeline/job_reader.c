@@ -417,6 +417,13 @@ static Str find_guid(Reader *base, Str guid, Str asking_file) {
     return reader->guid_names.items[index];
 }
 
+static bool reaches(Reader *reader, Str path) {
+    Run *run = from_reader(reader)->run;
+    if (!path_is_below(path, (Str){0}, &(Str){0}))
+        run_depend_on_fact(run, FACT_REACH, (Str){0});
+    return project_reaches(pipeline_of(run)->project, path);
+}
+
 static void expect_document(Reader *reader, Str name) {
     Run *run = from_reader(reader)->run;
     const Asset *asset = assets_find(&pipeline_of(run)->project->assets, name);
@@ -431,7 +438,7 @@ JobReader *job_reader(Run *run) {
     JobReader *reader = ARENA_NEW(run->arena, JobReader);
     reader->reader = (Reader){read_file,        find_asset, read_document, offer_assets, expect_document, find_path,
                               find_type,        list_type,  find_owner,    list_assets,  note_path,       spell_path,
-                              offer_neighbours, is_strict,  find_space,    name_texture, find_guid};
+                              offer_neighbours, is_strict,  find_space,    name_texture, find_guid,       reaches};
     reader->run = run;
     reader->plain = plain_reader(run->arena, pipeline->project->fs, pipeline->project->root);
     reader->types_noted = ARENA_ARRAY(run->arena, bool, pipeline->types.table.count);

@@ -57,6 +57,7 @@ typedef enum FactTopic {
     FACT_STRICT, // Only jobs that met a missing asset depend on it.
     FACT_SPACE,
     FACT_IMAGE_FOLDERS,
+    FACT_REACH,           // The folders that scenes may name files in.
     FACT_LIBRARY,         // By a module's name: which build of its library there is.
     FACT_SCENE_RULES,     // By a scene's name: the manifests and import options that rules give it.
     FACT_SCRIPTS,         // By a scene's name; or without one, what O3DE's scripts are told.

@@ -1,6 +1,7 @@
 // A scene's .assetinfo, and the scripts that it and the project's registry name.
 #include "pipeline/o3de_project.h"
 
+#include "base/foreign_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "import/o3de/manifest.h"
@@ -60,8 +61,11 @@ static Str find_script(const SceneView *view, const Project *project, Str writte
     for (size_t end = view->file.size; end-- > 0;)
         if (view->file.data[end] == '/')
             VEC_PUSH(arena, &folders, str_prefix(view->file, end));
-    for (size_t i = 0; i < folders.count; i++) {
-        Found found = reader->read_file(reader, path_join(arena, folders.items[i], written));
+    for (size_t i = 0; i < folders.count && !foreign_path_fault(written); i++) {
+        Str path = path_join(arena, folders.items[i], written);
+        if (!foreign_path_is_allowed(reader, path_folder(view->file), path))
+            continue;
+        Found found = reader->read_file(reader, path);
         if (found.outcome == OUTCOME_FOUND || found.outcome == OUTCOME_WRONG_CASE)
             return found.name;
     }

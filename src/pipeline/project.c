@@ -225,3 +225,19 @@ const Asset *project_asset_of_file(Arena *arena, const Project *project, Str fil
         assets_find(&project->assets, name_of_path(arena, project, path_join(arena, project->root, file)));
     return asset && str_equal(asset->file, file) ? asset : NULL;
 }
+
+static bool folder_holds(Arena *arena, const Project *project, Str folder, Str file) {
+    return path_is_below(path_join(arena, project->root, file), path_join(arena, project->root, folder), &(Str){0});
+}
+
+bool project_reaches(const Project *project, Str file) {
+    const Settings *settings = &project->settings;
+    Arena arena = {0};
+    bool is_so = folder_holds(&arena, project, (Str){0}, file);
+    for (size_t i = 0; i < project->assets.folders.count; i++)
+        is_so |= folder_holds(&arena, project, project->assets.folders.items[i].path, file);
+    for (size_t i = 0; i < settings->image_folders.count; i++)
+        is_so |= folder_holds(&arena, project, settings->image_folders.items[i].glob, file);
+    arena_free(&arena);
+    return is_so;
+}

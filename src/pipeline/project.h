@@ -54,3 +54,6 @@ const Asset *project_asset_of_file(Arena *arena, const Project *project, Str fil
 Str project_find_root(Arena *arena);
 // The same for any folder, by its absolute path.
 Str project_root_above(Arena *arena, Str start);
+
+// Whether a file is in the project's folder, an asset folder or an image folder. Links are not followed.
+bool project_reaches(const Project *project, Str file);

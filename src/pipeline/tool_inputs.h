@@ -19,6 +19,7 @@ typedef struct ToolInputs {
     Str root;
     Run *run; // Null outside a build.
     Diags *diags;
+    Reader *confines; // Set it if a .blend file may use only what is within this one's reach.
     VEC(ToolInput) files;
     StrMap by_path;
     int64_t start; // When the first file was stamped.

@@ -1,5 +1,6 @@
 #include "pipeline/tool_run.h"
 
+#include "base/foreign_path.h"
 #include "base/path.h"
 #include "os/workshop.h"
 #include "pipeline/depfile.h"
@@ -111,6 +112,22 @@ static Str fixed_folder(const Attempt *attempt) {
     return is_on_path && !path_is_below(attempt->inputs->root, prefix, &rest) ? prefix : (Str){0};
 }
 
+// The first is Blender's own exporter. A path that leads nowhere has given the scene nothing.
+static bool keeps_within_reach(const Attempt *attempt, const StrVec *paths) {
+    ToolInputs *inputs = attempt->inputs;
+    size_t errors = inputs->diags->error_count;
+    for (size_t i = 1; inputs->confines && attempt->tool->is_blender && i < paths->count; i++) {
+        Str full = path_join(inputs->arena, inputs->root, paths->items[i]);
+        Str way = path_relative(inputs->arena, inputs->root, full);
+        Str folder = path_folder(attempt->file);
+        FileInfo info;
+        if (!foreign_path_is_allowed(inputs->confines, folder, path_is_absolute(folder) ? full : way) &&
+            inputs->fs->stat(inputs->fs, full, &info) == 0)
+            foreign_path_report(inputs->diags, place_of_file(attempt->file), way);
+    }
+    return inputs->diags->error_count == errors;
+}
+
 static void read_depfile(Attempt *attempt) {
     ToolInputs *inputs = attempt->inputs;
     StrVec paths = {0};
@@ -119,7 +136,8 @@ static void read_depfile(Attempt *attempt) {
         fail(attempt, STR("wrote nothing to $dep"), "take \"$dep\" out of the rule if the tool lists no dependencies");
     else if (!depfile_read(inputs->arena, bytes, &paths))
         fail(attempt, STR("wrote no depfile to $dep"), "each line must be a rule for Make, such as \"out: a.h b.h\"");
-    tool_inputs_add_listed(inputs, &paths, attempt->workshop.folder, fixed_folder(attempt));
+    if (keeps_within_reach(attempt, &paths))
+        tool_inputs_add_listed(inputs, &paths, attempt->workshop.folder, fixed_folder(attempt));
 }
 
 // Many tools choose a format by the extension, or add one, so "$out.ogg" will do too.

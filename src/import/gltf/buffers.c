@@ -1,4 +1,5 @@
 // Buffers, their URIs, and views into them.
+#include "base/foreign_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "import/gltf/gltf.h"
@@ -30,7 +31,12 @@ static Str read_beside(Gltf *gltf, Json uri) {
     if (str_find_text(json_string(uri), STR("://")) != NOT_FOUND)
         import_fail(import, DIAG_FILE_MISSING, json_place(uri),
                     "buffers are not downloaded; put the file beside this one, and refer to it by name");
-    Str path = path_join(import->arena, path_folder(import->request->file), gltf_uri_path(gltf, uri));
+    Str written = gltf_uri_path(gltf, uri);
+    Str path = foreign_path_follow(import->arena, reader, path_folder(import->request->file), written);
+    if (!path.size) {
+        foreign_path_report(import->diags, json_place(uri), written);
+        import_stop(import);
+    }
     Found found = reader->read_file(reader, path);
     if (!found_file_or_report(&found, path, json_place(uri), import->diags))
         import_stop(import);

@@ -1,5 +1,6 @@
 #include "import/package/package.h"
 
+#include "base/foreign_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "import/package/tar.h"
@@ -64,12 +65,7 @@ static Str written_path(Arena *arena, Str pathname) {
 static const char *fault_of_path(Str path) {
     if (!path.size || path.size > LONGEST_PATH)
         return path.size ? "is longer than the limit of 1,024 bytes" : "is empty";
-    if (path_is_absolute(path) || (path.size > 1 && path.data[1] == ':'))
-        return "is absolute";
-    while (path.size)
-        if (str_is(str_cut(&path, '/'), ".."))
-            return "has \"..\" in it";
-    return NULL;
+    return foreign_name_fault(path);
 }
 
 static bool add_file(Arena *arena, Package *package, Str path, Str bytes) {

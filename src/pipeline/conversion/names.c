@@ -1,12 +1,20 @@
 // Where each thing that is brought goes. A place is its name in the source, so files find their neighbours as before.
 #include "pipeline/conversion/converter.h"
 
+#include "base/foreign_path.h"
 #include "base/path.h"
 #include "base/text.h"
 
 void converter_add_output(Converter *converter, Str place, Output output) {
     Arena *arena = converter->arena;
     uint32_t count = (uint32_t)converter->outputs.count;
+    const char *fault = foreign_name_fault(place);
+    if (fault) {
+        diag_report(converter->diags, DIAG_PATH_OUTSIDE, place_of_file(output.source),
+                    "this is not written, because its name %s", fault);
+        diag_note(converter->diags, "fix: rename it");
+        return;
+    }
     output.path = path_join(arena, converter->folder, place);
     if (str_map_add(arena, &converter->output_indices, output.path, count) != count)
         return;
