@@ -303,6 +303,14 @@ def test_ids_and_names_last_through_saves_undo_mirrors_and_libraries(blender):
             C.view_layer.objects.active = house.override_hierarchy_create(C.scene, C.view_layer).objects[0]
         ops.precast.add_component.poll(), export(), said()
     """) == [False, None, [["note", "level.glb is built", ""]]]
+    first, reopened = blender("""
+        def overrides():
+            return stamps(thing for thing in D.objects if thing.override_library)
+        first = overrides()
+        ops.wm.save_mainfile(), ops.wm.revert_mainfile()
+        first, overrides()
+    """)
+    assert first == reopened and len(set(first.values())) == 2
 
 
 def test_collections_become_nested_prefabs(blender):
@@ -406,6 +414,26 @@ def test_on_save_it_exports_unless_work_would_be_lost(blender):
         said()
     """) == [["error", "Deleting wheel loses 1 edit in town", ""]]
     assert "wheel" in project.dump(level)
+
+
+def test_the_export_keeps_its_place_after_save_as_and_has_one_extension(blender):
+    root = blender.project.root
+    blender(CAR)
+    assert blender("""
+        C.scene.precast_export_on_save = True
+        add("bumper", 0, 5, 0), save("art/old/deep/car.blend"), ops.wm.revert_mainfile()
+        C.scene.precast_export
+    """) == "//../../../assets/car.glb"
+    assert "bumper" in blender.project.dump("car.glb") and not list(root.glob("art/**/*.glb"))
+    blender.project.car("van.fbx")
+    warnings = blender("""
+        for name in ("bus.gltf", "van.fbx"):
+            C.scene.precast_export = "//../../../assets/" + name
+            export()
+        said()
+    """)
+    assert sorted(path.name for path in root.glob("assets/*.glb")) == ["bus.glb", "car.glb", "van.glb"]
+    assert "precast mv van.fbx van.glb" in warnings[0][1]
 
 
 def test_a_connected_game_shows_an_export(blender):

@@ -8,6 +8,8 @@ import bpy
 
 from . import command, project, report, stamps
 
+OTHER_FORMATS = (".gltf", ".fbx", ".blend", ".dae", ".obj", ".ply", ".stl")
+
 is_saving = False
 
 
@@ -18,22 +20,47 @@ class Refusal(command.Failure):
 def destination() -> str:
     """The scene that the game gets: the export, or the open file itself."""
     path = project.export_path(bpy.context.scene)
-    if path and not path.lower().endswith(".glb"):
-        path += ".glb"
+    stem, ending = os.path.splitext(path)
+    # Levels may name an earlier "car.gltf.glb", which must not be left behind.
+    if path and ending.lower() != ".glb":
+        path = (stem if ending.lower() in OTHER_FORMATS and not os.path.exists(path + ".glb") else path) + ".glb"
     return path or (bpy.data.filepath if project.current.own_name else "")
 
 
-def way_to_destination() -> str:
-    path = destination()
+def way_to(path: str) -> str:
     try:
         return str(bpy.path.relpath(path)) if path and bpy.data.filepath else path
     except ValueError:  # It is on another drive.
         return path
 
 
+def way_to_destination() -> str:
+    return way_to(destination())
+
+
+def keep_destination(former_file: str) -> bool:
+    """After Save As. Blender remaps its own relative paths, but not a property's. Returns whether any has changed."""
+    has_changed = False
+    for scene in bpy.data.scenes:
+        path = project.export_path(scene, former_file)
+        if path and not scene.library and path != project.export_path(scene):
+            scene[project.EXPORT] = way_to(path)
+            has_changed = True
+    return has_changed
+
+
+def warn_of_other_format() -> list[report.Line]:
+    named = project.export_path(bpy.context.scene)
+    if named in (destination(), bpy.data.filepath) or not os.path.isfile(named):
+        return []
+    old, new = os.path.basename(named), os.path.basename(destination())
+    return [report.Line("warning", f"The export is {new}. Levels go on using {old} until: precast mv {old} {new}")]
+
+
 def prepare() -> None:
     """Before the file is written."""
     stamps.stamp_all()
+    stamps.allow_overrides()
     stamps.name_prefabs(way_to_destination())
     stamps.save_names()
 
@@ -117,4 +144,4 @@ def export(is_forced: bool = False, is_saved: bool = False) -> None:
         raise
     project.current.assets = None
     all_well = report.Line("note", f"{os.path.basename(destination())} is built")
-    report.lines[:] = lines + report.lines_of(built) or [all_well]
+    report.lines[:] = warn_of_other_format() + lines + report.lines_of(built) or [all_well]

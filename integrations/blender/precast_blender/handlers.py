@@ -9,6 +9,7 @@ from . import command, exporting, panels, project, report, stamps
 SECONDS_BETWEEN_LOOKS = 1.0
 
 # As they were when a save began. Blender does not say where it will write, nor whether that is only a copy.
+path_before = ""
 file_before: Any = None
 place_before: Any = None
 
@@ -48,9 +49,10 @@ def place_in_project() -> tuple[str, str]:
 
 @persistent
 def before_save(*_: Any) -> None:
-    global file_before, place_before
+    global path_before, file_before, place_before
     if exporting.is_saving:
         return
+    path_before = bpy.data.filepath
     file_before, place_before = project.state_of(bpy.data.filepath), place_in_project()
     if project.current.root:
         exporting.prepare()
@@ -64,7 +66,8 @@ def draw_problems(menu: Any, context: Any) -> None:
 def after_save(*_: Any) -> None:
     if exporting.is_saving or project.state_of(bpy.data.filepath) == file_before:
         return
-    if place_in_project() != place_before and project.current.root:
+    has_new_way = exporting.keep_destination(path_before)
+    if (place_in_project() != place_before or has_new_way) and project.current.root:
         exporting.save_again()
     if not bpy.context.scene.precast_export_on_save:
         return

@@ -29,12 +29,12 @@ current = Project()
 on_new_types: Optional[Callable[[], None]] = None
 
 
-def export_path(scene: Any) -> str:
-    """Empty if the scene names none, or a relative one in a file that has no place yet."""
+def export_path(scene: Any, file: Optional[str] = None) -> str:
+    """Empty if the scene names none, or a relative one in a file that has no place yet. `file` is the open one."""
     path = str(scene.get(EXPORT, "")).replace("\\", "/")
     if not path.startswith("//") and os.path.isabs(path):
         return os.path.normpath(path)
-    folder = os.path.dirname(bpy.data.filepath)
+    folder = os.path.dirname(bpy.data.filepath if file is None else file)
     return os.path.normpath(os.path.join(folder, path.removeprefix("//"))) if path and folder else ""
 
 

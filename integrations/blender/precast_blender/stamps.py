@@ -15,6 +15,7 @@ from .controls import DEFINE
 from .project import EXPORT
 
 STAMP = "precast.id"
+PATH = f'["{STAMP}"]'
 LEDGER = ".precast stamps"
 KINDS = ("objects", "meshes", "materials", "actions", "collections")
 
@@ -30,13 +31,20 @@ def is_writable(block: Any) -> bool:
     return not block.library and not block.override_library
 
 
+def can_be_stamped(block: Any) -> bool:
+    """An override keeps a stamp of its own if its library allows that."""
+    if block.library or not block.override_library:
+        return not block.library
+    return STAMP in block and bool(block.is_property_overridable_library(PATH))
+
+
 def bones_of(armature: Any) -> Any:
     return armature.edit_bones if armature.is_editmode else armature.bones
 
 
 def things() -> Iterator[tuple[Any, int]]:
     for kind in KINDS:
-        for block in filter(is_writable, getattr(bpy.data, kind)):
+        for block in filter(can_be_stamped, getattr(bpy.data, kind)):
             yield block, block.as_pointer()
     for armature in filter(is_writable, bpy.data.armatures):
         for bone in bones_of(armature):
@@ -87,6 +95,13 @@ def stamp_all(is_after_undo: bool = False) -> None:
         for thing, address in sharers[1:]:
             give_new(thing, address, taken)
     last_counts[:] = counts()
+
+
+def allow_overrides() -> None:
+    """So that the overrides of one object, in a file that links this one, need not share its stamp."""
+    for thing in filter(is_writable, bpy.data.objects):
+        if STAMP in thing and not thing.is_property_overridable_library(PATH):
+            thing.property_overridable_library_set(PATH, True)
 
 
 def stamp_if_new() -> None:
