@@ -318,6 +318,16 @@ def test_clients_come_back_to_a_new_watcher(level, enter):
     assert "unsaved" in far.state["trouble"] and not far.ask("save")["ok"] and not near.state["trouble"]
 
 
+@pytest.mark.parametrize("is_port_taken", [False, True])
+def test_the_address_that_a_killed_watcher_leaves_misleads_no_game(level, town, enter, is_port_taken):
+    watcher, game = enter(Watcher(level)), enter(Game(level))
+    watcher.stop(signal.SIGKILL)
+    game.until(lambda state: not state["connected"])
+    if is_port_taken:
+        enter(Watcher(town, "--listen", secret(level, "address")))
+    assert not game.until(lambda state: "precast watch is not running" in state["trouble"])["connected"]
+
+
 def test_the_editor_starts_a_watcher_when_there_is_none_and_takes_it_along(level, enter):
     first = enter(Watcher(level))
     editor, game = enter(Editor(level)), enter(Game(level))

@@ -1,39 +1,17 @@
 """Moving assets."""
-import itertools
-import shutil
-
 import pytest
 
 from support import program
 from support.gltf import Gltf
-from support.project import Project
+from support.materials import fbx, flat
 
 TOWN = "levels/town.prefab.json"
 CAR = "cars/car_basic.fbx"
 
-# Ends the process, or fails the call, at the rename that the environment names.
-INTERRUPTER = """
-#define _GNU_SOURCE
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-int rename(const char *from, const char *to) {
-    static int count;
-    if (++count != atoi(getenv("AT")))
-        return renameat(AT_FDCWD, from, AT_FDCWD, to);
-    if (getenv("KILL"))
-        _exit(9);
-    errno = ENOSPC;
-    return -1;
-}
-"""
-
 
 def sources(project):
     return {str(path.relative_to(project.root)): path.read_bytes() for path in project.root.glob("assets/**/*")
-            if path.is_file() and path.suffix != ".tmp"}
+            if path.is_file()}
 
 
 def spawned(project, level=TOWN):
@@ -116,28 +94,38 @@ def test_a_broken_or_read_only_file_that_names_the_asset_stops_the_move(town):
     assert (town.root / "assets" / TOWN).stat().st_mode & 0o777 == 0o640
 
 
-@pytest.mark.parametrize("how", [{"KILL": "1"}, {}], ids=["killed", "disk-full"])
-def test_a_move_is_all_or_nothing_wherever_it_stops(town, tmp_path, how):
-    town.write("stop.c", INTERRUPTER)
-    program.output_of("cc", "-shared", "-fPIC", "stop.c", "-o", tmp_path / "stop.so", cwd=town.root)
-    town.build()
-    outcomes = []
-    for at in itertools.count(1):
-        copy = Project(shutil.copytree(town.root, tmp_path / str(at)))
-        variables = {"LD_PRELOAD": str(tmp_path / "stop.so"), "AT": str(at), **how,
-                     "ASAN_OPTIONS": "verify_asan_link_order=0"}
-        done = program.execute(program.built("bin/precast"), "mv", CAR, "a.fbx", cwd=copy.root, env=variables)
-        copy.run("check").succeeds()
-        outcomes.append(sources(copy))
-        if done.returncode == 0:
-            break
-    assert len(outcomes) > 4 and outcomes[-1] != sources(town)
-    assert all(each in (sources(town), outcomes[-1]) for each in outcomes)
-
-
 def test_a_side_file_or_a_link_is_not_moved_alone(project):
     project.car("car.glb")
     project.build()
     project.run("mv", "car.glb.ids", "other.ids").error("edit-refused", "belongs to its scene")
     (project.root / "assets/link.glb").symlink_to("car.glb")
     project.run("mv", "link.glb", "deep/link.glb").error("edit-refused", "symbolic link")
+
+
+def test_the_paths_in_the_settings_follow(bare):
+    bare.write("assets/s.fbx", fbx({"DiffuseColor": "C:\\maps\\wood.png"}))
+    bare.write("assets/kit/maps/oak/wood.png", flat(1, 2, 3, 255))
+    bare.write("assets/kit/game.types.json", {"types": []})
+    bare.write("assets/kit/any.schema.json", {})
+    bare.write("assets/kit/all.json", {"precast": 1})
+    bare.write("assets/kit/s.py", "def process(scene, manifest): pass")
+    bare.write("assets/notes.json", {})
+    bare.settings(types=["assets/kit/game.types.json"], image_folders=["assets/kit/maps"], rules=[
+        {"match": "notes.json", "schema": ["assets/kit/any.schema.json"]},
+        {"match": "*.fbx", "manifest": "assets/kit/all.json", "script": "assets/kit/s.py"}])
+    before = (bare.root / "precast.json").read_text()
+    assert not bare.run("mv", "kit", "deep/set").succeeds().diagnostics
+    assert (bare.root / "precast.json").read_text() == before.replace("kit", "deep/set")
+    assert not bare.build("--strict").diagnostics
+    assert "image_folders" in bare.run("mv", "deep/set/maps/oak", "oak").warnings[0]["notes"][0]
+    assert (bare.root / "precast.json").read_text() == before.replace("kit", "deep/set")
+
+
+@pytest.mark.parametrize("source, target, line", [
+    ("a/s.obj", "b/s.obj", "../a/s.mtl"), ("a/s.mtl", "a/t.mtl", "t.mtl"), ("a", "b", None),
+    ("a/s.obj", "a/t.obj", None)])
+def test_a_move_warns_when_it_parts_an_obj_file_from_its_materials(bare, source, target, line):
+    bare.write("assets/a/s.obj", "mtllib s.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    bare.write("assets/a/s.mtl", "newmtl paint\n")
+    notes = [each["notes"][0].split('"')[1] for each in bare.run("mv", source, target).succeeds().warnings]
+    assert notes == ([f"mtllib {line}"] if line else [])

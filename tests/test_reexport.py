@@ -480,3 +480,15 @@ def test_impact_counts_an_override_that_follows_to_below_a_removed_node_as_orpha
     project.write("new.glb", glb(prop("a", 0, prop("b", 5))))
     assert [(each["address"], each["orphaned"]) for each in project.run("impact", "s.glb", "new.glb")["affected"]] == [
         ("b", True)]
+
+
+def test_any_line_that_is_taken_out_of_a_record_is_noticed(project):
+    project.car("car.glb")
+    project.build()
+    lines = (project.root / "assets/car.glb.ids").read_text().splitlines(True)
+    for index in range(len(lines)):
+        project.write("assets/car.glb.ids", "".join(lines[:index] + lines[index + 1:]))
+        project.run("build").error("identity-damaged", "git checkout")
+    uncounted = lines[0].split(" Entries")[0] + "\n"
+    project.write("assets/car.glb.ids", "".join([uncounted, *lines[1:]]))
+    project.build("--locked")

@@ -159,3 +159,21 @@ def test_a_format_that_is_not_read_is_a_placeholder(unity):
     assert {found[key]["components"]["Mesh"]["asset"] for key in ("5", "10")} == {".placeholder/mesh"}
     assert found["20"]["components"]["Mesh"]["materials"] == {"default": ".placeholder/material"}
     assert unity.project.run("build", "--strict")["failed"] == 1
+
+
+def test_impact_lists_what_a_new_export_of_a_model_loses(unity):
+    def rocks(*groups):
+        return "v 0 0 0\nv 1 0 0\nv 0 2 0\n" + "".join(f"g {group}\nf 1 2 3\n" for group in groups)
+
+    project = unity.project
+    model = unity.add("Rock.obj", rocks("top", "base"),
+                      ModelImporter={"fileIDToRecycleName": {100000: "//RootNode", 100002: "top", 100004: "base"}})
+    unity.save("b.unity", instance(5, model, (100002, "m_IsActive", 0), (100004, "m_IsActive", 0)))
+    project.write("Assets/own.prefab.json", {"precast": 1, "prefab": model, "overrides": {
+        "top": {"name": "Peak"}, "base": {"name": "Foot"}}})
+    result = project.run("impact", model, project.write("new.obj", rocks("cap", "base")))
+    assert [[each["to" if key == "added" else "from"] for each in result[key] if each["kind"] == "node"]
+            for key in ("added", "removed")] == [["cap"], ["top"]]
+    assert [(each["file"], each["address"], each["orphaned"]) for each in result["affected"]] == [
+        ("Assets/own.prefab.json", "top", True), ("Assets/b.unity", "100002", True)]
+    assert result["affected"][1]["values"] == "m_IsActive = 0"

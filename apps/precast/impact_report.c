@@ -31,8 +31,9 @@ static void write_impact(JsonWriter *writer, Arena *arena, const Impact *impact)
         json_write_string(json_member(writer, "file"), affected->heard->file);
         json_write_uint(json_member(writer, "line"), affected->heard->line);
         json_write_string(json_member(writer, "address"), affected->heard->mention.written);
-        json_write_string(json_member(writer, "from"),
-                          thing_label(arena, affected->heard->mention.thing, affected->before));
+        if (affected->before.size)
+            json_write_string(json_member(writer, "from"),
+                              thing_label(arena, affected->heard->mention.thing, affected->before));
         json_write_string(json_member(writer, "values"), affected->heard->values);
         json_write_bool(json_member(writer, "orphaned"), affected->after.size == 0);
         if (affected->after.size)

@@ -79,7 +79,7 @@ static void report_lost(const Planner *planner, const ManifestLayer *layer, Json
     Str name = json_key(entry);
     if (past) {
         view_report_gone(view, THING_MATERIAL, name, past, json_key_place(entry), layer->diags);
-        diag_note(layer->diags, "kept, but not applied: %.*s", STR_ARG(values_text(planner->arena, entry)));
+        diag_note(layer->diags, ORPHAN_KEPT "%.*s", STR_ARG(values_text(planner->arena, entry)));
         return;
     }
     Suggestions nearest = {.wrong = name};

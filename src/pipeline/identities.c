@@ -36,8 +36,11 @@ bool scene_identify(Run *run, const Asset *scene, Diags *diags, SceneIdentity *i
     return true;
 }
 
-// Git may have given it other line ends, and an editor may have added blank lines.
+// Git may have given it other line ends, and an editor may have added blank lines. An older heading is no
+// reason to write it, or to fail a build under --locked.
 static bool has_same_lines(Str a, Str b) {
+    str_cut(&a, '\n');
+    str_cut(&b, '\n');
     for (a = str_trim(a), b = str_trim(b); a.size && b.size; a = str_trim(a), b = str_trim(b))
         if (!str_equal(str_trim(str_cut(&a, '\n')), str_trim(str_cut(&b, '\n'))))
             return false;

@@ -242,15 +242,15 @@ void image_search(JobReader *reader, const SceneView *view, const Texture *image
     found->fault = faults->list.items;
 }
 
-bool image_is_in_reach(Arena *arena, const Settings *settings, Str scene_file, Str image_file) {
+bool image_is_in_reach(Arena *arena, const Patterns *image_folders, Str scene_file, Str image_file) {
     Str folders[NEARBY_COUNT];
     Str rest;
     nearby_folders(arena, scene_file, folders);
     for (size_t i = 0; i < NEARBY_COUNT; i++)
         if (str_equal_folded(folders[i], path_folder(image_file)))
             return true;
-    for (size_t i = 0; i < settings->image_folders.count; i++)
-        if (lies_below(image_file, settings->image_folders.items[i].glob, &rest))
+    for (size_t i = 0; i < image_folders->count; i++)
+        if (lies_below(image_file, image_folders->items[i].glob, &rest))
             return true;
     return false;
 }

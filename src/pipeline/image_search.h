@@ -10,4 +10,4 @@
 void image_search(JobReader *reader, const SceneView *view, const Texture *image, FoundImage *found);
 
 // Whether a search for an image of this file's name would come upon it there. Both paths are from the project's folder.
-bool image_is_in_reach(Arena *arena, const Settings *settings, Str scene_file, Str image_file);
+bool image_is_in_reach(Arena *arena, const Patterns *image_folders, Str scene_file, Str image_file);

@@ -58,6 +58,31 @@ static void add_lost_instances(Assessor *assessor, Reader *reader) {
             VEC_PUSH(assessor->plan.arena, &assessor->mentions.list, now.list.items[i]);
 }
 
+// A scene without a record is known by its names alone, so all that is in the new export counts as added.
+static void compare_names(Assessor *assessor, Arena *arena, const Identities *after) {
+    Arena *keep = assessor->plan.arena;
+    Impact *impact = assessor->impact;
+    Identities before;
+    size_t kept = 0;
+    identities_read(arena, assessor->scene, assessor->record, diags_create(arena), &before);
+    for (size_t i = 0; i < impact->changes.count; i++)
+        if (!identities_owner(&before, impact->changes.items[i].thing, impact->changes.items[i].after))
+            impact->changes.items[kept++] = impact->changes.items[i];
+    impact->changes.count = kept;
+    impact->affected.count = 0;
+    for (ThingKind kind = 0; kind < THING_KIND_COUNT; kind++)
+        for (size_t i = 0; i < before.of[kind].count; i++)
+            if (!identities_owner(after, kind, before.of[kind].items[i].path))
+                VEC_PUSH(keep, &impact->changes,
+                         (ThingChange){kind, CHANGE_REMOVED, .before = str_copy(keep, before.of[kind].items[i].path)});
+    for (size_t i = 0; i < assessor->mentions.list.count; i++) {
+        const Heard *heard = &assessor->mentions.list.items[i];
+        if (heard->mention.thing != THING_KIND_COUNT &&
+            !identities_owner(after, heard->mention.thing, heard->mention.path))
+            VEC_PUSH(keep, &impact->affected, (Affected){heard, .before = heard->mention.path});
+    }
+}
+
 static void ask_after(Query *query, Arena *arena, Reader *reader, Diags *diags) {
     Assessor *assessor = (Assessor *)query;
     Arena *keep = assessor->plan.arena;
@@ -85,6 +110,8 @@ static void ask_after(Query *query, Arena *arena, Reader *reader, Diags *diags) 
                      (Affected){heard, str_copy(keep, before.size ? before : entry->path),
                                 str_copy(keep, entry->is_gone ? (Str){0} : entry->path)});
     }
+    if (!assessor->is_recorded)
+        compare_names(assessor, arena, &identified->identities);
     assessor->is_answered = true;
 }
 
@@ -141,6 +168,21 @@ static void mark_orphans(Arena *arena, const Diags *after, Impact *impact) {
     }
 }
 
+// Another engine's overrides name objects by its own ids. No listener hears those, but each that is lost is reported.
+static void add_foreign_orphans(Arena *arena, const Project *project, const Diags *news, Impact *impact) {
+    for (const Diagnostic *each = news->list.items; each && each < news->list.items + news->list.count; each++) {
+        const Asset *asset = each->code == DIAG_ORPHAN ? project_asset_of_file(arena, project, each->file) : NULL;
+        if (!asset || !asset_is_translated(&project->settings, asset))
+            continue;
+        Str note = each->notes.count ? each->notes.items[0] : (Str){0};
+        Heard heard = {{MENTION_OVERRIDE, .written = each->address, .thing = THING_NODE},
+                       each->file,
+                       .line = each->line,
+                       .values = str_starts_with(note, ORPHAN_KEPT) ? str_skip(note, strlen(ORPHAN_KEPT)) : (Str){0}};
+        VEC_PUSH(arena, &impact->affected, (Affected){.heard = arena_copy(arena, &heard, 1, sizeof heard)});
+    }
+}
+
 bool impact_assess(Arena *arena, Project *project, const PipelineOptions *options, Str scene, Str file, Diags *diags,
                    Impact *impact) {
     Assessor assessor = {.plan = {arena, diags, .project = project}, .scene = scene, .impact = impact};
@@ -160,5 +202,6 @@ bool impact_assess(Arena *arena, Project *project, const PipelineOptions *option
     const Diags *after = dry_build(&assessor, options, ask_after);
     impact->old_orphan_count = report_news(arena, before, after, assessor.scene, diags);
     mark_orphans(arena, after, impact);
+    add_foreign_orphans(arena, project, diags, impact);
     return assessor.is_answered;
 }

@@ -7,7 +7,6 @@
 #include "os/program.h"
 #include "pipeline/identities.h"
 #include "pipeline/packages.h"
-#include "prefab/edit/transaction.h"
 
 // Unity gives every file a .meta, side files too.
 static const char *const SIDE_SUFFIXES[] = {IDENTITY_SUFFIX,
@@ -168,57 +167,6 @@ static void check_faulty(Mover *mover, const Mentions *mentions, size_t first_wr
     }
 }
 
-static void rename_patterns(const Mover *mover, Syntax *value) {
-    uint32_t index = value ? str_map_get(&mover->by_name, json_string(value->source)) : NO_INDEX;
-    if (index != NO_INDEX)
-        syntax_set_string(value, mover->names.items[index].to);
-    SYNTAX_EACH(item, value)
-    rename_patterns(mover, item);
-}
-
-static bool is_matched_as_before(const Mover *mover, const Patterns *patterns, const Renaming *name) {
-    bool is_named = false;
-    for (size_t i = 0; i < patterns->count; i++)
-        is_named |= str_map_get(&mover->by_name, patterns->items[i].glob) != NO_INDEX;
-    return is_named || patterns_match(patterns, name->from) == patterns_match(patterns, name->to);
-}
-
-static void warn_of_globs(Mover *mover) {
-    Plan *plan = mover->plan;
-    const Settings *settings = &plan->project->settings;
-    for (const Renaming *name = mover->names.items; name < mover->names.items + mover->names.count; name++) {
-        bool is_same = is_matched_as_before(mover, &settings->roots, name);
-        for (size_t i = 0; i < settings->rules.count; i++)
-            is_same &= is_matched_as_before(mover, &settings->rules.items[i].match, name);
-        if (!is_same && asset_kind_of(&plan->project->settings, name->to) != ASSET_FILE)
-            diag_report(plan->diags, DIAG_EDIT_PARTIAL, place_of_file(STR(SETTINGS_FILE)),
-                        "the roots or rules that match %.*s are not those that matched %.*s", STR_ARG(name->to),
-                        STR_ARG(name->from));
-    }
-}
-
-// A pattern that is just the asset's name follows it.
-static void follow_in_settings(Mover *mover) {
-    Plan *plan = mover->plan;
-    Transaction transaction;
-    Found file = plan->reader->read_file(plan->reader, STR(SETTINGS_FILE));
-    // The names in its rules' manifests may have been rewritten already.
-    size_t earlier = 0;
-    size_t count = plan->steps.count;
-    while (earlier < count && !str_is(plan->steps.items[earlier].path, SETTINGS_FILE))
-        earlier++;
-    if (file.outcome != OUTCOME_FOUND ||
-        !transaction_open(&transaction, plan->arena, STR(SETTINGS_FILE),
-                          earlier < count ? plan->steps.items[earlier].bytes : file.bytes, plan->diags))
-        return;
-    rename_patterns(mover, syntax_find(transaction.draft, STR("roots")));
-    SYNTAX_EACH(rule, syntax_find(transaction.draft, STR("rules")))
-    rename_patterns(mover, syntax_find(rule, STR("match")));
-    plan_commit(plan, &transaction);
-    if (earlier < count && plan->steps.count > count)
-        plan->steps.items[earlier].bytes = plan->steps.items[--plan->steps.count].bytes;
-}
-
 // Code cannot be rewritten safely.
 static void warn_of_scripts(Mover *mover) {
     Plan *plan = mover->plan;
@@ -276,6 +224,7 @@ static void choose_moves(Mover *mover, Str typed_from, Str typed_to) {
     Str to = name_for(plan, typed_to, is_name);
     if (str_ends_with(typed_to, "/") || (holds_assets(plan, to) && !assets_find(assets, to)))
         to = path_join(plan->arena, to, path_file_name(from));
+    mover->from = from;
     for (size_t i = 0; i < assets_all(assets)->count && from.size; i++) {
         const Asset *asset = &assets_all(assets)->items[i];
         Str rest;
@@ -307,8 +256,7 @@ void plan_move(Plan *plan, Str from, Str to) {
     plan_rewrite(plan, &mentions, with_new_name, &mover);
     check_faulty(&mover, &mentions, first_write);
     mover_mend_uris(&mover);
-    warn_of_globs(&mover);
-    follow_in_settings(&mover);
+    mover_follow_in_settings(&mover);
     warn_of_scripts(&mover);
     mover_warn_of_tables(&mover);
     mover_warn_of_scenes(&mover);

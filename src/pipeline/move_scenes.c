@@ -1,6 +1,7 @@
 // What an exported scene names cannot be rewritten, so a move says which of its images and properties it leaves behind.
 #include "base/path.h"
 #include "base/text.h"
+#include "build/history.h"
 #include "import/unity/files.h"
 #include "pipeline/image_search.h"
 #include "pipeline/material_jobs.h"
@@ -23,7 +24,7 @@ static bool is_still_found(const Mover *mover, Str scene, Str image) {
                              !str_equal(path_file_name(scene), path_file_name(new_scene));
     return (str_equal(ways[0], ways[1]) && !leaves_own_folder) ||
            (str_equal_folded(path_file_name(image), path_file_name(new_image)) &&
-            image_is_in_reach(plan->arena, &plan->project->settings, new_scene, new_image));
+            image_is_in_reach(plan->arena, &mover->image_folders, new_scene, new_image));
 }
 
 static void warn_of_images(Mover *mover, Run *run, const Asset *scene) {
@@ -41,6 +42,27 @@ static void warn_of_images(Mover *mover, Run *run, const Asset *scene) {
                       ? "list the image's folder under \"image_folders\" in " SETTINGS_FILE
                         ", or export the scene again"
                       : "export the scene again, with the image's new name");
+    }
+}
+
+// The import's record says which files its "mtllib" lines have led to.
+static void warn_of_libraries(Mover *mover, Run *run, const Asset *scene) {
+    const Job *job = build_visited(pipeline_of(run)->build, (JobName){JOB_IMPORT, scene->name});
+    const Record *record = job ? build_history(job)->record : &(Record){0};
+    Str new_scene = mover_destination(mover, scene->file);
+    for (size_t i = 0; i < record->inputs.count; i++) {
+        const Input *input = &record->inputs.items[i];
+        if (input->source != INPUT_FILE || digest_equal(input->digest, (Digest){0}) ||
+            str_equal(input->subject, scene->file) || str_ends_with(input->subject, META_SUFFIX))
+            continue;
+        Str way = way_between(mover, new_scene, mover_destination(mover, input->subject));
+        if (str_equal(way, way_between(mover, scene->file, input->subject)))
+            continue;
+        diag_report(mover->plan->diags, DIAG_EDIT_PARTIAL, place_of_file(new_scene),
+                    "paths in this scene are not rewritten, so it no longer finds the materials of %.*s",
+                    STR_ARG(mover_destination(mover, input->subject)));
+        diag_note(mover->plan->diags, "fix: change its line to \"mtllib %.*s\", or move the two together",
+                  STR_ARG(way));
     }
 }
 
@@ -117,5 +139,7 @@ void mover_warn_of_scenes(Mover *mover) {
         if (!str_ends_with_folded(asset->name, ".gltf"))
             warn_of_images(mover, run, asset);
         warn_of_all_properties(mover, run, asset);
+        if (str_ends_with_folded(asset->name, ".obj"))
+            warn_of_libraries(mover, run, asset);
     }
 }

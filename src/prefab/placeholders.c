@@ -76,8 +76,8 @@ static Str describe_kept(Diags *diags, const Mention *mention, Place place) {
                        : mention->role == MENTION_PARENT ? "parent"
                                                          : "reference to";
     Str line = place.text.data ? str_format(arena, " at line %u", diag_line(diags, place)) : (Str){0};
-    return str_format(arena, "kept, but not applied: the %s \"%.*s\"%.*s%s%.*s", what, STR_ARG(mention->written),
-                      STR_ARG(line), values.size ? ": " : "", STR_ARG(values));
+    return str_format(arena, ORPHAN_KEPT "the %s \"%.*s\"%.*s%s%.*s", what, STR_ARG(mention->written), STR_ARG(line),
+                      values.size ? ": " : "", STR_ARG(values));
 }
 
 void absences_note_kept(Library *library, const Document *placeholder, const Mention *mention) {

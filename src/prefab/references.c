@@ -39,7 +39,7 @@ Diagnostic *report_orphan(Library *library, Place place, Str address, Json kept,
         diag_lower_to_warning(library->diags, diagnostic);
     Str values = values_text(library->arena, kept);
     if (values.size)
-        diag_note(library->diags, "kept, but not applied: %.*s", STR_ARG(values));
+        diag_note(library->diags, ORPHAN_KEPT "%.*s", STR_ARG(values));
     return diagnostic;
 }
 

@@ -102,7 +102,7 @@ static void report_stale(const Applying *applying, Stale *stale) {
                                            STR_ARG(id), STR_ARG(source->level->name));
     orphan->address = id;
     diag_lower_to_warning(diags, orphan);
-    diag_note(diags, "kept, but not applied: %.*s%s", STR_ARG(buffer_text(&stale->values)),
+    diag_note(diags, ORPHAN_KEPT "%.*s%s", STR_ARG(buffer_text(&stale->values)),
               stale->count > MOST_SHOWN ? ", and more" : "");
     if (!source->is_unknown)
         diag_note(diags, "fix: set it again in Unity if it matters, and remove the unused overrides there");

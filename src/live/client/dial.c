@@ -30,6 +30,20 @@ static bool fail_to_reach(pcl_dialler *dialler, const char *why) {
     return fail(dialler, "precast watch cannot be reached", why, strlen(why));
 }
 
+// A watcher that is killed leaves its address behind, and by now another program may have that port.
+static bool fail_to_meet(pcl_dialler *dialler, const char *why) {
+    const char *folder = dialler->state_folder;
+    if (!folder || dialler->is_welcome)
+        return fail_to_reach(dialler, why);
+    return fail(dialler, "precast watch is not running; one that was killed has left its address in", folder,
+                strlen(folder));
+}
+
+static bool is_wrong_token(const pcl_message *message) {
+    return message->size >= strlen(PCL_WRONG_TOKEN) &&
+           memcmp(message->body, PCL_WRONG_TOKEN, strlen(PCL_WRONG_TOKEN)) == 0;
+}
+
 static bool read_word(const char *folder, const char *name, char *word, int room) {
     char path[PATH_ROOM];
     snprintf(path, sizeof path, "%s/%s", folder, name);
@@ -54,7 +68,7 @@ static bool dial(pcl_dialler *dialler) {
     intptr_t link;
     int error = pcl_connect(folder ? address : dialler->address, &link);
     if (error)
-        return fail_to_reach(dialler, strerror(error));
+        return fail_to_meet(dialler, strerror(error));
     const char *secret = folder ? token : dialler->token;
     dialler->line = (pcl_line){link, .largest_body = UINT32_MAX};
     dialler->due = pcl_seconds() + WELCOME_SECONDS;
@@ -68,12 +82,15 @@ bool pcl_dial_take(pcl_dialler *dialler, pcl_message *message) {
     pcl_flush(line);
     if (!pcl_take(line, message)) {
         bool is_late = !dialler->is_welcome && pcl_seconds() >= dialler->due;
-        return (line->fault || is_late) && fail_to_reach(dialler, line->fault ? line->fault : "it does not answer");
+        return line->fault ? fail_to_meet(dialler, line->fault)
+                           : is_late && fail_to_reach(dialler, "it does not answer");
     }
+    if (pcl_is(message, "bye") && dialler->state_folder && is_wrong_token(message))
+        return fail_to_meet(dialler, PCL_WRONG_TOKEN);
     if (pcl_is(message, "bye"))
         return fail(dialler, "precast watch has hung up", message->body, message->size);
     if (!dialler->is_welcome && !pcl_is(message, "welcome"))
-        return fail_to_reach(dialler, "another program has its address");
+        return fail_to_meet(dialler, "another program has its address");
     if (!dialler->is_welcome)
         dialler->trouble[0] = 0;
     dialler->is_welcome = true;

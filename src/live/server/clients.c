@@ -65,7 +65,7 @@ static void greet(Client *client, const pcl_message *message) {
     if (!pcl_is(message, "hello"))
         line->fault = "the first message has to be \"hello\"";
     else if (!mail_has_token(client->hub->mail, str_trim((Str){message->body, message->size})))
-        line->fault = "the token is wrong; the right one is in .precast/PLATFORM/" PCL_TOKEN_FILE;
+        line->fault = PCL_WRONG_TOKEN "; the right one is in .precast/PLATFORM/" PCL_TOKEN_FILE;
     else if (strcmp(message->argument, PCL_VERSION) != 0)
         line->fault = "it speaks version " PCL_VERSION " of the protocol, and the client another";
     if (line->fault)

@@ -1,5 +1,6 @@
 // The identity file's text: one sorted line for each thing, between a first and a last line that show it is whole.
 #include "base/text.h"
+#include "base/number.h"
 #include "os/memory.h"
 #include "prefab/identity/record.h"
 #include "json/writer.h"
@@ -8,6 +9,8 @@
 
 #define FIRST_LINE_STEM "# Precast identities, version "
 #define FIRST_LINE FIRST_LINE_STEM "1. Commit this file, and do not edit it."
+// On the first line, where releases that do not count pass over it.
+#define COUNT_MARK " Entries: "
 #define LAST_LINE "~ end"
 
 static const char *const MARK_KEYS[] = {"shape", "users",     "properties", "mesh_name",
@@ -121,7 +124,7 @@ Str identities_write(Arena *arena, const Identities *identities) {
         count += identities->of[kind].count;
     buffer_reserve(&text, USUAL_LINE * (count + 1));
     os_expect_to_fill(text.data, text.capacity);
-    buffer_add_text(&text, FIRST_LINE "\n");
+    buffer_format(&text, FIRST_LINE COUNT_MARK "%zu\n", count);
     for (ThingKind kind = 0; kind < THING_KIND_COUNT; kind++)
         write_lines(&text, kind, &identities->of[kind]);
     buffer_add_text(&text, LAST_LINE "\n");
@@ -268,6 +271,24 @@ static bool read_lines(Arena *arena, Arena *scratch, Place place, Diags *diags, 
     return has_ended || report_damage(diags, place, "the file is cut short after this line");
 }
 
+// A file without a count is older, and one with more entries has been merged as text.
+static bool has_all_entries(Place place, const Identities *identities, Diags *diags) {
+    Str line = str_prefix(place.text, str_find(place.text, '\n'));
+    size_t mark = str_find_text(line, STR(COUNT_MARK));
+    size_t count = 0;
+    Number stated = {0};
+    for (ThingKind kind = 0; kind < THING_KIND_COUNT; kind++)
+        count += identities->of[kind].count;
+    if (mark == NOT_FOUND || !number_scan(str_trim(str_skip(line, mark + strlen(COUNT_MARK))), &stated) ||
+        count >= stated.magnitude)
+        return true;
+    Str problem = str_format(diags->arena, "lines have been taken out: the file had %llu entries, and has %zu",
+                             (unsigned long long)stated.magnitude, count);
+    report_damage(diags, place, problem.data);
+    diag_note(diags, "if that was meant, correct the number on this line");
+    return false;
+}
+
 bool identities_read(Arena *arena, Str file, Str bytes, Diags *diags, Identities *identities) {
     Str text = text_decode(arena, bytes);
     Place place = {file, text, 0, 1};
@@ -282,7 +303,7 @@ bool identities_read(Arena *arena, Str file, Str bytes, Diags *diags, Identities
         return false;
     }
     Arena scratch = {0};
-    bool is_whole = read_lines(arena, &scratch, place, diags, identities);
+    bool is_whole = read_lines(arena, &scratch, place, diags, identities) && has_all_entries(place, identities, diags);
     arena_free(&scratch);
     return is_whole;
 }
