@@ -61,8 +61,13 @@ def test_the_index_has_every_page():
     assert set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text())) == {page.name for page in PAGES[1:]}
 
 
-def test_every_diagnostic_and_command_is_in_the_manual():
-    codes = re.findall(r'"([a-z-]+)"\)', (program.ROOT / "src/base/diag_codes.h").read_text())
-    assert re.findall(r"^\| `([a-z-]+)` ", (program.ROOT / "docs/diagnostics.md").read_text(), re.M) == codes
+def test_every_diagnostic_has_its_severity_its_meaning_and_what_to_do():
+    codes = re.findall(r'X\(\w+, (\w+), "([^"]+)"\)', (program.ROOT / "src/base/diag_codes.h").read_text())
+    page = (program.ROOT / "docs/diagnostics.md").read_text()
+    explained = re.findall(r"^\| `([^`]+)` \| (\w+) \| [^|]+\. \| [^|]+\. \|$", page, re.M)
+    assert codes and sorted(explained) == sorted((code, severity.lower()) for severity, code in codes)
+
+
+def test_every_command_is_in_the_manual():
     commands = re.findall(r"^  ([a-z][a-z-]*)  +[A-Z]", program.run_text("--help").stdout, re.M)
     assert re.findall(r"^## ([a-z][a-z-]*)", (program.ROOT / "docs/commands.md").read_text(), re.M) == commands

@@ -1,4 +1,5 @@
 // The layout table. `precast types --header` writes it, and a game only passes it on.
+// All but a type's name, size and alignment may change with any release.
 #ifndef PRECAST_LAYOUT_H
 #define PRECAST_LAYOUT_H
 

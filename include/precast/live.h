@@ -68,7 +68,7 @@ bool pc_live_set(pc_live *live, const char *prefab, uint64_t entity, const char 
 /// `trouble` says so, and this gives false until one is set again.
 bool pc_live_save(pc_live *live);
 
-// ---- Types, for a tool that has no generated header
+// ---- Types, for the player, which has no generated header. These may change with any release.
 
 typedef enum pc_member_kind {
     PC_MEMBER_BOOL,

@@ -1,4 +1,9 @@
-// What a client can send once it is welcome. docs/live.md has the protocol.
+// What a client can send once it is welcome. docs/live.md has the protocol, but for the editor's and player's verbs:
+//
+//     draft NAME   The body is a file's text, to be shown in its place. Its errors come later, as "refused draft NAME".
+//     pieces NAME  {"KEY": "TEXT"} replaces those entities in the draft or the file. The key "" is all but `entities`.
+//     drop NAME    Takes the draft back, as hanging up does.
+//     types        The answer is "types" and "done types". They come again when they change.
 #include "base/text.h"
 #include "live/server/hub.h"
 

@@ -1,4 +1,14 @@
 // Writes the "types" message, which client/types.c reads.
+//
+// Each number is 64 bits, little-endian. A list is its count and its items, and a text its size and its bytes. A shape
+// is named by its place in the list, from 1, and comes after those that it uses; 0 is none.
+//
+//     The body  space as 16 doubles, a list of shapes, a list of types
+//     A shape   size, align, has_entities, a list of slots, a list of fields, a pc_member_kind, a list of parts
+//     A slot    offset, kind, its item's shape
+//     A field   offset, size, count, slot
+//     A part    its shape, name, offset, bits
+//     A type    its shape, name, fingerprint, 1 if it is built in, numbers as a list of fields
 #include <precast/live.h>
 
 #include "cook/space.h"
