@@ -2,6 +2,7 @@
 import pytest
 
 from support import program
+from support.live_game import play
 
 
 def take_reports(folder):
@@ -35,3 +36,16 @@ def test_many_assets_are_built_and_surveyed_on_many_threads(project):
     assert project.build("-j4")["built"] > 800
     project.prefab("0/p0")
     assert project.build("-j4")["built"] == 1
+
+
+def test_the_builder_cooks_on_its_threads_inside_a_game(project):
+    cars = {f"car{index}": {"prefab": project.car(f"car{index}.fbx")} for index in range(4)}
+    project.prefab("level", entities={**cars, "hero": {"components": {"Health.max": 10}}})
+    play(project, """
+        edit("assets/level.prefab.json", "s/10/20/");
+        UNTIL(GET("hero", Health)->max == 20);
+        GET("hero", Health)->max = 30;
+        CHECK(!SAVE().error_count);
+        frame();
+    """, flags=["-fsanitize=thread"])
+    assert "30" in (project.root / "assets/level.prefab.json").read_text()
