@@ -18,7 +18,9 @@ SOURCES = {"json": "json", "prefab": "prefab types/value_read.c", "identity": "p
            "o3de": "import/o3de", "aerscene": "import/aerscene", "image": "texture/dds.c"}
 LIMITS = [f"-max_len={harvest.LARGEST}", "-timeout=30", "-rss_limit_mb=4096", "-malloc_limit_mb=1100"]
 # Each of these saves much time. A finding that is run again by itself shows whole stacks.
-TUNING = ["-entropic_scale_per_exec_time=1", "-entropic_feature_frequency_threshold=8"]
+TUNING = ["-entropic_feature_frequency_threshold=8", "-mutate_depth=3"]
+# These use sound data beside the input, so a sound seed reaches nothing new, and would be dropped.
+KEEP_SEEDS = ("cache", "live_client")
 ASAN_OPTIONS = "malloc_context_size=2:quarantine_size_mb=32"
 
 
@@ -55,7 +57,8 @@ def fuzz(executable, work, target, seconds):
         status = subprocess.call([
             *samples.command(executable, target, work / "project"), *LIMITS, f"-max_total_time={seconds}",
             f"-dict={work}/{target}.dict", f"-artifact_prefix={work}/findings/{target}-", "-print_final_stats=1",
-            *TUNING, corpus, work / "seeds" / target, *samples.KEPT.glob(target)
+            *TUNING, f"-keep_seed={target in KEEP_SEEDS:d}", corpus, work / "seeds" / target,
+            *samples.KEPT.glob(target)
         ], stderr=output, env=program.environment(ASAN_OPTIONS=ASAN_OPTIONS))
     text = log.read_text(errors="replace")
     runs, edges = (["0", *re.findall(pattern, text)][-1] for pattern in (r"executed_units: (\d+)", r"cov: (\d+)"))

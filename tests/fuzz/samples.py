@@ -3,7 +3,8 @@ import gzip
 import json
 import struct
 
-from support import aerscenes, cad, images, o3de, packages, program, sheets, unity
+from fuzz.scenes import fbx_scenes, ifc_models
+from support import aerscenes, images, o3de, packages, program, sheets, unity
 from support.animation import Rigged
 from support.project import Project
 from support.samples import rich_fbx, rich_gltf
@@ -55,13 +56,6 @@ def split_glb(glb):
     return parts(glb[20:20 + size], ("BIN", glb[28 + size:]))
 
 
-def _building():
-    building = cad.Building()
-    wall = building.element("wall", building.box())
-    building.opening(wall, building.box((0.2, -1, 1), (0.8, 3, 2)))
-    return building.text()
-
-
 def _unity():
     crate = unity.HEAD + unity.thing(10, "crate", ("BoxCollider", {"m_Size": unity.vector(1, 2, 3)}))
     scene = unity.HEAD + unity.instance(5, "crate.prefab", (11, "m_LocalPosition.x", 4))
@@ -102,10 +96,10 @@ def make_samples(folder):
                  parts(schema, ("", PREFAB))],
         "prefab": [PREFAB, parts({"precast": 1, "prefab": "b.prefab.json"}, ("Assets/b.prefab.json", PREFAB))],
         "identity": [(folder / "Assets/car.glb.ids").read_bytes(), (folder / "Assets/arm.glb.ids").read_bytes()],
-        "fbx": [rich_fbx().ascii(), rich_fbx().binary(), rich_fbx(7500).binary()],
+        "fbx": [rich_fbx().ascii(), rich_fbx().binary(), rich_fbx(7500).binary(), *fbx_scenes()],
         "gltf": [rich_gltf().gltf(), rich_gltf().glb(), split_glb(rich_gltf().glb())],
         "unity": [_unity()],
-        "ifc": [_building()],
+        "ifc": ifc_models(),
         "sheet": [CSV, sheets.xlsx({"a": sheets.xlsx_sheet(ROWS)}),
                   parts("", ("content.xml", sheets.flat_ods({"a": ROWS})))],
         "pack": _packs(built),
