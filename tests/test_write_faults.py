@@ -1,5 +1,6 @@
 """Each write of each command fails, or is killed, in turn. Sources stay whole, and the next run recovers."""
 import json
+import shutil
 import signal
 import subprocess
 
@@ -248,6 +249,27 @@ def test_a_session_that_could_not_save_can_later(house, shim):
         assert trial.sources() == clean.sources() and not (trial.root / JOURNAL).exists()
 
     at_every_write(clean, check, house, shim, kinds=("dead",))
+
+
+def test_a_journal_leads_outside_only_where_there_are_settings(bare, shim):
+    bare.settings(assets=["../art"])
+    bare.write("../art/a.prefab.json", {"precast": 1})
+    bare.write("../art/b.prefab.json", {"precast": 1, "prefab": "a.prefab.json"})
+    art = bare.root.with_name("art")
+
+    def kill_move(at):
+        trial = Trial(bare, shim, "kill" * bool(at), at)
+        shutil.copytree(art, trial.folder / "art")
+        trial.run_with_fault("mv", "a.prefab.json", "c.prefab.json")
+        return trial
+
+    trial = kill_move(next(at for at, call in enumerate(kill_move(0).calls, 1) if call[1].endswith("/c.prefab.json")))
+    (trial.root / "precast.json").unlink()
+    trial.run("check").error("edit-refused", "outside the project")
+    assert files_below(trial.folder / "art") == files_below(art)
+    trial.settings(assets=["../art"])
+    trial.build("--strict")
+    assert (trial.folder / "art/c.prefab.json").exists()
 
 
 @pytest.mark.parametrize("command", [("save",), ("make_file", "new.prefab.json", "")], ids=["save", "new-file"])

@@ -116,7 +116,7 @@ bool checker_visit(Checker *checker, SchemaNode *node, Json value) {
     if (--checker->steps < 0)
         give_up(checker, node->json, value, "the schema asks for too much work for a file of this size");
     if (checker->depth >= SCHEMA_MAX_DEPTH)
-        give_up(checker, node->json, value, "its schemas nest too deeply");
+        give_up(checker, node->json, value, "its schemas nest too deeply, past the limit of 1,024");
     if (checker->has_stopped)
         return false;
     uint64_t pair = (uint64_t)node->index << 32 | value.node->value;

@@ -1,5 +1,6 @@
 #include "pipeline/sources.h"
 
+#include "base/foreign_path.h"
 #include "base/path.h"
 #include "os/process.h"
 #include "pipeline/moves.h"
@@ -158,6 +159,14 @@ static bool unlock_all(Arena *arena, const Project *project, const SourceSteps *
     return true;
 }
 
+// Only settings can put sources outside the project's folder. Without them the journal may have come in an archive.
+static bool may_follow(Arena *arena, const Project *project, const SourceSteps *steps) {
+    bool stays_inside = true;
+    for (size_t i = 0; i < steps->count; i++)
+        stays_inside &= !foreign_name_fault(steps->items[i].path) && !foreign_name_fault(steps->items[i].moved_from);
+    return stays_inside || exists(arena, project, STR(SETTINGS_FILE));
+}
+
 // The caller holds the lock.
 static bool finish_journal(Arena *arena, const Project *project, Diags *diags) {
     Str bytes = {0};
@@ -169,6 +178,8 @@ static bool finish_journal(Arena *arena, const Project *project, Diags *diags) {
     SourceSteps steps = {0};
     transfer(&wire, &steps);
     Str reason = str_from(error ? os_error_text(error) : wire.failed ? "the journal is damaged" : NULL);
+    if (!reason.size && !may_follow(arena, project, &steps))
+        reason = STR("the journal names files outside the project");
     if (!reason.size)
         moves_remember(arena, project, &steps);
     for (size_t i = 0; i < steps.count && !reason.size; i++) {

@@ -37,6 +37,11 @@ void job_sheet(Run *run) {
     Str row;
     TableOptions options = table_options(&pipeline_of(run)->project->settings, asset->name, &row);
     const Type *type = find_row_type(reader, asset, row);
+    if (!workbook_size_fits(looks_at(pipeline_of(run)->project->looks, asset->file).info.stamp.size, asset->file,
+                            run->diags)) {
+        run_depend_on_fact(run, FACT_PATH_KIND, asset->file);
+        return;
+    }
     Found file = reader->reader.read_file(&reader->reader, asset->file);
     Table table;
     if (type && found_file_or_report(&file, asset->file, place_of_file(asset->file), run->diags) &&

@@ -114,16 +114,22 @@ uint32_t times_unite(double *times, size_t count) {
     return kept;
 }
 
-// Ends the list of times, and starts the next. They still count from the source's start.
-static double *take_times(Sampler *sampler, uint32_t *count) {
+// Ends the list of times, and starts the next. Returns how many of the list's items count.
+static uint32_t end_times(Sampler *sampler) {
     Arena *arena = sampler->motion->arena;
     VEC_PUSH(arena, &sampler->times, sampler->start);
     VEC_PUSH(arena, &sampler->times, sampler->end);
     bool fits = sampler->samples + sampler->times.count <= CLIP_MAX_SAMPLES;
-    *count = times_unite(sampler->times.items, fits ? sampler->times.count : 1);
-    sampler->samples += fits ? *count : CLIP_MAX_SAMPLES + 1;
+    uint32_t count = times_unite(sampler->times.items, fits ? sampler->times.count : 1);
+    sampler->samples += fits ? count : CLIP_MAX_SAMPLES + 1;
     sampler->times.count = 0;
-    return arena_copy(arena, sampler->times.items, *count, sizeof(double));
+    return count;
+}
+
+// They still count from the source's start.
+static double *take_times(Sampler *sampler, uint32_t *count) {
+    *count = end_times(sampler);
+    return arena_copy(sampler->motion->arena, sampler->times.items, *count, sizeof(double));
 }
 
 static void sample_weights(Sampler *sampler, const Track *track, uint32_t bone) {
@@ -154,13 +160,32 @@ static Trs pose_at(const BoneTracks tracks, Trs pose, double time) {
     return pose;
 }
 
-static BoneMotion sample_bone(Sampler *sampler, const Scene *scene, uint32_t node, const BoneTracks tracks) {
-    BoneMotion bone = {0};
+// Returns a bit for each target that has a track.
+static uint32_t add_bone_times(Sampler *sampler, const BoneTracks tracks) {
+    uint32_t driven = 0;
     for (size_t target = 0; target < TRACK_WEIGHTS; target++) {
         if (tracks[target])
             add_times(sampler, tracks[target]);
-        bone.driven |= tracks[target] ? 1U << target : 0;
+        driven |= tracks[target] ? 1U << target : 0;
     }
+    return driven;
+}
+
+// The poses of a clip that is too long would take gigabytes, so one that may be is first counted without them.
+static bool bones_fit(Sampler counter, BoneTracks *tracks, size_t bone_count) {
+    uint64_t most = counter.samples;
+    for (size_t i = 0; i < bone_count; i++)
+        for (size_t target = 0; target < TRACK_WEIGHTS; target++)
+            most += tracks[i][target] ? (uint64_t)tracks[i][target]->plain.key_count * (MOST_STEPS + 1) : 0;
+    for (size_t i = 0; most > CLIP_MAX_SAMPLES && i < bone_count && counter.samples <= CLIP_MAX_SAMPLES; i++) {
+        add_bone_times(&counter, tracks[i]);
+        end_times(&counter);
+    }
+    return counter.samples <= CLIP_MAX_SAMPLES;
+}
+
+static BoneMotion sample_bone(Sampler *sampler, const Scene *scene, uint32_t node, const BoneTracks tracks) {
+    BoneMotion bone = {.driven = add_bone_times(sampler, tracks)};
     bone.times = take_times(sampler, &bone.count);
     bone.poses = ARENA_RAW(sampler->motion->arena, Trs, bone.count);
     for (size_t i = 0; i < bone.count; i++) {
@@ -185,6 +210,8 @@ bool motion_sample(Arena *arena, const Scene *scene, const Rig *rig, const RigCl
         else if (bone != NO_INDEX)
             tracks[bone][track->plain.target] = track;
     }
+    if (!bones_fit(sampler, tracks, rig->bones.count))
+        return false;
     for (size_t i = 0; i < rig->bones.count && sampler.samples <= CLIP_MAX_SAMPLES; i++)
         motion->bones[i] = sample_bone(&sampler, scene, rig->bones.items[i].plain.node, tracks[i]);
     return sampler.samples <= CLIP_MAX_SAMPLES;

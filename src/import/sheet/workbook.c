@@ -89,11 +89,15 @@ static void read_text(Builder *builder) {
         csv_read(builder, text_repair(builder->arena, text));
 }
 
+bool workbook_size_fits(uint64_t size, Str file, Diags *diags) {
+    if (size > WORKBOOK_MAX_XML)
+        diag_report(diags, DIAG_LIMIT, place_of_file(file), "the file is larger than the limit of 1 GiB; split it");
+    return size <= WORKBOOK_MAX_XML;
+}
+
 bool workbook_read(Arena *arena, const WorkbookRequest *request, Workbook *workbook) {
     Builder builder = {.arena = arena, .request = request};
-    if (request->bytes.size > WORKBOOK_MAX_XML)
-        builder_fail(&builder, DIAG_LIMIT, "the file is larger than the limit of 1 GiB; split it");
-    else if (str_starts_with(request->bytes, "PK\x03\x04"))
+    if (str_starts_with(request->bytes, "PK\x03\x04"))
         read_package(&builder);
     else if (str_starts_with(request->bytes, "\xd0\xcf\x11\xe0"))
         refuse(&builder, "an Excel 97-2003 workbook (.xls), or one that has a password");

@@ -80,3 +80,6 @@ Str cell_trim(Str text);
 Str cell_name(Arena *arena, CellPosition at);
 Diagnostic *cell_report(Diags *diags, const SheetSource *source, CellPosition at, DiagCode code, const char *format,
                         ...) PRINTF_LIKE(5);
+
+// Ask before the file is read. It reports one that is too large.
+bool workbook_size_fits(uint64_t size, Str file, Diags *diags);
