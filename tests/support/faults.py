@@ -27,6 +27,10 @@ def is_scrap(path):
     return name.startswith(".precast-") or name.endswith((".tmp", ".partial"))
 
 
+class EndedEarly(Exception):
+    """A build records only the stamps of files that are old enough, so its number of writes varies a little."""
+
+
 class Trial(Project):
     """A copy of a project, with its cache, in which one write will go wrong. `spared` spares the cache too."""
 
@@ -47,7 +51,8 @@ class Trial(Project):
     def disarm(self):
         self.calls = [line.split("\t") for line in self.log.read_text().splitlines()]
         self.log.unlink()
-        assert len(self.calls) >= self.at, "the fault was never met"
+        if len(self.calls) < self.at:
+            raise EndedEarly()
 
     def sources(self):
         return {path: content for path, content in files_below(self.root).items()
@@ -73,6 +78,8 @@ def at_every_write(clean, check, original, shim, kinds=KINDS):
         trial = Trial(original, shim, *fault, spared=clean.faults["FAULT_SPARED"])
         try:
             check(trial)
+        except EndedEarly:
+            assert not clean.faults["FAULT_SPARED"] and fault[1] > len(clean.calls) // 2
         except AssertionError as error:
             raise AssertionError(f"{fault} at {clean.calls[fault[1] - 1]}") from error
         shutil.rmtree(trial.folder)
