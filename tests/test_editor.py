@@ -278,6 +278,18 @@ def test_a_change_on_the_disk_merges_and_a_conflict_asks(street, edit):
     window.box("value/Health.max=2")
 
 
+def test_unsaved_work_follows_a_move(street, edit):
+    window = edit(street, LEVEL)
+    window.click("entity/guard")
+    window.enter("Health.max", "6")
+    street.run("mv", LEVEL, "one.prefab.json").succeeds()
+    street.edit("assets/one.prefab.json", '"post": {', '"post": { "name": "lamp",')
+    window.box("entity/lamp")
+    window.save()
+    assert street.component("one.prefab.json", "guard", "Health")["max"] == 6
+    assert not (street.root / "assets" / LEVEL).exists()
+
+
 def test_unsaved_work_outlives_a_kill_a_failed_save_and_a_hasty_quit(street, edit):
     window = edit(street, LEVEL)
     window.click("entity/guard")
