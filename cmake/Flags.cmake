@@ -4,9 +4,13 @@ function(precast_set_flags target)
         return()
     endif()
     # Fused multiply-adds round differently, and cooked bytes must be the same on every machine.
-    target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+    target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wconversion
                            $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
                            $<$<BOOL:${PRECAST_WERROR}>:-Werror>)
+    if(MINGW)
+        # Its own isfinite and isnan give that warning.
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
     if(PRECAST_SANITIZE)
         set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     elseif(PRECAST_SANITIZE_THREADS)

@@ -5,7 +5,7 @@ set -eu
 mkdir -p "$1/include" "$1/lib" "$1/share/licences" "$1/sources/lists/partial"
 prefix=$(realpath "$1")
 toolchain=$(realpath "$(dirname "$0")/../cmake/mingw.cmake")
-libraries="libdeflate lz4 libzstd meshoptimizer qhull expat libzip pcre2 ${2:+draco assimp}"
+libraries="libdeflate lz4 libzstd meshoptimizer qhull expat libzip pcre2 cmocka ${2:+draco assimp}"
 cd "$prefix/sources"
 
 # With lists of its own, so that it needs no root and changes no setting.
@@ -81,6 +81,11 @@ build() {
         with_cmake pcre2 pcre2-8-static
         keep pcre2-8 pcre2/for-windows/libpcre2-8.a
         cp pcre2/for-windows/pcre2.h "$prefix/include"
+        ;;
+    cmocka)
+        with_cmake cmocka cmocka -DWITH_EXAMPLES=OFF
+        keep cmocka cmocka/for-windows/src/libcmocka.a
+        cp cmocka/include/cmocka.h "$prefix/include"
         ;;
     draco)
         with_cmake draco draco_static -DDRACO_GLTF_BITSTREAM=OFF
