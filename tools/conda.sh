@@ -1,16 +1,19 @@
 #!/bin/sh
-# Installs from conda-forge what Debian does not have, unless it is there: EnTT, and SeaweedFS, the tests' S3 server.
+# Installs from conda-forge what Debian does not have, unless it is there: EnTT; SeaweedFS, the tests' S3 server;
+# and, into a folder of its own, windows: Python and libcurl as they are built for Windows.
 # Usage: tools/conda.sh FOLDER PACKAGE...
 set -eu
 folder=$1
 shift
 
 missing=
+platform=
 for package in "$@"; do
     case $package in
     entt) [ -d "$folder/include/entt" ] || missing="$missing entt=3.16" ;;
     seaweedfs) [ -x "$folder/bin/weed" ] || command -v weed >/dev/null || missing="$missing seaweedfs" ;;
-    *) echo "Only entt and seaweedfs come from conda-forge, not $package." >&2 && exit 1 ;;
+    windows) [ -f "$folder/python.exe" ] || missing="python=3.11 libcurl" platform=--platform=win-64 ;;
+    *) echo "Only entt, seaweedfs and windows come from conda-forge, not $package." >&2 && exit 1 ;;
     esac
 done
 [ -n "$missing" ] || exit 0
@@ -23,4 +26,4 @@ echo "Installing from conda-forge into $folder:$missing"
 mkdir -p "$(dirname "$folder")"
 if [ -d "$folder/conda-meta" ]; then action=install; else action=create; fi
 # shellcheck disable=SC2086 # A list of names.
-micromamba "$action" -y -q -p "$(realpath "$folder")" --override-channels -c conda-forge $missing >/dev/null
+micromamba "$action" -y -q -p "$(realpath "$folder")" --override-channels -c conda-forge $platform $missing >/dev/null

@@ -26,6 +26,8 @@ packages_of() {
         echo xvfb xdotool
         ;;
     check) echo clang-format clang-tidy flake8 mypy shellcheck libocct-data-exchange-dev ;;
+    windows) echo gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev make ;;
+    wine) echo wine wine64 ;;
     fuzz) echo clang libclang-rt-dev llvm ;;
     package) echo dpkg-dev file ;;
     node) echo nodejs npm ;;

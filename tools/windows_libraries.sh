@@ -83,8 +83,8 @@ build() {
         cp pcre2/for-windows/pcre2.h "$prefix/include"
         ;;
     cmocka)
-        with_cmake cmocka cmocka -DWITH_EXAMPLES=OFF
-        keep cmocka cmocka/for-windows/src/libcmocka.a
+        with_cmake cmocka cmocka-static -DWITH_STATIC_LIB=ON -DWITH_EXAMPLES=OFF
+        keep cmocka cmocka/for-windows/src/libcmocka-static.a
         cp cmocka/include/cmocka.h "$prefix/include"
         ;;
     draco)

@@ -149,6 +149,8 @@ async def _serve_channel(address: str, cache: str, program: str) -> None:
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("a cluster can be used only from Linux")
     # Nobody reads what is printed between jobs, so it would fill the pipe.
     logging.disable()
     warnings.simplefilter("ignore")

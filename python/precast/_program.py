@@ -6,6 +6,7 @@ import pathlib
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import weakref
 from typing import IO
@@ -13,10 +14,12 @@ from typing import IO
 from ._errors import Error
 from ._link import Link
 
+_PROGRAM = "precast.exe" if sys.platform == "win32" else "precast"
+
 
 def _find_program() -> str:
     package = pathlib.Path(__file__).resolve().parent
-    beside = [str(package / way / "bin/precast") for way in ("../../../..", "../../build")]
+    beside = [str(package / way / "bin" / _PROGRAM) for way in ("../../../..", "../../build")]
     for candidate in filter(None, [os.environ.get("PRECAST"), *beside, "precast"]):
         found = shutil.which(candidate)
         if found:
@@ -29,8 +32,20 @@ def is_in_project(folder: str) -> bool:
     return any((each / "precast.json").exists() for each in (path, *path.parents))
 
 
-def _close(channel: socket.socket, process: subprocess.Popen[bytes], said: IO[bytes]) -> None:
-    channel.close()
+def _open_channel() -> tuple[int, int]:
+    """Two descriptors, each of which reads what the other writes."""
+    if sys.platform == "win32":
+        import msvcrt
+        from asyncio.windows_utils import pipe
+
+        ends = [msvcrt.open_osfhandle(end, os.O_NOINHERIT) for end in pipe(duplex=True, overlapped=(False, False))]
+    else:
+        ends = [end.detach() for end in socket.socketpair()]
+    return ends[0], ends[1]
+
+
+def _close(channel: int, process: subprocess.Popen[bytes], said: IO[bytes]) -> None:
+    os.close(channel)
     process.kill()
     process.wait()
     said.close()
@@ -38,13 +53,13 @@ def _close(channel: socket.socket, process: subprocess.Popen[bytes], said: IO[by
 
 class ProgramLink(Link):
     def __init__(self, folder: str, scene: str) -> None:
-        ours, theirs = socket.socketpair()
+        command = [_find_program(), "-C", folder, "script", "--serve", "--", scene]
+        ours, theirs = _open_channel()
         self.folder = folder
         self._said = tempfile.TemporaryFile()
-        with theirs:
-            self._process = subprocess.Popen([_find_program(), "-C", folder, "script", "--serve", "--", scene],
-                                             stdin=theirs.fileno(), stdout=self._said, stderr=self._said)
-        super().__init__(ours.fileno())
+        with open(theirs, "rb") as end:
+            self._process = subprocess.Popen(command, stdin=end, stdout=self._said, stderr=self._said)
+        super().__init__(ours)
         weakref.finalize(self, _close, ours, self._process, self._said)
 
     def why_closed(self) -> str:

@@ -139,9 +139,10 @@ void cluster_link_close(ClusterLink *link) {
 }
 
 bool dask_works(Arena *arena, Str *detail) {
-    Str words[] = {
-        script_python(arena), STR("-c"),
-        STR("import sys; del sys.path[0]; import distributed; print('distributed', distributed.__version__)")};
+    Str words[] = {script_python(arena), STR("-c"),
+                   STR("import sys; del sys.path[0]; sys.platform == 'win32' and sys.exit('a cluster can be used only "
+                       "from Linux'); "
+                       "import distributed; print('distributed', distributed.__version__)")};
     bool works = os_run(arena, &(StrVec){words, COUNT_OF(words), 0}, STR("."), detail);
     *detail = last_line(*detail);
     return works;

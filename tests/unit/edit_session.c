@@ -3,6 +3,7 @@
 #include <precast/world.h>
 
 #include "edit/editor.h"
+#include "lines.h"
 #include "types/unpack.h"
 
 #include <stdio.h>
@@ -297,10 +298,8 @@ int main(int count, char **words) {
                                                            (uint32_t)lasting->types->table.count,
                                                            .files = editor_files(session.editor)});
     session.world = pc_world_create(session.context);
-    char *line = NULL;
-    for (size_t room = 0; getline(&line, &room, stdin) > 0;)
-        answer(&session, str_from(line));
-    free(line);
+    for (Str line; (line = read_line(&arena)).size;)
+        answer(&session, line);
     pc_context_destroy(session.context);
     pc_world_destroy(session.world);
     editor_destroy(session.editor);

@@ -1,5 +1,6 @@
 // An editing session on the live link. It obeys each JSON array of strings that it reads, polls, and answers in a line.
 // Usage: live_editor PROJECT PROGRAM
+#include "lines.h"
 #include "live/editor_link.h"
 #include "os/process.h"
 
@@ -65,10 +66,9 @@ int main(int count, char **arguments) {
     ProjectOptions options = {.root = str_from(arguments[1])};
     EditorLink *link = editor_link_open(&options, str_from(arguments[2]));
     Editor *editor = editor_create(&options, (EditorOutlet){.drafted = note_draft, .user = link});
-    char *line = NULL;
-    for (size_t room = 0; getline(&line, &room, stdin) > 0; arena_reset(&arena)) {
+    for (Str line; (line = read_line(&arena)).size; arena_reset(&arena)) {
         JsonWriter out = {.out = &(Buffer){.arena = &arena}};
-        Json item = json_first(json_parse(&arena, STR("command"), str_from(line), (JsonOptions){0}, NULL));
+        Json item = json_first(json_parse(&arena, STR("command"), line, (JsonOptions){0}, NULL));
         Str words[4];
         for (size_t i = 0; i < COUNT_OF(words); i++, item = json_next(item))
             words[i] = json_string(item);
@@ -80,7 +80,6 @@ int main(int count, char **arguments) {
         printf("%s\n", str_replace(&arena, buffer_text(out.out), '\n', ' ').data);
         fflush(stdout);
     }
-    free(line);
     editor_destroy(editor);
     editor_link_close(link);
     arena_free(&arena);

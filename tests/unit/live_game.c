@@ -4,6 +4,7 @@
 #include <precast/world.h>
 
 #include "base/hash.h"
+#include "lines.h"
 #include "json/writer.h"
 
 #include <stdio.h>
@@ -134,19 +135,16 @@ static void run_frame(Game *game, JsonWriter *out) {
 }
 
 static void serve(Game *game) {
-    char *line = NULL;
-    for (size_t room = 0; getline(&line, &room, stdin) > 0; arena_reset(game->arena)) {
+    for (Str line; (line = read_line(game->arena)).size; arena_reset(game->arena)) {
         JsonWriter out = {.out = &(Buffer){.arena = game->arena}};
         json_begin_object(&out);
-        bool is_done =
-            obey(game, json_parse(game->arena, STR("command"), str_from(line), (JsonOptions){0}, NULL), &out);
+        bool is_done = obey(game, json_parse(game->arena, STR("command"), line, (JsonOptions){0}, NULL), &out);
         json_write_bool(json_member(&out, "ok"), is_done);
         run_frame(game, &out);
         json_end_object(&out);
         printf("%s\n", buffer_text(out.out).data);
         fflush(stdout);
     }
-    free(line);
 }
 
 int main(int count, char **arguments) {

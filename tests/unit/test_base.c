@@ -121,13 +121,16 @@ TEST(concave_polygons_are_covered_exactly) {
 }
 
 static void assert_near(double ours, double theirs, double share) {
-    assert_true(ours == theirs || fabs(ours - theirs) <= share * fabs(theirs) || (isnan(ours) && isnan(theirs)));
+    assert_true(ours == theirs || fabs(ours - theirs) <= share * fabs(theirs) + 1e-17 ||
+                (isnan(ours) && isnan(theirs)));
 }
 
 TEST(steady_functions_agree_with_libm) {
-    const double edges[] = {0, -0.0, 1, -1, PI, PI / 2, 1e-300, INFINITY, -INFINITY, NAN};
+    const double edges[] = {0, -0.0, 1, -1, 1e-300, INFINITY, -INFINITY, NAN};
     const int edge_count = COUNT_OF(edges);
     uint64_t seed = 7;
+    // What is left of a half turn. The libm of mingw-w64 has only five digits of it.
+    assert_true(steady_sin(PI) == 1.2246467991473532e-16);
     for (int i = 0; i < 100000; i++) {
         bool is_edge = i < edge_count * edge_count;
         double x = is_edge ? edges[i % edge_count] : random_between(&seed, -1, 1) * exp2(i % 19 - 9);

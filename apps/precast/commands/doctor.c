@@ -3,6 +3,7 @@
 #include "import/gltf/modules.h"
 #include "import/sheet/workbook.h"
 #include "import/step/read.h"
+#include "os/web.h"
 #include "pipeline/cluster_link.h"
 #include "pipeline/tool_blender.h"
 #include "precast/output.h"
@@ -32,6 +33,13 @@ static bool has_qhull(Arena *arena, Str *detail) {
     return qhull_load(arena, detail) != NULL;
 }
 
+static bool has_curl(Arena *arena, Str *detail) {
+    WebClient *client = web_open(arena, detail);
+    if (client)
+        web_close(client);
+    return client != NULL;
+}
+
 static bool has_editor(Arena *arena, Str *detail) {
     return window_program_works(arena, "editor", detail);
 }
@@ -42,7 +50,8 @@ static bool has_player(Arena *arena, Str *detail) {
 
 static const OptionalPart parts[] = {
     {"libclang", "types from C and C++ headers",
-     "install libclang (Debian: libclang-dev) or set PRECAST_LIBCLANG to its path; *.types.json files need neither",
+     "install libclang (Debian: libclang-dev; Windows: LLVM) or set PRECAST_LIBCLANG to its path; *.types.json files "
+     "need neither",
      headers_available},
     {"workbook", ".xlsx, .ods and XML spreadsheets",
      "install libzip and Expat (Debian: libzip-dev, libexpat1-dev), and build Precast again", workbook_modules_work},
@@ -57,6 +66,8 @@ static const OptionalPart parts[] = {
     {"python", "scripts", "install Python 3.10 or later (Debian: python3), or set PRECAST_PYTHON to its path",
      script_python_works},
     {"blender", ".blend files", BLENDER_FIX, blender_works},
+    {"curl", "caches on servers, mail and webhooks", "install libcurl (Debian: libcurl4; Windows: Git brings it)",
+     has_curl},
     {"dask", "--cluster", "install Dask (Debian: python3-distributed), or set PRECAST_PYTHON to a Python that has it",
      dask_works},
     {"editor", "precast edit", WINDOWS_FIX, has_editor},

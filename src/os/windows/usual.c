@@ -94,7 +94,7 @@ Library *os_usual_libcurl(Arena *arena, Str *reason) {
     Str paths[] = {STR("libcurl.dll"), STR("libcurl-x64.dll"), STR("libcurl-4.dll"),
                    below(arena, git, "mingw64/bin/libcurl-4.dll"),
                    below_variable(arena, "ProgramFiles", "Git/mingw64/bin/libcurl-4.dll")};
-    *reason = STR("libcurl was not found; install Git for Windows, or put libcurl.dll on the PATH");
+    *reason = STR("libcurl was not found on the PATH, or in Git for Windows");
     return open_first(arena, paths, COUNT_OF(paths));
 }
 

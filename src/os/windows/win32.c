@@ -84,8 +84,7 @@ int last_error(void) {
     case ERROR_BAD_PATHNAME: return EILSEQ;
     case ERROR_DIRECTORY: return ENOTDIR;
     case ERROR_FILENAME_EXCED_RANGE: return ENAMETOOLONG;
-    case ERROR_ACCESS_DENIED:
-    case ERROR_ELEVATION_REQUIRED: return EACCES;
+    case ERROR_ACCESS_DENIED: return EACCES;
     case ERROR_WRITE_PROTECT: return EROFS;
     case ERROR_SHARING_VIOLATION:
     case ERROR_LOCK_VIOLATION:

@@ -37,7 +37,7 @@ static bool open_headers(Parser *parser) {
             whole = false;
         }
         VEC_PUSH(parser->arena, &parser->files,
-                 (struct CXUnsavedFile){absolute(parser, path), str_chars(text), text.size});
+                 (struct CXUnsavedFile){absolute(parser, path), str_chars(text), (unsigned long)text.size});
         buffer_format(&parser->main, "#include \"%.*s\"\n", STR_ARG(path));
     }
     return whole;
@@ -98,7 +98,7 @@ static Unit parse(Parser *parser, bool is_cxx) {
     Unit unit = {parser->arena, parser->clang, parser->request, ARENA_NEW(parser->arena, Diags), .is_cxx = is_cxx};
     unit.diags->arena = parser->arena;
     parser->files.items[0].Contents = buffer_text(&parser->main).data;
-    parser->files.items[0].Length = parser->main.size;
+    parser->files.items[0].Length = (unsigned long)parser->main.size;
     parser->clang->parseTranslationUnit2(parser->index, parser->files.items[0].Filename, arguments.items,
                                          (int)arguments.count, parser->files.items, (unsigned)parser->files.count,
                                          CXTranslationUnit_DetailedPreprocessingRecord, &unit.parsed);
