@@ -3,6 +3,8 @@ BUILD ?= build
 SANITIZED ?= $(BUILD)-sanitized
 THREADED ?= $(BUILD)-threads
 FUZZED ?= $(BUILD)-fuzz
+WINDOWS ?= $(BUILD)-windows
+WINDOWS_LIBRARIES = $(abspath $(WINDOWS))/libraries
 SECONDS ?= 600
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
@@ -17,7 +19,7 @@ compile = cmake -S . -B $(1) --log-level=NOTICE -DCMAKE_EXPORT_COMPILE_COMMANDS=
 LEAN = -DCMAKE_BUILD_TYPE=None -DPRECAST_TESTS=ON -DPRECAST_INSTALL=OFF -DCMAKE_DISABLE_FIND_PACKAGE_SDL2=ON \
        -DPRECAST_occt_INCLUDE=OFF -DPRECAST_assimp_INCLUDE=OFF -DPRECAST_draco_INCLUDE=OFF
 
-.PHONY: all demo test races fuzz check bench package clean
+.PHONY: all demo test races windows wine fuzz check bench package clean
 
 all:
 	@tools/packages.sh build editor
@@ -46,7 +48,9 @@ test:
 ifdef FULL
 	$(call compile,$(SANITIZED),-DPRECAST_TESTS=ON -DPRECAST_SANITIZE=ON)
 	$(PYTEST) --build $(SANITIZED) --junitxml $(SANITIZED)/tests.xml -m "not packaging"
-	$(MAKE) races
+	$(MAKE) races wine
+else
+	@echo "Skipped: the tests under ASan, TSan and Wine. make test FULL=1 runs those too."
 endif
 
 races:
@@ -55,6 +59,19 @@ races:
 	PYTHONPATH=tests xargs $(PYTHON) -B -m pytest -p threads.races -n $(JOBS) --no-skips --build=$(THREADED) \
 		--junitxml=$(THREADED)/tests.xml <tests/threads/selection.txt
 
+# With LIBRARIES=all it also has Draco and Assimp, which take minutes.
+windows:
+	@tools/packages.sh build windows
+	@tools/windows_libraries.sh $(WINDOWS_LIBRARIES) $(LIBRARIES)
+	$(call compile,$(WINDOWS),--toolchain cmake/mingw.cmake -DCMAKE_PREFIX_PATH=$(WINDOWS_LIBRARIES) -DPRECAST_TESTS=ON \
+		-DPRECAST_LICENCES=$(WINDOWS_LIBRARIES)/share/licences -DPRECAST_MANUAL_PAGE=$(abspath $(BUILD))/precast.1)
+
+wine: all windows
+	@tools/packages.sh test full wine
+	@tools/conda.sh build/conda-windows windows
+	PYTHONPATH=tests xargs $(PYTHON) -B -m pytest -p windows.wine -n $(JOBS) --no-skips --build=$(WINDOWS) --native=$(BUILD) \
+		--junitxml=$(WINDOWS)/tests.xml <tests/windows/selection.txt
+
 fuzz:
 	@tools/packages.sh build editor test fuzz
 	$(call compile,$(BUILD),-DPRECAST_TESTS=ON)
@@ -62,7 +79,7 @@ fuzz:
 	PYTHONPATH=tests $(PYTHON) -B tests/fuzz/run.py $(BUILD) $(FUZZED)/unit/fuzz $(FUZZED)/work $(SECONDS) $(ONLY)
 
 check:
-	@tools/packages.sh build editor test bench check
+	@tools/packages.sh build editor test bench check windows
 	$(call compile,$(BUILD),-DPRECAST_TESTS=ON -DPRECAST_BENCH=ON)
 	tools/check.sh $(BUILD)
 
@@ -75,6 +92,8 @@ bench:
 package: all
 	@tools/packages.sh package
 	cpack --config $(BUILD)/CPackConfig.cmake
+	$(MAKE) windows LIBRARIES=all
+	cpack --config $(WINDOWS)/CPackConfig.cmake -B $(abspath $(BUILD))/packages
 
 clean:
-	rm -rf $(BUILD) $(SANITIZED) $(THREADED) $(FUZZED)
+	rm -rf $(BUILD) $(SANITIZED) $(THREADED) $(FUZZED) $(WINDOWS)

@@ -5,7 +5,8 @@ install(DIRECTORY include/precast integrations/precast DESTINATION include)
 install(TARGETS precast_runtime precast_conformance EXPORT precast ARCHIVE DESTINATION lib)
 if(PRECAST_TOOLS)
     install(TARGETS precast EXPORT precast RUNTIME DESTINATION bin)
-    install(TARGETS precast_build precast_edit EXPORT precast LIBRARY DESTINATION lib)
+    install(TARGETS precast_build precast_edit EXPORT precast LIBRARY DESTINATION lib ARCHIVE DESTINATION lib
+            RUNTIME DESTINATION bin)
     install(TARGETS ${precast_modules} DESTINATION lib/precast)
     install(FILES "${precast_addon}" DESTINATION lib/precast)
     install(DIRECTORY python DESTINATION lib/precast PATTERN __pycache__ EXCLUDE)
@@ -26,6 +27,13 @@ if(PRECAST_TOOLS AND UNIX AND NOT CMAKE_CROSSCOMPILING AND NOT PRECAST_SANITIZE)
                        COMMAND "${PROJECT_SOURCE_DIR}/tools/manual_page.sh" $<TARGET_FILE:precast> > "${manual_page}")
     add_custom_target(precast_manual_page ALL DEPENDS "${manual_page}")
     install(FILES "${manual_page}" DESTINATION share/man/man1)
+elseif(PRECAST_MANUAL_PAGE)
+    # It comes from the command's own help, so a cross build takes that of a native one.
+    install(FILES "${PRECAST_MANUAL_PAGE}" DESTINATION share/man/man1)
+endif()
+# A build for Windows holds other people's libraries.
+if(PRECAST_LICENCES)
+    install(DIRECTORY "${PRECAST_LICENCES}/" DESTINATION share/doc/precast/licences PATTERN cmocka.txt EXCLUDE)
 endif()
 
 install(CODE "execute_process(COMMAND [[${CMAKE_COMMAND}]] [[-DROOT=${PROJECT_SOURCE_DIR}]]

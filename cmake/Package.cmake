@@ -1,7 +1,11 @@
 # What cpack makes of the installation.
-set(CPACK_GENERATOR DEB TGZ)
+if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+else()
+    set(CPACK_GENERATOR DEB TGZ)
+endif()
 set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
-set(CPACK_PACKAGE_FILE_NAME "precast-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_FILE_NAME "precast-${PROJECT_VERSION}-${precast_system}-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_PACKAGE_CONTACT "The Precast authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "takes what artists save to what a game spawns")
 set(CPACK_PACKAGE_DESCRIPTION "An asset pipeline with prefabs, a runtime for a game's own ECS, and an editor.")

@@ -10,6 +10,9 @@ from support.sessions import Session
 from support.stages import Stages
 from support.tables import Armoury
 
+# make wine names them.
+collect_ignore = ["windows"]
+
 
 def pytest_addoption(parser):
     parser.addoption("--build", default=str(program.ROOT / "build"), help="the folder that holds bin/precast")

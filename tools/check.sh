@@ -42,12 +42,18 @@ tidy_entt() {
         tidy_on_entt examples/entt_game examples/entt_game/game.cpp
 }
 
+# Each handle of Windows is a pointer made from a number.
+tidy_windows() {
+    sources 'src/os/windows/*.c' | xargs -I FILE -P "$(nproc)" clang-tidy --quiet --checks=-performance-no-int-to-ptr FILE -- \
+        --target=x86_64-w64-mingw32 -std=c11 -Isrc -Iinclude 2>/dev/null
+}
+
 check_tidy() {
-    tidy_example town && tidy_example live && tidy_example connected &&
+    tidy_windows && tidy_example town && tidy_example live && tidy_example connected &&
         { [ ! -d "$build/conda/include/entt" ] || [ ! -d /usr/include/glm ] || tidy_entt; } &&
         { [ ! -d /usr/include/ode ] || tidy_example physics; } &&
         { [ ! -d /usr/include/SDL2 ] || tidy_example scatter -isystem/usr/include/SDL2; } &&
-        sources '*.c' '*.cpp' ':!examples' ':!tests/hosts' ':!bench/spawn' | xargs -n 1 -P "$(nproc)" \
+        sources '*.c' '*.cpp' ':!examples' ':!tests/hosts' ':!bench/spawn' ':!src/os/windows' | xargs -n 1 -P "$(nproc)" \
             clang-tidy --quiet -p "$build" --extra-arg=-Wno-ignored-optimization-argument 2>/dev/null
 }
 

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Lists the includes that go against the layers, and fails if there are any. A layer may use only those before it.
+# It also lists what only GCC and Clang would compile.
 # Usage: tools/check_layers.sh [ROOT]
 set -eu
 cd "${1:-$(dirname "$0")/..}"
@@ -22,6 +23,11 @@ FNR == 1 {
     layer = path[2]
     if (path[1] == "src" && !(layer in rank))
         refuse(layer " is no layer")
+}
+/^ *# *if/ { conditions++ }
+/^ *# *endif/ { conditions-- }
+/(^|[^"])__(builtin_|attribute__|int128|typeof__)/ && !conditions {
+    refuse("an extension of GCC needs an #if, and plain C beside it")
 }
 FILENAME ~ /^apps/ {
     if ($0 ~ /^ *# *include *"/ && ($0 !~ "\"(view|physics|" layer ")/" || $0 ~ /\.\./))

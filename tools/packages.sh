@@ -26,7 +26,7 @@ packages_of() {
         echo xvfb xdotool
         ;;
     check) echo clang-format clang-tidy flake8 mypy shellcheck libocct-data-exchange-dev ;;
-    windows) echo gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev make ;;
+    windows) echo gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev libutfcpp-dev ;;
     wine) echo wine wine64 ;;
     fuzz) echo clang libclang-rt-dev llvm ;;
     package) echo dpkg-dev file ;;

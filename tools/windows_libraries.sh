@@ -93,6 +93,20 @@ build() {
         (cd draco/src && find draco -name '*.h' -exec cp --parents -t "$prefix/include" {} +)
         cp draco/for-windows/draco/draco_features.h "$prefix/include/draco"
         ;;
+    assimp)
+        # Debian has taken these out of its source.
+        unpack minizip
+        mkdir -p assimp/contrib/unzip && cp minizip/crypt.h minizip/ioapi.[ch] minizip/unzip.[ch] /usr/include/utf8cpp/utf8.h assimp/contrib/unzip
+        cp -r /usr/include/utf8cpp/utf8 /usr/include/stb assimp/contrib/unzip
+        : >assimp/contrib/unzip/crypt.c
+        with_cmake assimp assimp -DASSIMP_BUILD_ALL_IMPORTERS_BY_DEFAULT=OFF -DASSIMP_NO_EXPORT=ON -DASSIMP_BUILD_ZLIB=OFF \
+            -DASSIMP_BUILD_COLLADA_IMPORTER=ON -DASSIMP_BUILD_OBJ_IMPORTER=ON -DASSIMP_BUILD_PLY_IMPORTER=ON \
+            -DASSIMP_BUILD_STL_IMPORTER=ON -DASSIMP_BUILD_MINIZIP=ON -DASSIMP_BUILD_TESTS=OFF -DASSIMP_WARNINGS_AS_ERRORS=OFF
+        keep assimp assimp/for-windows/lib/libassimp.a
+        cp -r assimp/include/assimp assimp/for-windows/include/assimp "$prefix/include"
+        cp minizip/debian/copyright "$prefix/share/licences/minizip.txt"
+        cp /usr/share/doc/libutfcpp-dev/copyright "$prefix/share/licences/utfcpp.txt"
+        ;;
     esac
 }
 
@@ -111,6 +125,6 @@ done
 for headers in /usr/include/xxhash.h /usr/include/stb /usr/include/*/curl /usr/lib/llvm-*/include/clang-c; do
     cp -rLpu "$headers" "$prefix/include"
 done
-for package in libxxhash-dev libstb-dev libz-mingw-w64-dev; do
+for package in libxxhash-dev libstb-dev libz-mingw-w64-dev mingw-w64-common gcc-mingw-w64-base; do
     cp -pu "/usr/share/doc/$package/copyright" "$prefix/share/licences/$package.txt"
 done

@@ -36,8 +36,8 @@ static void wake_around(Bodies *bodies, const Body *body) {
         if (!body->parts.items[i].leaf)
             continue;
         const ViewBounds *box = box_of(bodies, &body->parts.items[i]);
-        ViewBounds near = bounds_around(bounds_middle(box), glms_vec3_adds(bounds_reach(box), 0.05F));
-        box_tree_find_in_box(&bodies->parts, &near, &bodies->found);
+        ViewBounds nearby = bounds_around(bounds_middle(box), glms_vec3_adds(bounds_reach(box), 0.05F));
+        box_tree_find_in_box(&bodies->parts, &nearby, &bodies->found);
         for (size_t k = 0; k < bodies->found.count; k++)
             wake(bodies, ((BodyPart *)bodies->found.items[k])->body);
     }

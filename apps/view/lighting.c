@@ -44,11 +44,11 @@ static int nearer_first(const void *a, const void *b) {
 static void fit_shadows(Lighting *lighting, const Stage *stage, const Camera *camera) {
     ViewBounds all = box_tree_bounds(&stage->trees[TREE_MESHES]);
     all = bounds_are_sound(&all) ? all : (ViewBounds){0};
-    float whole = glms_vec3_norm(bounds_reach(&all)) * 1.12F, near = camera->distance * 1.2F;
-    float radius = powf(1.1F, ceilf(logf(fmaxf(fminf(whole, near), 1e-4F)) / logf(1.1F)));
+    float whole = glms_vec3_norm(bounds_reach(&all)) * 1.12F, nearby = camera->distance * 1.2F;
+    float radius = powf(1.1F, ceilf(logf(fmaxf(fminf(whole, nearby), 1e-4F)) / logf(1.1F)));
     mat4s turn =
         glms_lookat(lighting->to_sun, V3(0, 0, 0), fabsf(lighting->to_sun.y) < 0.99F ? V3(0, 1, 0) : V3(1, 0, 0));
-    vec3s middle = m4_point(&turn, whole <= near ? bounds_middle(&all) : v3_of(camera->pivot));
+    vec3s middle = m4_point(&turn, whole <= nearby ? bounds_middle(&all) : v3_of(camera->pivot));
     ViewBounds seen = bounds_moved(&all, &turn);
     lighting->shadow_texel = 2 * radius / SHADOW_SIDE;
     for (int i = 0; i < 2; i++)

@@ -8,9 +8,9 @@
 
 // Gives pointers and counts eight bytes on 32-bit targets too, so that one cooked format serves all.
 #ifdef __cplusplus
-#define PC_WIDE alignas(8)
+#define PC_ALIGNED alignas(8)
 #else
-#define PC_WIDE _Alignas(8)
+#define PC_ALIGNED _Alignas(8)
 #endif
 
 /// The host's own handle of an entity. Zero is null. Every spawn remaps it.
@@ -21,15 +21,15 @@ typedef uint64_t pc_asset;
 
 /// UTF-8 text, followed by a zero byte that `count` leaves out. Valid while its asset is acquired or spawned.
 typedef struct pc_string {
-    PC_WIDE const char *data;
-    PC_WIDE size_t count;
+    PC_ALIGNED const char *data;
+    PC_ALIGNED size_t count;
 } pc_string;
 
 /// A read-only list, valid while its instance lives.
-#define PC_LIST(T)              \
-    struct {                    \
-        PC_WIDE T const *items; \
-        PC_WIDE size_t count;   \
+#define PC_LIST(T)                 \
+    struct {                       \
+        PC_ALIGNED T const *items; \
+        PC_ALIGNED size_t count;   \
     }
 
 typedef enum pc_value_type {

@@ -135,7 +135,7 @@ static bool size_when_cooked(void *user, const char *path, size_t *size) {
 }
 
 pc_files pc_builder_files(pc_builder *builder) {
-    pc_files files = pci_default_files();
+    pc_files files = os_runtime_files();
     files.size = size_when_cooked;
     files.user = builder;
     return files;

@@ -29,16 +29,16 @@ uint32_t pc_find_bone(const pc_skeleton *skeleton, const char *name) {
 
 // Tracks mostly come in the order of their weights, so the one after the last is tried first.
 static uint32_t weight_called(const pc_skeleton *skeleton, const pc_bone_info *bone, const char *shape, uint32_t next) {
-    uint32_t near = PC_NO_BONE;
+    uint32_t alike = PC_NO_BONE;
     if (next - bone->first_weight < bone->weight_count && strcmp(skeleton->weight_names[next], shape) == 0)
         return next;
     for (uint32_t i = bone->first_weight; i < bone->first_weight + bone->weight_count; i++) {
         if (strcmp(skeleton->weight_names[i], shape) == 0)
             return i;
-        if (near == PC_NO_BONE && strcmp(past_namespace(skeleton->weight_names[i]), past_namespace(shape)) == 0)
-            near = i;
+        if (alike == PC_NO_BONE && strcmp(past_namespace(skeleton->weight_names[i]), past_namespace(shape)) == 0)
+            alike = i;
     }
-    return near;
+    return alike;
 }
 
 uint32_t pc_bind_clip(const pc_clip *clip, const pc_skeleton *skeleton, uint32_t *targets) {

@@ -10,7 +10,7 @@ from support import program
 NOT_PROMISED = re.compile(r"""
     pc_(slot|field|member|live_types|live_get_types|query_values)(_kind|_find|_number)?\b | PC_(SLOT|MEMBER)_ |
     pc_layout\.(?!size|align) | pc_type\.(fingerprint|numbers) | pc_host\.shortcut | pc_query\.cursor |
-    PC_WIDE | PRECAST_""", re.VERBOSE)
+    PC_ALIGNED | PRECAST_""", re.VERBOSE)
 ARCHIVES = ("libprecast.a", "libprecast_live.a", "libprecast_conformance.a")
 SHARED = ("lib/libprecast_build.so", "lib/libprecast_edit.so")
 MADE_BY_SCRIPTS = ("Bounds", "Manifest")

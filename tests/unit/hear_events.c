@@ -3,7 +3,7 @@
 #include "os/watch.h"
 #include "unit.h"
 
-enum { PATIENCE = 60 };
+enum { PATIENCE = 20 };
 
 static void await_event(WatchQueue queue, int watch, const char *name, FileEventKind kind) {
     for (bool is_heard = false; !is_heard;) {
@@ -39,6 +39,7 @@ static void hear_of_a_file(WatchQueue queue, const char *folder) {
 TEST(events_come_from_below_the_root_and_from_elsewhere) {
     WatchQueue queue = os_watch_open(STR("root"));
     hear_of_a_file(queue, "root");
+    hear_of_a_file(queue, "root/a");
     hear_of_a_file(queue, "root/a/b");
     hear_of_a_file(queue, "elsewhere");
     assert_int_equal(os_move(STR("root/a"), STR("root/c")), 0);

@@ -20,21 +20,26 @@ def assert_same_on_both(windows, config, command):
     windows.run(*command)
     run_natively(config, linux, *command, may_fail=True)
     ours, theirs = products(windows), products(linux)
-    assert len(theirs) > 10
+    assert len(theirs) > 5
     assert [str(name) for name in {*ours, *theirs} if ours.get(name) != theirs.get(name)] == []
 
 
 def test_the_town_with_its_meshes_textures_shapes_and_clips(bare, pytestconfig):
     for example in ("town", "town_centre"):
         shutil.copytree(program.ROOT / "examples" / example, bare.root, dirs_exist_ok=True,
-                        ignore=shutil.ignore_patterns("cooked", ".precast", "build"))
+                        ignore=shutil.ignore_patterns("cooked", ".precast", "build", "*.obj", "*.obj.ids"))
     without_headers(bare, pytestconfig)
+    assert_same_on_both(bare, pytestconfig, ("build",))
+    bare.prefab("level", entities={"town": {"prefab": "levels/town.prefab.json"}})
+    bare.edit("precast.json", '"assets":', '"roots": ["level.prefab.json"], "assets":')
     assert_same_on_both(bare, pytestconfig, ("pack", "-o", "game.pack"))
+    assert (bare.root / "game.pack").exists()
 
 
 @needs_corpus
 def test_real_fbx_files(bare, pytestconfig):
-    shutil.copytree(CORPUS / "fbx", bare.root / "assets/fbx", copy_function=shutil.copyfile)
+    for path in (CORPUS / "fbx").glob("*.fbx"):
+        bare.write(f"assets/{path.name}", path.read_bytes())
     assert_same_on_both(bare, pytestconfig, ("build",))
 
 

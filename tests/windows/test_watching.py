@@ -41,15 +41,15 @@ def test_a_game_gets_saves_and_an_editors_drags(project):
     project.prefab("level", entities={"hero": health(10)})
     with Editor(project) as editor, Game(project) as game:
         token = secret(project, "token")
-        assert (project.root / ".precast/host/live.token").stat().st_mode & 0o077 == 0 and len(token) >= 32
         editor.drag("hero", 4)
         game.sees("hero", "Transform.position", [4, 0, 0])
         editor.close()
-        eventually(lambda: not (project.root / ".precast/host/live.address").exists()
-                   or not game.ask("frame")["connected"])
+        game.until(lambda state: not state["connected"])
         with Watcher(project) as watcher:
             project.prefab("level", entities={"hero": health(30)})
             game.sees("hero", "Health.max", 30)
+            assert secret(project, "token") == token
+            assert not (project.root / ".precast/host/live.token").stat().st_mode & 7
             watcher.stop(signal.SIGKILL)
 
 

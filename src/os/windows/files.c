@@ -186,28 +186,32 @@ static int disk_remove(FileSystem *fs, Str path) {
     return error;
 }
 
-static int write_new_file(Str path, Str bytes, Durability durability) {
-    FileHandle file;
-    int error = disk_open(NULL, path, true, &file);
-    if (error)
-        return error;
-    error = disk_write_at(NULL, file, 0, bytes);
-    error = error || durability == WRITE_QUICKLY ? error : system_sync(file);
-    disk_close(NULL, file);
-    return error;
+static int open_temporary(Str path, FileLock *lock) {
+    int error = os_lock(path, false, lock);
+    if (!error && lock->held && system_is_file(path, lock->handle))
+        return system_truncate(lock->handle);
+    return error ? error : EBUSY;
 }
 
-// With its dot, a temporary file that a killed build leaves is no asset.
+// If another writer has the usual temporary file, it takes one of its own.
 static int disk_write(FileSystem *fs, Str path, Str bytes, Durability durability) {
     Arena scratch = {0};
+    FileLock lock;
     Str real = durability == WRITE_DURABLY ? os_real_path(&scratch, path) : (Str){0};
     path = real.size ? real : path_normalize(&scratch, path);
-    Str name = str_format(&scratch, ".precast-%lu-%llx.tmp", GetCurrentProcessId(), (unsigned long long)os_random());
-    Str temporary = path_join(&scratch, path_folder(path), name);
-    int error = write_new_file(temporary, bytes, durability);
+    Str temporary = str_format(&scratch, TEMPORARY_FORMAT, TEMPORARY_ARGUMENTS(path));
+    int error = open_temporary(temporary, &lock);
+    if (error) {
+        os_unlock(&lock);
+        temporary = str_format(&scratch, TEMPORARY_FORMAT, TEMPORARY_ARGUMENTS(path) ^ os_random());
+        error = open_temporary(temporary, &lock);
+    }
+    error = error ? error : disk_write_at(fs, lock.handle, 0, bytes);
+    error = error || durability == WRITE_QUICKLY ? error : system_sync(lock.handle);
     error = error ? error : replace(&scratch, temporary, path, durability);
     if (error)
         disk_remove(fs, temporary);
+    os_unlock(&lock);
     arena_free(&scratch);
     return error;
 }

@@ -25,7 +25,7 @@ Str os_user_folder(Arena *arena, UserFolder folder) {
 
 // The user's comes before the machine's. A null name is the key's default value.
 static Str registered_path(Arena *arena, Str key, const wchar_t *name, DWORD view) {
-    HKEY roots[] = {HKEY_CURRENT_USER, HKEY_LOCAL_MACHINE}; // NOLINT(performance-no-int-to-ptr)
+    HKEY roots[] = {HKEY_CURRENT_USER, HKEY_LOCAL_MACHINE};
     wchar_t value[LONGEST_VALUE];
     for (size_t i = 0; i < COUNT_OF(roots); i++)
         if (RegGetValueW(roots[i], wide_from(arena, key), name, RRF_RT_REG_SZ | view, NULL, value,

@@ -90,7 +90,7 @@ static void sleep_until_ready(const pcl_waiting *waits, Waited *waited, size_t c
 void pcl_wait(pcl_waiting *waits, size_t count, double seconds) {
     Waited waited[PCL_MOST_WAITS];
     for (size_t i = 0; i < count; i++) {
-        HANDLE handle = (HANDLE)waits[i].handle; // NOLINT(performance-no-int-to-ptr)
+        HANDLE handle = (HANDLE)waits[i].handle;
         waited[i] = (Waited){kind_of(waits[i].handle, handle), .handle = handle};
     }
     if (note_ready(waits, waited, count) || seconds <= 0)

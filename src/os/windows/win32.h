@@ -6,7 +6,6 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
-// NOLINTNEXTLINE(performance-no-int-to-ptr)
 #define AS_HANDLE(handle) ((HANDLE)(handle))
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
