@@ -5,7 +5,7 @@ import shutil
 from support import program
 from support.project import Project
 from support.studio import Studio, user_variables
-from timing import judge
+from verdicts import at_most
 
 SETUP = """
     import time
@@ -57,8 +57,8 @@ def compare_scene(build: pathlib.Path, home: pathlib.Path, mesh_count: int) -> b
           f"{stamping * 1000:.0f} ms; checks {checks * 1000:.0f} ms; the whole button {whole:.1f} s; the panel "
           f"{large_draw * 1e6:.0f} us, and {small_draw * 1e6:.0f} us with one object")
     added = (stamping + checks) / own
-    return all([judge("slower", 1 + added, "under 1.1", added < 0.1),
-                judge("panel", large_draw / small_draw, "at most 1.5", large_draw <= 1.5 * small_draw)])
+    return all([at_most(f"Add-on, {mesh_count:,} meshes: added share of the export", added, 0.1),
+                at_most(f"Add-on, {mesh_count:,} meshes: growth of the panel's time", large_draw / small_draw, 1.5)])
 
 
 def compare_addon(build: pathlib.Path) -> bool:

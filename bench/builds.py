@@ -10,7 +10,8 @@ import time
 from typing import Callable, NamedTuple
 
 import scenes
-from timing import ROUNDS, Command, Cost, judge, least_costs
+from timing import ROUNDS, Command, Cost, least_costs
+from verdicts import at_least, at_most
 
 SIZES = [18000, 180000]
 PER_FOLDER = 200
@@ -75,7 +76,8 @@ def against_ninja(build: pathlib.Path, project: Fat, title: str, between: Callab
                                by_clock=True)
     print(f"{project.size:,} assets, {title}: Precast {ours}; ninja {theirs}")
     faster, smaller = theirs.seconds / ours.seconds, theirs.peak / ours.peak
-    return all([judge("faster", faster, "1.5", faster >= 1.5), judge("smaller", smaller, "1", smaller >= 1)])
+    return all([at_least(f"{project.size:,} assets, {title}: faster than ninja", faster, 1.5),
+                at_least(f"{project.size:,} assets, {title}: smaller than ninja", smaller, 1)])
 
 
 def compare_full_builds(build: pathlib.Path, project: Fat) -> bool:
@@ -94,7 +96,7 @@ def compare_full_builds(build: pathlib.Path, project: Fat) -> bool:
 
 def judge_growth(title: str, small: float, large: float) -> bool:
     print(f"{title}: {small * 1000:.1f} ms among {SIZES[0]:,} assets; {large * 1000:.1f} ms among {SIZES[1]:,}")
-    return judge("slower", large / small, "at most 1.5", large <= 1.5 * small)
+    return at_most(f"{title}: growth with the project", large / small, 1.5)
 
 
 def compare_named_builds(build: pathlib.Path, projects: list[Fat]) -> bool:
@@ -172,4 +174,4 @@ def compare_threads(build: pathlib.Path) -> bool:
     samples = [(clean_build(1), clean_build(2)) for _ in range(ROUNDS)]
     one, two = (min(sample[index] for sample in samples) for index in range(2))
     print(f"A clean build of 8 FBX files of 320,000 triangles: -j1 {one}; -j2 {two}")
-    return judge("faster", one.seconds / two.seconds, "1.7", one.seconds >= 1.7 * two.seconds)
+    return at_least("A clean build: faster on two cores", one.seconds / two.seconds, 1.7)

@@ -6,7 +6,8 @@ from typing import Callable
 
 from support import desktop, program, xvfb
 from support.project import Project
-from timing import ROUNDS, judge
+from timing import ROUNDS
+from verdicts import at_most
 
 IDLE_SECONDS = 5
 PANES = ["outliner", "viewport", "inspector", "drawer"]
@@ -63,5 +64,5 @@ def compare_editor(build: pathlib.Path, write_level: Callable[[pathlib.Path, int
     small, large = (min(sample[index] for sample in samples) for index in range(2))
     print(f"The editor's panes, a frame: 1,000 entities and 100 assets {small * 1000:.2f} ms; "
           f"100,000 and 10,000 {large * 1000:.2f} ms; {idle * 1000:.1f} ms of processor time in {IDLE_SECONDS} s idle")
-    return all([judge("slower", large / small, "at most 2", large <= 2 * small),
-                judge("busy", idle / IDLE_SECONDS, "below 0.001", idle < IDLE_SECONDS / 1000)])
+    return all([at_most("The editor's panes: growth with the level", large / small, 2),
+                at_most("The idle editor: share of a core", idle / IDLE_SECONDS, 0.001)])

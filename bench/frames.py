@@ -5,7 +5,8 @@ import subprocess
 import sys
 from typing import NamedTuple
 
-from timing import ROUNDS, judge
+from timing import ROUNDS
+from verdicts import at_most
 
 SPACING = 8
 PARTS = ["cube", "sphere", "cylinder"]
@@ -57,5 +58,5 @@ def compare_frames(build: pathlib.Path) -> bool:
         print(f"Drawing {each.seen:.0f} meshes of {title} entities: a frame takes {each.own * 1e6:.0f} us, or "
               f"{each.whole * 1000:.0f} ms with the driver; a drag {each.drag * 1e6:.1f} us; "
               f"opening {each.opening * 1000:.0f} ms")
-    return all([judge("frame", large.own / small.own, "at most 1.5", large.own <= 1.5 * small.own),
-                judge("drag", large.drag / small.drag, "at most 2", large.drag <= 2 * small.drag)])
+    return all([at_most("A frame: growth with the level", large.own / small.own, 1.5),
+                at_most("Drawing a drag: growth with the level", large.drag / small.drag, 2)])

@@ -4,7 +4,7 @@ import pathlib
 import subprocess
 from typing import Any, Callable, NamedTuple
 
-from timing import judge
+from verdicts import at_least, at_most
 
 MARK = 5000001
 
@@ -52,8 +52,8 @@ def compare_level(build: pathlib.Path, make: Callable[[int], dict[str, Any]]) ->
     print(f"The live link, with {make.__name__}: a drag takes {small.drag * 1e6:.0f} µs on 1,000 entities and "
           f"{large.drag * 1e6:.0f} µs on 100,000; a save there {large.save * 1000:.1f} ms, at worst "
           f"{large.slowest_save * 1000:.1f} ms; jansson parses it in {large.jansson * 1000:.0f} ms")
-    return all([judge("slower", large.drag / small.drag, "at most 2", large.drag <= 2 * small.drag),
-                judge("faster", large.jansson / large.save, "4", large.jansson > 4 * large.save)])
+    return all([at_most(f"Live drag, {make.__name__}: growth with the level", large.drag / small.drag, 2),
+                at_least(f"Live save, {make.__name__}: faster than jansson", large.jansson / large.save, 4)])
 
 
 def compare_live_link(build: pathlib.Path) -> bool:

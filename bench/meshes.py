@@ -10,7 +10,8 @@ from typing import Iterator
 import numpy
 
 import scenes
-from timing import Command, judge, least_costs
+from timing import Command, least_costs
+from verdicts import at_least, at_most
 
 
 def shuffled() -> Iterator[scenes.Placed]:
@@ -64,8 +65,8 @@ def compare_cooking(build: pathlib.Path, title: str, nodes: list[scenes.Placed])
     our_misses, their_misses = miss_ratios(build, project, [node.name for node in nodes])
     print(f"Cooking 2 million triangles, {title}: Precast {ours}, {our_misses:.4f} cache misses a triangle; "
           f"gltfpack {theirs}, {their_misses:.4f}")
-    return all([judge("faster", theirs.seconds / ours.seconds, "1", ours.seconds <= theirs.seconds),
-                judge("misses", our_misses / their_misses, "at most 1.02", our_misses <= 1.02 * their_misses)])
+    return all([at_least(f"Cooking {title}: faster than gltfpack", theirs.seconds / ours.seconds, 1),
+                at_most(f"Cooking {title}: cache misses over gltfpack's", our_misses / their_misses, 1.02)])
 
 
 def compare_meshes(build: pathlib.Path) -> bool:

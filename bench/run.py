@@ -7,6 +7,7 @@ import subprocess
 import sys
 from typing import Callable, Iterator, NamedTuple
 
+import chart
 import scenes
 from addon import compare_addon
 from builds import compare_large_projects, compare_threads
@@ -18,8 +19,9 @@ from scripts import compare_large_script, compare_small_scripts
 from tables import compare_tables
 from spawning import compare_spawning
 from textures import compare_textures
-from timing import ROUNDS, Command, judge, least_costs
+from timing import ROUNDS, Command, least_costs
 from unity import compare_unity
+from verdicts import at_least, at_most, given
 
 
 class Reading(NamedTuple):
@@ -47,8 +49,8 @@ def compare_reading(build: pathlib.Path, reading: Reading) -> bool:
     ours, theirs = least_costs(build, [our_command, peer_command])
     print(f"{reading.title}: Precast {ours}; Assimp {theirs}")
     faster, smaller = theirs.seconds / ours.seconds, theirs.peak / ours.peak
-    return all([judge("faster", faster, f"{reading.times_faster}", faster >= reading.times_faster),
-                judge("smaller", smaller, f"{reading.times_smaller}", smaller >= reading.times_smaller)])
+    return all([at_least(f"{reading.title}: faster than Assimp", faster, reading.times_faster),
+                at_least(f"{reading.title}: smaller than Assimp", smaller, reading.times_smaller)])
 
 
 def write_level(build: pathlib.Path, entities: int) -> pathlib.Path:
@@ -78,8 +80,8 @@ def compare_levels(build: pathlib.Path) -> bool:
     small, large = least_costs(build, [[build / "bin/precast", "-C", each, "build"] for each in projects], forget)
     print(f"Cooking a level: 10,000 entities {small}; 100,000 entities {large}")
     slower, larger = large.seconds / small.seconds, large.peak / small.peak
-    return all([judge("slower", slower, "at most 12", slower <= 12),
-                judge("larger", larger, "at most 12", larger <= 12)])
+    return all([at_most("A level ten times as large: time", slower, 12),
+                at_most("A level ten times as large: memory", larger, 12)])
 
 
 def write_exports(build: pathlib.Path, count: int) -> list[pathlib.Path]:
@@ -100,8 +102,8 @@ def compare_matching(build: pathlib.Path) -> bool:
     small, large = (min(sample[index] for sample in samples) for index in range(2))
     print(f"Matching renamed nodes: 10,000 take {small * 1000:.0f} ms; 100,000 take {large * 1000:.0f} ms; "
           f"Assimp reads those in {peer.seconds * 1000:.0f} ms")
-    return all([judge("faster", peer.seconds / large, "4", peer.seconds > 4 * large),
-                judge("slower", large / small, "at most 12", large <= 12 * small)])
+    return all([at_least("Matching an export: faster than Assimp reads it", peer.seconds / large, 4),
+                at_most("Matching ten times the nodes: time", large / small, 12)])
 
 
 BENCHMARKS: dict[str, Callable[[pathlib.Path], bool]] = {
@@ -129,7 +131,10 @@ def main(build: pathlib.Path, names: list[str]) -> int:
     os.environ["XDG_CACHE_HOME"] = str(build / "bench/files/cache")
     os.environ["PRECAST_CACHE"] = ""
     print(f"Time and peak memory, the least of {ROUNDS} runs")
-    return 0 if all([BENCHMARKS[name](build) for name in names or BENCHMARKS]) else 1
+    are_met = all([BENCHMARKS[name](build) for name in names or BENCHMARKS])
+    (build / "bench/chart.svg").write_text(chart.draw(given))
+    print(f"The chart is {build}/bench/chart.svg")
+    return 0 if are_met else 1
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ import subprocess
 import sys
 
 import scenes
-from timing import Command, judge, least_costs
+from timing import Command, least_costs
+from verdicts import at_least, at_most
 
 VISITOR = """
 def process(scene, manifest):
@@ -53,7 +54,7 @@ def compare_large_script(build: pathlib.Path) -> bool:
     ours, plain = least_costs(build, [[build / "bin/precast", "-C", project, "script", "nodes.glb"],
                                       [sys.executable, "-c", PLAIN_VISITOR]])
     print(f"A script that makes 20,000 entities: precast script {ours}; plain Python {plain}")
-    return judge("slower", ours.seconds / plain.seconds, "at most 3", ours.seconds <= 3 * plain.seconds)
+    return at_most("A large script: slower than plain Python", ours.seconds / plain.seconds, 3)
 
 
 def compare_small_scripts(build: pathlib.Path) -> bool:
@@ -69,4 +70,4 @@ def compare_small_scripts(build: pathlib.Path) -> bool:
     added = (scripted.seconds - plain.seconds) / len(cars)
     print(f"1,000 small scenes: with a script {scripted}; without {plain}; {added * 1000:.2f} ms more for each; "
           f"Python starts in {start.seconds * 1000:.1f} ms")
-    return judge("faster", start.seconds / added, "10", start.seconds > 10 * added)
+    return at_least("A small script: faster than starting Python", start.seconds / added, 10)

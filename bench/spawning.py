@@ -5,7 +5,7 @@ import pathlib
 import shutil
 import subprocess
 
-from timing import judge
+from verdicts import at_least, at_most
 
 ROOT = pathlib.Path(__file__).resolve().parents[1]
 PARENTS = [-1, 0, 1, 1, 0, 4, 4, 0, 7, 7]
@@ -52,10 +52,6 @@ def measure(build: pathlib.Path) -> dict[str, float]:
     return {name: float(cost) for name, cost in map(str.split, printed.splitlines())}
 
 
-def judge_limit(what: str, ratio: float, limit: float) -> bool:
-    return judge(what, ratio, f"at most {limit}", ratio <= limit)
-
-
 def compare_spawning(build: pathlib.Path) -> bool:
     costs = measure(build)
     met = []
@@ -63,13 +59,15 @@ def compare_spawning(build: pathlib.Path) -> bool:
     for work, (title, target) in AGAINST_ENTT.items():
         ours, theirs = costs[f"world.{work}"], costs[f"entt.{work}"]
         print(f"{title}: the built-in world {ours:.1f}; EnTT {theirs:.1f}")
-        met.append(judge("faster", theirs / ours, str(target), theirs >= target * ours))
+        met.append(at_least(f"{title}: faster than EnTT", theirs / ours, target))
     print(f"Bytes for each entity: the built-in world {costs['world.memory']:.0f}; EnTT {costs['entt.memory']:.0f}")
-    met.append(judge_limit("larger", costs["world.memory"] / costs["entt.memory"], 1.1))
+    met.append(at_most("The world's memory over EnTT's", costs["world.memory"] / costs["entt.memory"], 1.1))
     for work in ("single", "bulk"):
         print(f"{AGAINST_ENTT[work][0]}, through the EnTT adapter: {costs[f'adapter.{work}']:.1f}")
-        met.append(judge_limit("slower", costs[f"adapter.{work}"] / costs[f"entt.{work}"], 1.3))
+        met.append(at_most(f"{AGAINST_ENTT[work][0]}: the adapter over EnTT by hand",
+                           costs[f"adapter.{work}"] / costs[f"entt.{work}"], 1.3))
     for work in ("single", "bulk", "despawn", "iterate"):
         print(f"{AGAINST_ENTT[work][0]}, among 1,000,000: {costs[f'million.{work}']:.1f}")
-        met.append(judge_limit("slower", costs[f"million.{work}"] / costs[f"world.{work}"], 2))
+        met.append(at_most(f"{AGAINST_ENTT[work][0]}: growth with the world",
+                           costs[f"million.{work}"] / costs[f"world.{work}"], 2))
     return all(met)

@@ -4,7 +4,8 @@ import pathlib
 import shutil
 
 from support import sheets
-from timing import Command, judge, least_costs
+from timing import Command, least_costs
+from verdicts import at_most
 
 FIELDS = {"id": "string", "title": "string", "damage": "int32", "serial": "uint64", "weight": "float", "reach": "float"}
 
@@ -36,4 +37,4 @@ def compare_tables(build: pathlib.Path, extension: str) -> bool:
     builds: list[Command] = [[build / "bin/precast", "-C", project, "build"] for project in projects]
     small, large = least_costs(build, builds, forget)
     print(f"A table from .{extension}: 10,000 rows take {small}; 100,000 take {large}")
-    return judge("slower", large.seconds / small.seconds, "at most 12", large.seconds <= 12 * small.seconds)
+    return at_most(f"Ten times the rows of .{extension}: time", large.seconds / small.seconds, 12)

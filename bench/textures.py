@@ -9,7 +9,8 @@ import time
 from typing import Any, NamedTuple, Optional
 
 from support import blocks
-from timing import judge, least_costs
+from timing import least_costs
+from verdicts import at_least
 
 MODELS = pathlib.Path("/usr/share/assimp/models")
 BC = ["bc1", "bc3", "bc4", "bc5", "bc7"]
@@ -107,4 +108,4 @@ def compare_textures(build: pathlib.Path) -> bool:
     return all([judge_margin("BC1 against libsquish", runs["bc1"]["normal"], runs["bc1"]["libsquish"], -0.5),
                 judge_margin("BC3 against libsquish", runs["bc3"]["normal"], runs["bc3"]["libsquish"], -0.5),
                 judge_margin("BC7 against BC1", runs["bc7"]["normal"], runs["bc1"]["normal"], 4),
-                judge("faster", faster, "3", faster >= 3)])
+                at_least("BC1: faster than libsquish", faster, 3)])

@@ -1,4 +1,4 @@
-"""What the benchmarks share."""
+"""Measuring commands."""
 import pathlib
 import subprocess
 from typing import Callable, NamedTuple, Union
@@ -27,8 +27,3 @@ def least_costs(build: pathlib.Path, commands: list[Command], between: Callable[
             clock, processor, peak = map(float, done.stderr.split()[-3:])
             costs.append(Cost(clock if by_clock else processor, peak))
     return [Cost(min(each.seconds for each in costs), min(each.peak for each in costs)) for costs in samples]
-
-
-def judge(what: str, ratio: float, target: str, is_met: bool) -> bool:
-    print(f"  {what:<7} {ratio:5.1f}x, target {target}{'' if is_met else '  MISSED'}", flush=True)
-    return is_met

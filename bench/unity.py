@@ -7,7 +7,8 @@ import re
 import shutil
 import subprocess
 
-from timing import Command, judge, least_costs
+from timing import Command, least_costs
+from verdicts import at_least, at_most
 
 CORPUS = pathlib.Path(os.environ.get("PRECAST_CORPUS", pathlib.Path(__file__).resolve().parents[2] / "shared/corpus"))
 LOCAL_ID = re.compile(r"(?<=&)\d+|(?<=\{fileID: )[1-9]\d*(?=\})")
@@ -18,7 +19,7 @@ def compare_parsing(build: pathlib.Path) -> bool:
     ours, theirs, objects, size = map(float, subprocess.check_output([build / "bench/unity_yaml", *files]).split())
     print(f"Unity's YAML, {objects:.0f} objects in {size / 1e6:.1f} MB: Precast {ours * 1000:.1f} ms; "
           f"libyaml's events {theirs * 1000:.1f} ms")
-    return judge("faster", theirs / ours, "5", theirs >= 5 * ours)
+    return at_least("Unity's YAML: faster than libyaml", theirs / ours, 5)
 
 
 def repeated(scene: str, times: int) -> str:
@@ -56,9 +57,9 @@ def compare_scenes(build: pathlib.Path) -> bool:
               for command in builds]
     print(f"A Unity scene: {counts[0]} objects take {small}; {counts[1]} take {large}")
     slower, larger = large.seconds / small.seconds, large.peak / small.peak
-    return all([counts[1] == 10 * counts[0], judge("slower", slower, "at most 12", slower <= 12),
-                judge("larger", larger, "at most 12", larger <= 12),
-                judge("imports", readings, "1 of each prefab", readings == 1)])
+    return all([counts[1] == 10 * counts[0], at_most("Ten times the Unity objects: time", slower, 12),
+                at_most("Ten times the Unity objects: memory", larger, 12),
+                readings >= 1, at_most("Imports of each Unity prefab", readings, 1)])
 
 
 def compare_unity(build: pathlib.Path) -> bool:

@@ -99,6 +99,8 @@ build() {
         mkdir -p assimp/contrib/unzip && cp minizip/crypt.h minizip/ioapi.[ch] minizip/unzip.[ch] /usr/include/utf8cpp/utf8.h assimp/contrib/unzip
         cp -r /usr/include/utf8cpp/utf8 /usr/include/stb assimp/contrib/unzip
         : >assimp/contrib/unzip/crypt.c
+        # Only its glTF reader needs Draco.
+        sed -i '/find_package *( *draco/Id; /target_link_libraries.*draco/Id' assimp/code/CMakeLists.txt
         with_cmake assimp assimp -DASSIMP_BUILD_ALL_IMPORTERS_BY_DEFAULT=OFF -DASSIMP_NO_EXPORT=ON -DASSIMP_BUILD_ZLIB=OFF \
             -DASSIMP_BUILD_COLLADA_IMPORTER=ON -DASSIMP_BUILD_OBJ_IMPORTER=ON -DASSIMP_BUILD_PLY_IMPORTER=ON \
             -DASSIMP_BUILD_STL_IMPORTER=ON -DASSIMP_BUILD_MINIZIP=ON -DASSIMP_BUILD_TESTS=OFF -DASSIMP_WARNINGS_AS_ERRORS=OFF

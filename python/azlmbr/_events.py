@@ -55,7 +55,7 @@ def _prepare_for_export(run: Runner, path: str, scene: Scene, manifest: precast.
         if not all(isinstance(each, ExportProductList) for each in lists):
             raise precast.Error({"message": "OnPrepareForExport must return an ExportProductList", "file": path})
         for file in (os.path.join(folder, product.filename) for each in lists for product in each.GetProducts()):
-            name = os.path.relpath(file, folder)
+            name = os.path.relpath(file, folder).replace(os.sep, "/")
             if name.startswith("../") or not os.path.isfile(file):
                 raise precast.Error({"message": f'the product "{os.path.basename(file)}" is no file in the output '
                                                 "directory", "file": path})

@@ -18,6 +18,14 @@ bool path_is_absolute(Str path) {
     return root_size(path) > 0;
 }
 
+Str path_root(Str path) {
+    return str_prefix(path, root_size(path));
+}
+
+bool path_is_name(Str path) {
+    return str_find(path, '/') == NOT_FOUND && str_find(path, '\\') == NOT_FOUND;
+}
+
 Str path_normalize(Arena *arena, Str path) {
     Str rest = str_replace(arena, path, '\\', '/');
     char *out = (char *)rest.data;

@@ -15,6 +15,11 @@ Str path_join(Arena *arena, Str folder, Str path);
 Str path_folder(Str path);
 Str path_file_name(Str path);
 
+// Such as "/" or "C:/". Empty for a relative path.
+Str path_root(Str path);
+// Whether it has no slash of either kind.
+bool path_is_name(Str path);
+
 // Whether `path` is `folder` or lies below it; if so, `rest` is the part below.
 bool path_is_below(Str path, Str folder, Str *rest);
 

@@ -12,7 +12,7 @@ enum { PROBE_SECONDS = 120 };
 
 Str blender_name(Arena *arena) {
     Str chosen = os_variable(arena, "PRECAST_BLENDER");
-    if (str_find(chosen, '/') != NOT_FOUND || str_find(chosen, '\\') != NOT_FOUND)
+    if (!path_is_name(chosen))
         return path_join(arena, os_real_path(arena, STR(".")), chosen);
     return chosen.size ? chosen : os_usual_blender(arena);
 }

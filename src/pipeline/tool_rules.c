@@ -103,7 +103,7 @@ Str tool_program(Arena *arena, Str root, const Tool *tool) {
     Str name = tool->words.items[0];
     Str path = os_find_program(arena, root, name);
     Str below;
-    if (path.size && !path_is_absolute(name) && str_find(name, '/') != NOT_FOUND)
+    if (path.size && !path_is_absolute(name) && !path_is_name(name))
         return path_normalize(arena, name);
     return path_is_below(path, root, &below) ? below : path;
 }

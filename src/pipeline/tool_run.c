@@ -34,7 +34,7 @@ static void report_no_program(Diags *diags, const Tool *tool, Str file) {
     Str name = tool->words.items[0];
     diag_report(diags, tool->is_blender ? DIAG_PART_MISSING : DIAG_TOOL_FAILED, place_of_file(file),
                 "this file needs %s, and there is no program \"%.*s\"%s", tool->is_blender ? "Blender" : "a tool",
-                STR_ARG(name), str_find(name, '/') == NOT_FOUND ? " on the PATH" : " that may be run");
+                STR_ARG(name), path_is_name(name) ? " on the PATH" : " that may be run");
     diag_note(diags, "fix: %s",
               tool->is_blender ? BLENDER_FIX
                                : "install it and make it executable, or correct the rule in " SETTINGS_FILE);
@@ -107,8 +107,8 @@ static Str fixed_folder(const Attempt *attempt) {
     Str prefix = path_folder(path_folder(attempt->program));
     Str rest;
     if (attempt->tool->is_blender)
-        return STR("/");
-    bool is_on_path = str_find(attempt->tool->words.items[0], '/') == NOT_FOUND;
+        return path_root(attempt->inputs->root);
+    bool is_on_path = path_is_name(attempt->tool->words.items[0]);
     return is_on_path && !path_is_below(attempt->inputs->root, prefix, &rest) ? prefix : (Str){0};
 }
 

@@ -40,7 +40,8 @@ def test_the_editors_own_sources_compile(tmp_path, language):
         (tmp_path / folder).symlink_to(INCLUDE / folder)
     for folder in INCLUDE.glob("*-linux-gnu/SDL2"), [INCLUDE / "SDL2"]:
         shutil.copytree(*folder, tmp_path / "SDL2", dirs_exist_ok=True, ignore_dangling_symlinks=True)
-    (tmp_path / "SDL2/SDL_config.h").write_text('#include "SDL_platform.h"\n#define HAVE_STDINT_H 1\n#include <stddef.h>')
+    (tmp_path / "SDL2/SDL_config.h").write_text('#include "SDL_platform.h"\n#include <stddef.h>\n'
+                                                '#define HAVE_STDINT_H 1\n')
     headers = [f"-isystem{tmp_path / folder}" for folder in (".", "SDL2", "imgui", "stb")]
     files = sources(f"apps/editor/**/*.{language}", f"apps/view/*.{language}")
     program.output_of(COMPILER, "-c", "-std=c11" if language == "c" else "-std=c++17", "-Wall", "-Wextra", "-Werror",

@@ -1,8 +1,6 @@
 """Windows and Linux cook the same bytes, and write the same identity files and packs."""
 import shutil
 
-import pytest
-
 from support import program
 from support.heavy import ASSIMP_MODELS, CORPUS, needs_assimp_models, needs_corpus
 from support.project import Project

@@ -108,7 +108,7 @@ static Str program_at(Arena *arena, Str path) {
 // Unlike Windows, it does not look in the current folder first.
 Str os_find_program(Arena *arena, Str folder, Str name) {
     Str found = {0};
-    for (Str places = has_any_of(name, "/\\") ? STR(".") : os_variable(arena, "PATH"); places.size && !found.size;) {
+    for (Str places = path_is_name(name) ? os_variable(arena, "PATH") : STR("."); places.size && !found.size;) {
         Str place = str_cut(&places, ';');
         place = place.size > 1 && place.data[0] == '"' ? (Str){place.data + 1, place.size - 2} : place;
         if (place.size)

@@ -1,6 +1,6 @@
 #include "os/secret.h"
 
-#include "os/program.h"
+#include "os/system.h"
 #include "os/windows/win32.h"
 
 #include <aclapi.h>
@@ -64,11 +64,12 @@ static HANDLE create_for(Arena *arena, const wchar_t *name, PSID user) {
 
 int os_secret_write(Arena *arena, Str path, Str text) {
     FileSystem *fs = os_disk();
-    Str temporary = str_format(arena, "%.*s.%06x", STR_ARG(path), (unsigned)(os_random() >> 40));
+    Str temporary = str_format(arena, TEMPORARY_FORMAT, TEMPORARY_ARGUMENTS(path));
     const wchar_t *name = long_path(arena, temporary);
     PSID user = own_user(arena);
     if (!name || !user)
         return name ? EACCES : EILSEQ;
+    fs->remove(fs, temporary);
     HANDLE file = create_for(arena, name, user);
     if (file == INVALID_HANDLE_VALUE)
         return last_error();
