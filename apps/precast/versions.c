@@ -8,8 +8,9 @@ bool versions_read(Call *call, Version *versions) {
     PlainReader plain = plain_reader(call->arena, os_disk(), (Str){0});
     for (size_t i = 0; i < call->operands.count; i++) {
         Str file = call->operands.items[i];
-        Found found = str_is(file, "/dev/null") || str_equal_folded(file, STR(NULL_DEVICE)) ? (Found){OUTCOME_FOUND, .file = file}
-                                                : plain.reader.read_file(&plain.reader, file);
+        Found found = str_is(file, "/dev/null") || str_equal_folded(file, STR(NULL_DEVICE))
+                          ? (Found){OUTCOME_FOUND, .file = file}
+                          : plain.reader.read_file(&plain.reader, file);
         found_file_or_report(&found, file, place_of_file(file), call->diags);
         versions[i] = (Version){file, found.bytes, text_decode(call->arena, found.bytes)};
     }

@@ -22,6 +22,10 @@ Str path_root(Str path) {
     return str_prefix(path, root_size(path));
 }
 
+bool path_is_top(Str path) {
+    return path.size == root_size(path);
+}
+
 bool path_is_name(Str path) {
     return str_find(path, '/') == NOT_FOUND && str_find(path, '\\') == NOT_FOUND;
 }

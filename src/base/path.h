@@ -17,6 +17,8 @@ Str path_file_name(Str path);
 
 // Such as "/" or "C:/". Empty for a relative path.
 Str path_root(Str path);
+// Whether it is only that, or empty, so that no folder is above it.
+bool path_is_top(Str path);
 // Whether it has no slash of either kind.
 bool path_is_name(Str path);
 

@@ -79,6 +79,8 @@ const char *os_error_text(int error);
 
 // Absolute, with links followed. Empty if there is no such path.
 Str os_real_path(Arena *arena, Str path);
+// Whether a system that ignores case would find a relative path, or a folder on its way, under another spelling.
+bool os_is_misspelt(Str folder, Str path);
 int os_change_folder(Str folder);
 // Sets its time of modification to now.
 void os_touch(Str path);

@@ -87,7 +87,7 @@ static Blame ask_git(BlameLookup *lookup, Str file, Str path) {
     Blame blame = {.file = file};
     Str folder = path_folder(path);
     Str said;
-    for (FileInfo info; folder.size > 1 && fs->stat(fs, folder, &info) != 0;)
+    for (FileInfo info; !path_is_top(folder) && fs->stat(fs, folder, &info) != 0;)
         folder = path_folder(folder);
     Str name = path_relative(lookup->arena, folder, path);
     blame.is_uncommitted = run_git(lookup, folder, status, name, &said) && has_status_line(said);

@@ -71,12 +71,17 @@ static bool has_same_extension(Str a, Str b) {
     return str_equal_folded(str_skip(a, str_find_last(a, '.')), str_skip(b, str_find_last(b, '.')));
 }
 
+// Where case is ignored, a file is not in its own way.
+static bool is_taken(const Plan *plan, Str from, Str to) {
+    return plan_file_exists(plan, to) && !(str_equal_folded(from, to) && os_is_misspelt(plan->project->root, to));
+}
+
 static void move_side_files(Mover *mover, const Asset *asset, Str file) {
     Plan *plan = mover->plan;
     for (size_t i = 0; i < COUNT_OF(SIDE_SUFFIXES); i++) {
         Str from = str_format(plan->arena, "%.*s%s", STR_ARG(asset->file), SIDE_SUFFIXES[i]);
         Str to = str_format(plan->arena, "%.*s%s", STR_ARG(file), SIDE_SUFFIXES[i]);
-        if (plan_file_exists(plan, to) && str_map_get(&mover->freed, to) == NO_INDEX)
+        if (is_taken(plan, from, to) && str_map_get(&mover->freed, to) == NO_INDEX)
             refuse(mover, to, "this file is in the way");
         if (plan_file_exists(plan, from))
             mover_move_file(mover, from, to);
@@ -108,11 +113,13 @@ static void move_asset(Mover *mover, const Asset *asset, Str name) {
         refuse(mover, is_in_package(plan, file) ? file : asset->file, IN_PACKAGE);
     } else if (!str_equal(path_folder(file), path_folder(asset->file)) && is_link(plan, asset->file)) {
         refuse(mover, asset->file, "this is a symbolic link, which might lead nowhere from another folder");
+    } else if (os_is_misspelt(plan->project->root, path_folder(file))) {
+        refuse(mover, file, "a folder of this name is there in other letter case; move by way of another name");
     } else if (asset_kind_of(&plan->project->settings, name) != asset->kind) {
         refuse(mover, file, "this name would make it another kind of asset");
     } else if (other && changes_format && str_equal(other->name, name)) {
         replace_scene(mover, asset, other);
-    } else if (other || plan_file_exists(plan, file)) {
+    } else if (other || is_taken(plan, asset->file, file)) {
         refuse(mover, other ? other->file : file, "this file is in the way");
     } else {
         mover_move_file(mover, asset->file, file);

@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 
+#include <errno.h>
+
 // The path as the disk spells it, or nothing.
 static Str spelling_on_disk(const PlainReader *plain, Str path) {
     Str spelt = {0};
@@ -23,6 +25,7 @@ static Str spelling_on_disk(const PlainReader *plain, Str path) {
 
 Found plain_file_found(const PlainReader *plain, Str path, Str bytes, int error) {
     Found found = {OUTCOME_FOUND, .name = path, .file = path, .kind = STR("file")};
+    error = !error && plain->root.size && os_is_misspelt(plain->root, path) ? ENOENT : error;
     if (!error) {
         found.bytes = bytes;
     } else if (os_error_is_missing(error)) {

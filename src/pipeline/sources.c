@@ -45,6 +45,12 @@ Str source_unlock(Arena *arena, const Project *project, Str path) {
                       STR_ARG(said));
 }
 
+// Where case is ignored, such a file exists under its new name before it is moved.
+static bool is_renamed_in_case(const Project *project, const SourceStep *step) {
+    return os_is_misspelt(project->root, step->path) && !os_is_misspelt(project->root, step->moved_from) &&
+           str_equal_folded(step->path, step->moved_from);
+}
+
 // Doing it twice is the same as doing it once.
 Str source_take_step(Arena *arena, const Project *project, const SourceStep *step) {
     FileSystem *fs = project->fs;
@@ -52,7 +58,8 @@ Str source_take_step(Arena *arena, const Project *project, const SourceStep *ste
     Str present = {0};
     int error = 0;
     if (step->moved_from.size) {
-        error = exists(arena, project, step->path) ? 0 : os_move(full_path(arena, project, step->moved_from), path);
+        bool is_done = exists(arena, project, step->path) && !is_renamed_in_case(project, step);
+        error = is_done ? 0 : os_move(full_path(arena, project, step->moved_from), path);
     } else if (fs->read(fs, arena, path, &present) != 0 || !str_equal(present, step->bytes)) {
         if (!digest_equal(present.data ? digest_of(present) : (Digest){0}, step->former))
             return STR("it was changed in the meantime");

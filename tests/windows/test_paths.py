@@ -52,6 +52,15 @@ def test_letter_case_must_match_as_on_linux(project):
     assert "Car.fbx" in str(project.run("build").errors)
 
 
+def test_a_move_can_change_the_case_of_a_file_but_not_of_a_folder(project):
+    car, level = with_level(project)
+    project.build()
+    project.run("mv", car, car.replace("Zo", "zO")).succeeds()
+    assert {path.name[:2] for path in project.root.glob("assets/cars/*.fbx*")} == {"zO"}
+    project.run("mv", "cars", "Cars").error("edit-refused", "other letter case")
+    assert project.component(level, "car/carBody/spoiler", "Health")["max"] == 20
+
+
 @pytest.mark.parametrize("name", ["nul", "a.pack:hidden", "what?.pack"])
 def test_a_name_that_windows_keeps_for_itself_is_refused(project, name):
     project.prefab("level")

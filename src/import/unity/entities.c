@@ -36,7 +36,7 @@ static void read_layers(Unity *unity) {
     Found found = {.outcome = OUTCOME_MISSING};
     YamlFile file;
     for (Str folder = unity->translation->file;
-         found.outcome != OUTCOME_FOUND && folder.size > 1 && !str_ends_with(folder, "..");) {
+         found.outcome != OUTCOME_FOUND && !path_is_top(folder) && !str_ends_with(folder, "..");) {
         folder = path_folder(folder);
         found = unity->reader->read_file(unity->reader, path_join(unity->arena, folder, STR(TAG_MANAGER)));
     }

@@ -326,6 +326,12 @@ Str os_real_path(Arena *arena, Str path) {
     return str_copy(arena, str_from(real.text));
 }
 
+bool os_is_misspelt(Str folder, Str path) {
+    (void)folder;
+    (void)path;
+    return false;
+}
+
 int os_change_folder(Str folder) {
     SystemPath name;
     int error = system_path(folder, &name);

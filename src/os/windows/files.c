@@ -260,6 +260,12 @@ int os_move(Str from, Str to) {
     Arena scratch = {0};
     make_folders_for(&scratch, path_normalize(&scratch, to));
     int error = replace(&scratch, from, to, WRITE_DURABLY);
+    // Some file systems take a change of case for none.
+    if (!error && str_equal_folded(from, to) && os_is_misspelt(path_folder(to), path_file_name(to))) {
+        Str between = str_format(&scratch, "%.*s.moving", STR_ARG(to));
+        error = replace(&scratch, from, between, WRITE_DURABLY);
+        error = error ? error : replace(&scratch, between, to, WRITE_DURABLY);
+    }
     arena_free(&scratch);
     return error;
 }

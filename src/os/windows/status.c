@@ -123,6 +123,26 @@ Str os_real_path(Arena *arena, Str path) {
     return real;
 }
 
+static bool differ_in_case(Arena *arena, Str a, Str b) {
+    return !str_equal(a, b) &&
+           CompareStringOrdinal(wide_from(arena, a), -1, wide_from(arena, b), -1, TRUE) == CSTR_EQUAL;
+}
+
+// A link leads to another name altogether, which says nothing of its own.
+bool os_is_misspelt(Str folder, Str path) {
+    Arena scratch = {0};
+    Str real = {0};
+    bool is_misspelt = false;
+    for (; path.size && !path_is_absolute(path) && !is_misspelt; path = path_folder(path)) {
+        bool follows = real.size && str_equal(path_file_name(real), path_file_name(path));
+        real = follows ? real : os_real_path(&scratch, path_join(&scratch, folder, path));
+        is_misspelt = differ_in_case(&scratch, path_file_name(real), path_file_name(path));
+        real = path_folder(real);
+    }
+    arena_free(&scratch);
+    return is_misspelt;
+}
+
 PathState os_path_state(Str path) {
     PathState state = {0};
     BY_HANDLE_FILE_INFORMATION details = {0};

@@ -8,7 +8,7 @@
 // Links are followed as far as the path exists.
 static Str absolute(Arena *arena, Str path) {
     path = path_join(arena, os_real_path(arena, STR(".")), path);
-    for (Str folder = path_folder(path); folder.size > 1; folder = path_folder(folder))
+    for (Str folder = path_folder(path); !path_is_top(folder); folder = path_folder(folder))
         if (os_real_path(arena, folder).size)
             return path_join(arena, os_real_path(arena, folder), str_skip(path, folder.size + 1));
     return path;
@@ -21,9 +21,9 @@ static bool holds(Arena *arena, Str folder, const char *name) {
 
 // The nearest of the folder and those above it that holds this. Empty if none does.
 static Str holder_above(Arena *arena, Str folder, Str path) {
-    while (folder.size > 1 && !holds(arena, folder, str_copy(arena, path).data))
+    while (!path_is_top(folder) && !holds(arena, folder, str_copy(arena, path).data))
         folder = path_folder(folder);
-    return folder.size > 1 ? folder : (Str){0};
+    return !path_is_top(folder) ? folder : (Str){0};
 }
 
 // `only_folder`, if it is given, takes the place of the asset folders.
@@ -61,7 +61,7 @@ static bool has_in_assets(Converter *converter, Str root, Str path, Project *pro
 static Str unity_root(Converter *converter, Str folder) {
     Looks *looks = looks_open(converter->arena, os_disk(), folder);
     Str outermost = {0};
-    for (; folder.size > 1; folder = path_folder(folder))
+    for (; !path_is_top(folder); folder = path_folder(folder))
         if (is_unity_folder(looks, folder) ||
             (holds(converter->arena, folder, "../" UNITY_SETTINGS) && str_is(path_file_name(folder), UNITY_PACKAGES)))
             outermost = path_folder(folder);
@@ -70,16 +70,16 @@ static Str unity_root(Converter *converter, Str folder) {
 
 // A project needs no settings if it has its assets where they are looked for.
 static Str plain_root(Str folder) {
-    while (folder.size > 1 && !str_is(path_file_name(folder), "assets"))
+    while (!path_is_top(folder) && !str_is(path_file_name(folder), "assets"))
         folder = path_folder(folder);
-    return folder.size > 1 ? path_folder(folder) : (Str){0};
+    return path_is_top(folder) ? (Str){0} : path_folder(folder);
 }
 
 // The outermost, since an engine's folder has the gems that its projects use.
 static Str o3de_root(Converter *converter, Str folder, Str path) {
     Project project;
     Str outermost = {0};
-    for (; folder.size > 1; folder = path_folder(folder))
+    for (; !path_is_top(folder); folder = path_folder(folder))
         if (has_in_assets(converter, folder, path, &project) && project.settings.o3de.is_project)
             outermost = folder;
     return outermost;
