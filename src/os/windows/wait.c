@@ -8,9 +8,9 @@ typedef enum HandleKind { KIND_NONE, KIND_SOCKET, KIND_PIPE, KIND_EVENT } Handle
 
 typedef struct Waited {
     HandleKind kind;
+    bool is_reading;
     HANDLE handle;
     OVERLAPPED read; // A pipe's, of no bytes. It ends when there are some.
-    bool is_reading;
 } Waited;
 
 static HandleKind kind_of(intptr_t handle, HANDLE as_handle) {
