@@ -32,10 +32,13 @@ static void keep_keys(Arena *arena, const Curve *curve, double tolerance, uint32
     // The runtime normalises no more than a half turn well.
     bool is_wide = curve->target == TRACK_ROTATION && quat_dot(curve->values[first], curve->values[last]) < 0;
     uint32_t worst = is_wide && last - first > 1 ? first + (last - first) / 2 : first;
+    double worst_error = tolerance;
     for (uint32_t key = first + 1; key < last && !is_wide; key++) {
         double error = error_at(curve, first, last, key);
-        if (error > tolerance && (worst == first || error > error_at(curve, first, last, worst)))
+        if (error > worst_error) {
             worst = key;
+            worst_error = error;
+        }
     }
     if (worst == first) {
         VEC_PUSH(arena, kept, last);
