@@ -68,7 +68,8 @@ def pytest_configure():
 
     def execute_and_look(*command, cwd=None, **options):
         done = execute(*command, cwd=cwd, **options)
-        for path in (cwd, *command[1:]):
+        # An input that runs into a limit is slow, and so are its mutations.
+        for path in () if "limit-exceeded" in done.stdout else (cwd, *command[1:]):
             if isinstance(path, pathlib.Path) and not path.is_relative_to("/usr"):
                 look_at(path)
         return done
