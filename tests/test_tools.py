@@ -201,12 +201,13 @@ def test_the_program_and_its_place_on_the_path_are_inputs(bare, tmp_path):
 
 def test_files_that_arguments_name_are_inputs(bare):
     bare.write("assets/a.txt", "")
-    bare.settings(rules=[{"match": "*.txt", "run": ["sh", "make.sh", "$out", "--with=a.ini", "$in.more"]}])
+    bare.settings(rules=[{"match": "*.txt", "run": ["sh", "make.sh", "$out", "--with=a.ini", "$in.more", "@b"]}])
     bare.write("make.sh", 'echo > "$1"')
     bare.build()
-    bare.write("make.sh", 'cat a.ini "$3" > "$1"; true')
+    bare.write("make.sh", 'cat a.ini "$3" b > "$1"; true')
     assert text(bare) == ""
-    for path, content, expected in [("a.ini", "1", "1"), ("a.ini", "2", "2"), ("assets/a.txt.more", "3", "23")]:
+    for path, content, expected in [("a.ini", "1", "1"), ("a.ini", "2", "2"), ("assets/a.txt.more", "3", "23"),
+                                    ("b", "4", "234")]:
         bare.write(path, content)
         assert text(bare) == expected
 
@@ -217,17 +218,6 @@ def test_a_script_outside_the_project_is_an_input_and_a_device_is_none(bare, tmp
     for word in ("old", "new"):
         bare.write(tmp_path / "make.sh", f'printf {word} > "$1"')
         assert text(bare) == word
-
-
-def test_the_files_that_a_command_names_can_be_listed(bare):
-    def listed(asset):
-        return program.output_of(program.built("unit/tool_files"), asset, cwd=bare.root).splitlines()
-
-    with_tool(bare, "true", "--with=a.ini", "@more", "absent", "assets", "/bin/sh", str(bare.root / "b.ini"))
-    for path in ("a.ini", "b.ini", "more", "assets/b.bin"):
-        bare.write(path, "")
-    assert listed("a.txt") == ["assets/a.txt", "tools/t", "a.ini", "more", "b.ini"]
-    assert listed("b.bin") == listed("absent") == []
 
 
 def test_a_listed_file_beside_the_project_moves_with_it(bare, tmp_path):

@@ -257,6 +257,32 @@ def test_a_wrong_member_is_an_error_at_its_line(bare, member, code, words):
     assert (error["file"], error["line"]) == ("components.h", 4)
 
 
+@pytest.mark.parametrize("member, cause", [
+    ("int n; ///< @min 1", "no default"),
+    ("float n[2]; ///< @max -0.5", "no default"),
+    ("int n[2]; ///< @default [1, 9] @max 5", "its default"),
+])
+def test_a_field_that_starts_outside_its_range_warns_in_every_build(bare, member, cause):
+    bare.header(f"/// @component\nstruct S {{\n{member}\n}};")
+    bare.write("assets/a.prefab.json", {"precast": 1, "components": {"S": {}}})
+    for command in ("types", "build", "build"):
+        [warning] = bare.run(command).warnings
+        assert (warning["code"], warning["file"], warning["line"]) == ("out-of-range", "components.h", 4)
+        assert "S.n" in warning["message"] and cause in warning["message"]
+
+
+def test_a_field_that_starts_in_its_range_or_at_a_written_zero_does_not_warn(bare):
+    bare.header("""/// @component
+        struct S {
+            int inside;         ///< @default 1 @min 1
+            int unset;          ///< @default 0 @min 1
+            int8_t below[2];    ///< @default [-3, -1] @min -3 @max -1
+            float edge[2];      ///< @default [0.1, 0] @min 0.1
+            PC_LIST(int) empty; ///< @min 1
+        };""")
+    assert described(bare, "S") and not bare.run("types").warnings
+
+
 def test_a_misspelt_annotation_warns(bare):
     bare.header("/// @component\nstruct S { int n; /**< @defualt 3 */ };")
     assert [each["code"] for each in bare.run("types").warnings] == ["annotation-misspelt"]

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "editor/panes.h"
+#include "scene/part_kinds.h"
 
 typedef enum Need {
     NEEDS_NOTHING,
@@ -41,7 +42,7 @@ void open_prefab(App *app, const Chore *chore) {
 }
 
 void ask_for_variant(App *app, Str base) {
-    Str folder = path_folder(catalog_owner(base));
+    Str folder = path_folder(part_owner(base));
     Str title = asset_title(base);
     Str stem = str_cut(&title, '.');
     Str name = str_format(&app->frame, "%.*s_variant", STR_ARG(stem));
@@ -256,7 +257,7 @@ static const Action ACTIONS[ACTION_COUNT] = {
     [ACTION_HELP] = {"Mouse and Keys", help, .need = NEEDS_NOTHING},
 };
 
-bool action_is_possible(const App *app, ActionId id) {
+static bool is_possible(const App *app, ActionId id) {
     switch (ACTIONS[id].need) {
     case NEEDS_PROJECT: return app->editor->workspace != NULL;
     case NEEDS_STAGE: return app_prefab(app) != NULL;
@@ -269,7 +270,7 @@ bool action_is_possible(const App *app, ActionId id) {
 }
 
 static void run_action(App *app, const Chore *chore) {
-    if (action_is_possible(app, (ActionId)chore->id))
+    if (is_possible(app, (ActionId)chore->id))
         ACTIONS[chore->id].run(app);
 }
 
@@ -290,14 +291,14 @@ static const char *label_of(App *app, ActionId id) {
 }
 
 void action_item(App *app, ActionId id) {
-    if (ui_menu_item(label_of(app, id), ACTIONS[id].keys, false, action_is_possible(app, id)))
+    if (ui_menu_item(label_of(app, id), ACTIONS[id].keys, false, is_possible(app, id)))
         action_later(app, id);
 }
 
 void action_button(App *app, Rect rect, ActionId id, Button look) {
     look.name = ACTIONS[id].label;
     look.tip = ACTIONS[id].keys ? str_format(&app->frame, "%s (%s)", label_of(app, id), ACTIONS[id].keys).data : NULL;
-    look.is_disabled |= !action_is_possible(app, id);
+    look.is_disabled |= !is_possible(app, id);
     if (button(rect, look))
         action_later(app, id);
 }

@@ -36,7 +36,6 @@ typedef enum ActionId {
     ACTION_COUNT
 } ActionId;
 
-bool action_is_possible(const App *app, ActionId id);
 void action_later(App *app, ActionId id);
 // In a menu.
 void action_item(App *app, ActionId id);

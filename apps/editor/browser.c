@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "scene/part_kinds.h"
 
 #define TILE_WIDTH 104.0F
 #define TILE_HEIGHT 112.0F
@@ -45,8 +46,7 @@ static void list_found_parts(App *app) {
     Browser *browser = app->browser;
     Listing parts = catalog_searched_parts(&browser->arena, &app->catalog, app->editor->workspace, &browser->search);
     for (size_t i = 0; i < parts.count; i++) {
-        if (!str_is(parts.items[i].kind, "shape") &&
-            !search_matches(&browser->search, catalog_owner(parts.items[i].name)))
+        if (!str_is(parts.items[i].kind, "shape") && !search_matches(&browser->search, part_owner(parts.items[i].name)))
             VEC_PUSH(&browser->arena, &browser->tiles, parts.items[i]);
     }
 }

@@ -25,19 +25,11 @@ static Listed entry_of_part(PartKind kind, Str name) {
     return (Listed){name, str_from(PART_KINDS[kind].asset_kind), PART_ICONS[kind], .is_part = true};
 }
 
-Str catalog_owner(Str name) {
-    for (size_t at = 0; at < name.size; at++) {
-        if (name.data[at] == '#' && part_kind(str_skip(name, at + 1)) != PART_KIND_COUNT)
-            return str_prefix(name, at);
-    }
-    return name;
-}
-
 Listed catalog_describe(const Workspace *workspace, Str name) {
     const Asset *asset = workspace ? assets_find(&workspace->project.assets, name) : NULL;
     if (asset)
         return entry_of_asset(asset, name);
-    size_t owner_size = catalog_owner(name).size;
+    size_t owner_size = part_owner(name).size;
     if (owner_size < name.size)
         return entry_of_part(part_kind(str_skip(name, owner_size + 1)), name);
     return (Listed){name, .icon = ICON_FILE};

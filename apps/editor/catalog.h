@@ -35,8 +35,5 @@ Listing catalog_parts(Arena *arena, const Workspace *workspace, Str name);
 // The parts whose names match. As that may import each scene, a large project has only those searched that match too.
 Listing catalog_searched_parts(Arena *arena, const Catalog *catalog, const Workspace *workspace, const Search *search);
 
-// The scene or table of a part, and otherwise the name itself, which may have a "#" too.
-Str catalog_owner(Str name);
-
 // Of any asset or part, by its name alone.
 Listed catalog_describe(const Workspace *workspace, Str name);

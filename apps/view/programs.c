@@ -2,7 +2,7 @@
 
 // The build embeds the files in shaders/.
 extern const unsigned char embedded_common_glsl[], embedded_surface_glsl[], embedded_sky_glsl[], embedded_grid_glsl[],
-    embedded_outline_glsl[], embedded_strokes_glsl[], embedded_smooth_glsl[];
+    embedded_outline_glsl[], embedded_strokes_glsl[], embedded_smooth_glsl[], embedded_filter_glsl[];
 
 static const unsigned char *const SOURCES[] = {embedded_surface_glsl, embedded_sky_glsl,     embedded_grid_glsl,
                                                embedded_outline_glsl, embedded_strokes_glsl, embedded_smooth_glsl};
@@ -20,7 +20,8 @@ static void attach(Programs *programs, GLuint program, GLenum kind, Shader shade
         if (features >> i & 1)
             texts[count++] = FEATURE_LINES[i];
     texts[count++] = (const char *)embedded_common_glsl;
-    texts[count++] = (const char *)SOURCES[shader];
+    bool is_filter = shader == SHADER_OUTLINE || shader == SHADER_SMOOTH;
+    texts[count++] = (const char *)(is_filter && kind == GL_VERTEX_SHADER ? embedded_filter_glsl : SOURCES[shader]);
     GLuint name = glCreateShader(kind);
     GLint is_compiled;
     glShaderSource(name, count, texts, NULL);

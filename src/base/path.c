@@ -71,6 +71,15 @@ Str path_file_name(Str path) {
     return slash == NOT_FOUND ? path : str_skip(path, slash + 1);
 }
 
+Str path_stem(Str path) {
+    Str name = path_file_name(path);
+    return str_prefix(name, str_find_last(name, '.'));
+}
+
+Str path_extension(Str path) {
+    return str_skip(path_file_name(path), path_stem(path).size);
+}
+
 bool path_is_below(Str path, Str folder, Str *rest) {
     if (folder.size == 0) {
         *rest = path;

@@ -14,6 +14,9 @@ Str path_join(Arena *arena, Str folder, Str path);
 
 Str path_folder(Str path);
 Str path_file_name(Str path);
+// The file's name before its last dot, and from that dot on.
+Str path_stem(Str path);
+Str path_extension(Str path);
 
 // Such as "/" or "C:/". Empty for a relative path.
 Str path_root(Str path);

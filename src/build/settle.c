@@ -32,13 +32,9 @@ static uint32_t set_mark(Settling *settling, uint32_t index, uint64_t mark, bool
     return index;
 }
 
-static uint32_t file_node(Settling *settling, NodeType type, Str name, Digest digest) {
-    Build *build = settling->build;
-    const KnownFile *file =
-        stamps_known(&build->stamps, type == NODE_OUTPUT ? output_path(build, &settling->scratch, name) : name);
+static uint32_t mark_file(Settling *settling, uint32_t node, const KnownFile *file, Digest digest) {
     bool is_missing = file && digest_equal(file->digest, (Digest){0});
-    return set_mark(settling, graph_add(settling->graph, type, 0, name),
-                    file && !is_missing ? graph_mark_of(0, file->stamp) : 0,
+    return set_mark(settling, node, file && !is_missing ? graph_mark_of(0, file->stamp) : 0,
                     file && (file->is_trusted || is_missing) && digest_equal(file->digest, digest));
 }
 
@@ -54,7 +50,7 @@ static uint32_t output_node(Settling *settling, uint32_t job, const Artifact *ou
         is_rewritten &= graph->edges.items[edge].from == job;
     if (is_rewritten)
         graph_flag(graph, node, NODE_OPEN, true);
-    return file_node(settling, NODE_OUTPUT, output->name, output->digest);
+    return mark_file(settling, node, file, output->digest);
 }
 
 static void settle_fact(Settling *settling, uint32_t node) {
@@ -86,7 +82,8 @@ static void settle_fact(Settling *settling, uint32_t node) {
 static uint32_t input_node(Settling *settling, const Input *input) {
     const BuildSetup *setup = &settling->build->setup;
     if (input->source == INPUT_FILE)
-        return file_node(settling, NODE_FILE, input->subject, input->digest);
+        return mark_file(settling, graph_add(settling->graph, NODE_FILE, 0, input->subject),
+                         stamps_known(&settling->build->stamps, input->subject), input->digest);
     if (input->source == INPUT_PRODUCT)
         return graph_add(settling->graph, NODE_JOB, input->topic, input->subject);
     Fact fact = {input->topic, input->subject};

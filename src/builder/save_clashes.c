@@ -1,6 +1,5 @@
 // The source may have changed since the instance was loaded. No such edit is overwritten without a word.
 #include "builder/save_edits.h"
-#include "prefab/components.h"
 
 // Converting to a platform's space and back rounds a little.
 #define SPACE_TOLERANCE 1e-6
@@ -50,22 +49,16 @@ static Str source_address(const ValueNames *names, uint32_t number) {
 }
 
 static Str source_json(const Editor *editor, const Type *type, const Value *value) {
-    Buffer text = {.arena = editor->save->arena};
-    value_write(&(JsonWriter){.out = &text}, type, value, &(SourceNames){{source_address}, editor}.names);
-    return buffer_text(&text);
+    return value_json(editor->save->arena, type, value, &(SourceNames){{source_address}, editor}.names);
 }
 
-void clash_check_value(Editor *editor, const Difference *change, Str path) {
+void clash_check_value(Editor *editor, const Difference *change, SourcePart source, Str path) {
     Arena *arena = editor->save->arena;
-    Components components = prefab_entity_components(&editor->found, editor->numbers[change->subject], arena);
-    Component *component = components_find(&components, change->component);
-    const Type *type = change->component;
-    const Value *now = component && change->path.size ? value_part(arena, &type, &component->value, change->path)
-                       : component                    ? &component->value
-                                                      : NULL;
+    const Type *type = source.type;
+    const Value *now = source.value;
     Str lost = now ? source_json(editor, type, now) : STR("removed");
     if (now)
-        value_each_entity(change->component, &component->value, renumber, editor);
+        value_each_entity(change->component, &source.component->value, renumber, editor);
     if (now && !change->path.size && !change->after && may_hide_edits(editor)) {
         if (!values_match(arena, type, now, &type->initial, 0) || type != editor->found.transform_type)
             warn_of_removing(editor, change->subject, path, lost);

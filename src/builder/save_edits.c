@@ -104,18 +104,16 @@ static bool move_entities(Editor *editor) {
     return true;
 }
 
-static Str json_of(const Editor *editor, const Type *type, const Value *value) {
+static Str replacing_json(const Editor *editor, const Type *type, const Value *value) {
+    if (!type->is_map)
+        return value_json(editor->save->arena, type, value, &editor->names);
     Buffer text = {.arena = editor->save->arena};
     JsonWriter writer = {.out = &text};
-    if (type->is_map) {
-        // Written by key, it would merge with the list below, and an item that the game took out would stay.
-        json_begin_array(&writer);
-        for (size_t i = 0; i < value->count; i++)
-            value_write(&writer, type->item, &value->items[i], &editor->names);
-        json_end_array(&writer);
-    } else {
-        value_write(&writer, type, value, &editor->names);
-    }
+    // Written by key, it would merge with the list below, and an item that the game took out would stay.
+    json_begin_array(&writer);
+    for (size_t i = 0; i < value->count; i++)
+        value_write(&writer, type->item, &value->items[i], &editor->names);
+    json_end_array(&writer);
     return buffer_text(&text);
 }
 
@@ -126,14 +124,14 @@ static Str json_after(const Editor *editor, const Difference *change) {
     if (!change->after)
         return STR("null");
     if (!change->list || change->list->is_map)
-        return json_of(editor, type, change->after);
+        return replacing_json(editor, type, change->after);
     Value item = *change->after;
     item.items = arena_copy(arena, item.items, item.count, sizeof(Value));
     for (size_t i = 0; i < item.count; i++)
         if (&type->fields.items[i] == change->list->key ||
             values_match(arena, type->fields.items[i].type, &item.items[i], &type->initial.items[i], 0))
             item.items[i].state = VALUE_UNSET;
-    return json_of(editor, type, &item);
+    return replacing_json(editor, type, &item);
 }
 
 // Where nothing lies below, a component goes by taking it out of the file.
@@ -145,6 +143,16 @@ static bool has_nothing_below(const Editor *editor, const Difference *change) {
     return entity->first_applied == entity->last_applied && found->applied.items[entity->first_applied].depth == 0;
 }
 
+static SourcePart source_part(Editor *editor, const Difference *change) {
+    Arena *arena = editor->save->arena;
+    Components components = prefab_entity_components(&editor->found, editor->numbers[change->subject], arena);
+    SourcePart part = {components_find(&components, change->component), change->component, NULL};
+    if (part.component)
+        part.value = change->path.size ? value_part(arena, &part.type, &part.component->value, change->path)
+                                       : &part.component->value;
+    return part;
+}
+
 static bool write_change(Editor *editor, const Difference *change) {
     const Save *save = editor->save;
     Str name = change->component->name;
@@ -152,22 +160,24 @@ static bool write_change(Editor *editor, const Difference *change) {
     // A destroyed entity's components go with it, and only have to be checked.
     if (save->subjects.items[change->subject].is_removed) {
         if (!is_gone(editor, change->subject))
-            clash_check_value(editor, change, path);
+            clash_check_value(editor, change, source_part(editor, change), path);
         return true;
     }
     if (is_gone(editor, change->subject)) {
         save_leave_out(save, change->subject, path, "the entity is no longer in the source");
         return true;
     }
-    Str unseen = change->subject < save->row_count ? unseen_reference_in(editor, change) : (Str){0};
+    bool is_in_source = change->subject < save->row_count;
+    SourcePart source = is_in_source ? source_part(editor, change) : (SourcePart){0};
+    Str unseen = unseen_reference_in(editor, change, source);
     if (unseen.size) {
         save_leave_out(
             save, change->subject, path,
             str_format(save->arena, "it refers to \"%.*s\", which the game does not have", STR_ARG(unseen)).data);
         return true;
     }
-    if (change->subject < save->row_count)
-        clash_check_value(editor, change, path);
+    if (is_in_source)
+        clash_check_value(editor, change, source, path);
     Transaction *transaction = with_selected(editor, change->subject);
     if (change->path.size)
         return transaction_set(transaction, path, json_after(editor, change));

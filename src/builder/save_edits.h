@@ -2,6 +2,7 @@
 #pragma once
 
 #include "builder/save.h"
+#include "prefab/components.h"
 
 typedef struct Editor {
     ValueNames names; // First, so that its callback finds the rest.
@@ -12,13 +13,20 @@ typedef struct Editor {
     uint32_t *rows;    // The other way round.
 } Editor;
 
+// What the source has now in the place of a change.
+typedef struct SourcePart {
+    Component *component;
+    const Type *type;
+    const Value *value; // Null if it has nothing there.
+} SourcePart;
+
 // save_clashes.c. These warn of what the game's change replaces.
 void clash_check_parent(const Editor *editor, uint32_t row);
-void clash_check_value(Editor *editor, const Difference *change, Str path);
+void clash_check_value(Editor *editor, const Difference *change, SourcePart source, Str path);
 void clash_check_new_components(Editor *editor, uint32_t row);
 void clash_check_labels(const Editor *editor, uint32_t row);
 // And this refuses a result that lacks an entity which the game did not destroy.
 void clash_check_survivors(const Editor *editor, const Prefab *result);
 
 // save_unseen.c. A reference in the part that the change would replace, whose target the game never had. May be empty.
-Str unseen_reference_in(Editor *editor, const Difference *change);
+Str unseen_reference_in(const Editor *editor, const Difference *change, SourcePart source);

@@ -1,6 +1,5 @@
 // A reference that was cooked as null or as a placeholder must not be written back as one, along with its neighbours.
 #include "builder/save_edits.h"
-#include "prefab/components.h"
 #include "prefab/placeholders.h"
 
 static Str unseen_entity(const Editor *editor, const Value *reference) {
@@ -25,13 +24,8 @@ static Str first_unseen(const Editor *editor, const Type *type, const Value *val
     return name;
 }
 
-Str unseen_reference_in(Editor *editor, const Difference *change) {
-    Arena *arena = editor->save->arena;
-    if (!change->path.size || !change->after || change->type->kind < TYPE_ARRAY)
+Str unseen_reference_in(const Editor *editor, const Difference *change, SourcePart source) {
+    if (!source.value || !change->path.size || !change->after || change->type->kind < TYPE_ARRAY)
         return (Str){0};
-    Components components = prefab_entity_components(&editor->found, editor->numbers[change->subject], arena);
-    const Component *component = components_find(&components, change->component);
-    const Type *type = change->component;
-    const Value *now = component ? value_part(arena, &type, &component->value, change->path) : NULL;
-    return now ? first_unseen(editor, type, now) : (Str){0};
+    return first_unseen(editor, source.type, source.value);
 }

@@ -24,9 +24,7 @@ static Str name_reference(const ValueNames *names, uint32_t number) {
 
 Str editor_value_text(const Editor *editor, const Type *type, const Value *value, Arena *arena) {
     Namer namer = {{name_reference}, editor, arena};
-    Buffer text = {.arena = arena};
-    value_write(&(JsonWriter){.out = &text}, type, value, &namer.names);
-    return buffer_text(&text);
+    return value_json(arena, type, value, &namer.names);
 }
 
 const Layer *editor_own_layer(const Editor *editor, uint32_t entity) {

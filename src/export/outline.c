@@ -25,7 +25,7 @@ void outline_adopt(Outline *outline, Outline *member) {
     member->is_dropped = true;
 }
 
-void outline_write_members(JsonWriter *writer, const Outline *outline) {
+static void write_members(JsonWriter *writer, const Outline *outline) {
     for (size_t i = 0; i < outline->members.count; i++)
         if (!outline->members.items[i]->is_dropped)
             outline_write(json_write_key(writer, outline->members.items[i]->key), outline->members.items[i]);
@@ -37,6 +37,6 @@ void outline_write(JsonWriter *writer, const Outline *outline) {
         return;
     }
     json_begin_object(writer);
-    outline_write_members(writer, outline);
+    write_members(writer, outline);
     json_end_object(writer);
 }

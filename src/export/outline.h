@@ -23,5 +23,4 @@ JsonWriter *outline_set(Outline *outline, Str key);
 // Moves a member of one outline into another.
 void outline_adopt(Outline *outline, Outline *member);
 
-void outline_write_members(JsonWriter *writer, const Outline *outline);
 void outline_write(JsonWriter *writer, const Outline *outline);

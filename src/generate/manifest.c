@@ -83,10 +83,6 @@ static void check_prefab(const ManifestLayer *layer, Json prefab) {
             json_expect(entity, JSON_OBJECT, layer->diags);
 }
 
-static Json members_of(Json root, const char *key, Diags *diags) {
-    return json_expect(json_get(root, key), JSON_OBJECT, diags) ? json_get(root, key) : (Json){0};
-}
-
 bool manifest_check(const ManifestLayer *layer) {
     static const char *const keys[] = {"files", "precast", "$schema", "import",  "names",     "exclude", "nodes",
                                        "split", "meshes",  "prefab",  "prefabs", "materials", "clips",   NULL};
@@ -100,22 +96,22 @@ bool manifest_check(const ManifestLayer *layer) {
     check_selectors(json_get(root, "exclude"), diags);
     if (json_kind(json_get(root, "split")) != JSON_NULL)
         json_expect(json_get(root, "split"), JSON_STRING, diags);
-    JSON_EACH (properties, members_of(root, "names", diags))
+    JSON_EACH (properties, json_optional(root, "names", JSON_OBJECT, diags))
         json_expect(properties, JSON_OBJECT, diags);
-    JSON_EACH (settings, members_of(root, "nodes", diags))
+    JSON_EACH (settings, json_optional(root, "nodes", JSON_OBJECT, diags))
         json_expect(settings, JSON_OBJECT, diags);
-    JSON_EACH (group, members_of(root, "meshes", diags))
+    JSON_EACH (group, json_optional(root, "meshes", JSON_OBJECT, diags))
         check_mesh_group(group, diags);
-    JSON_EACH (clip, members_of(root, "clips", diags))
+    JSON_EACH (clip, json_optional(root, "clips", JSON_OBJECT, diags))
         manifest_check_clip(clip, diags);
-    JSON_EACH (asset, members_of(root, "materials", diags))
+    JSON_EACH (asset, json_optional(root, "materials", JSON_OBJECT, diags))
         if (json_kind(asset) != JSON_NULL)
             json_expect(asset, JSON_STRING, diags);
     check_prefab(layer, json_get(root, "prefab"));
-    JSON_EACH (prefab, members_of(root, "prefabs", diags))
+    JSON_EACH (prefab, json_optional(root, "prefabs", JSON_OBJECT, diags))
         if (manifest_check_name(prefab, diags))
             check_prefab(layer, prefab);
-    JSON_EACH (file, members_of(root, "files", diags))
+    JSON_EACH (file, json_optional(root, "files", JSON_OBJECT, diags))
         manifest_check_name(file, diags);
     return diags->error_count == errors;
 }

@@ -70,9 +70,7 @@ static Str with_properties(Arena *arena, SceneView *view, Str values, const Valu
                (ValueTarget){type, .label = type->name},
                json_parse(arena, view->file, values, (JsonOptions){.generated = true}, NULL), &own);
     Value both = value_combine(arena, type, &own, changes);
-    Buffer text = {.arena = arena};
-    value_write(&(JsonWriter){.out = &text}, type, &both, NULL);
-    return buffer_text(&text);
+    return value_json(arena, type, &both, NULL);
 }
 
 Str generate_material_over(Arena *arena, Str base, Str values) {

@@ -194,9 +194,7 @@ static void merge_into(PropertyReader *reader, SceneComponents *components, Comp
                    parse(arena, (Str){0}, components->items[index].json), &base);
         patch.value = value_combine(arena, type, &base, &patch.value);
     }
-    Buffer text = {.arena = arena};
-    value_write(&(JsonWriter){.out = &text}, type, &patch.value, &reader->names);
-    components->items[index].json = buffer_text(&text);
+    components->items[index].json = value_json(arena, type, &patch.value, &reader->names);
 }
 
 // The root has the scene's, unless it is another prefab's root, or a node.

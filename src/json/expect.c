@@ -21,6 +21,11 @@ bool json_expect(Json value, JsonKind kind, Diags *diags) {
     return false;
 }
 
+Json json_optional(Json object, const char *key, JsonKind kind, Diags *diags) {
+    Json value = json_get(object, key);
+    return json_expect(value, kind, diags) ? value : (Json){0};
+}
+
 Json json_require(Json object, const char *key, JsonKind kind, Diags *diags) {
     Json member = json_get(object, key);
     if (!json_exists(member))

@@ -9,6 +9,9 @@ const char *json_kind_text(JsonKind kind);
 // Whether the value is there and of this kind. Only a wrong kind is an error.
 bool json_expect(Json value, JsonKind kind, Diags *diags);
 
+// The same of a member. It is missing unless it is of this kind.
+Json json_optional(Json object, const char *key, JsonKind kind, Diags *diags);
+
 // The member, if it is there and of this kind; otherwise an error and a missing value.
 Json json_require(Json object, const char *key, JsonKind kind, Diags *diags);
 

@@ -101,7 +101,8 @@ Str assets_folder_key(Arena *arena, Str asset_name) {
     return folded_copy(arena, folder);
 }
 
-void assets_folder_paths(Arena *arena, const NameFolder *folder, StrVec *paths) {
+// Adds all on the disk that can change it.
+static void add_folder_paths(Arena *arena, const NameFolder *folder, StrVec *paths) {
     for (; folder; folder = folder->outer)
         for (size_t i = 0; i < folder->paths.count; i++)
             VEC_PUSH(arena, paths, folder->paths.items[i]);
@@ -126,7 +127,7 @@ const Asset *assets_find(const AssetTable *table, Str name) {
 bool assets_report_package(const AssetTable *table, Str name, Diags *diags) {
     const AssetIndex *index = table->index;
     StrVec paths = {0};
-    assets_folder_paths(diags->arena, assets_folder(table, folder_part(name)), &paths);
+    add_folder_paths(diags->arena, assets_folder(table, folder_part(name)), &paths);
     for (size_t i = 0; i < paths.count; i++)
         if (packages_report(index->fs, path_join(diags->arena, index->root, paths.items[i]), diags))
             return true;
@@ -184,7 +185,7 @@ StrVec assets_matching(Arena *arena, const AssetTable *table, Str glob, StrVec *
     for (size_t i = 0; i < folders.count; i++) {
         const Assets *assets = &folders.items[i]->assets;
         if (paths)
-            assets_folder_paths(arena, folders.items[i], paths);
+            add_folder_paths(arena, folders.items[i], paths);
         for (size_t k = 0; k < assets->count; k++)
             if (asset_is_cooked(&assets->items[k]) && glob_matches(glob, assets->items[k].name))
                 VEC_PUSH(arena, &names, assets->items[k].name);

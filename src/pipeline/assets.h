@@ -59,8 +59,6 @@ const Asset *assets_find(const AssetTable *table, Str name);
 const NameFolder *assets_folder(const AssetTable *table, Str name);
 // Of the folder that would hold this asset.
 Str assets_folder_key(Arena *arena, Str asset_name);
-// Adds all on the disk that can change it.
-void assets_folder_paths(Arena *arena, const NameFolder *folder, StrVec *paths);
 
 // Reports the package that may have this asset, if that cannot be read. Returns whether it did.
 bool assets_report_package(const AssetTable *table, Str name, Diags *diags);

@@ -10,15 +10,10 @@
 #define DATA_MARK STR("LIB: ")
 #define LIBRARY_MARK STR("' missing from '")
 
-static Str extension_of(Str path) {
-    Str name = path_file_name(path);
-    return str_skip(name, str_find_last(name, '.'));
-}
-
 // Under `impact`, a scene's file may be of another format than its name says.
 static Str name_for_rules(Run *run, const Asset *scene) {
-    Str named = extension_of(scene->name);
-    Str actual = extension_of(scene->file);
+    Str named = path_extension(scene->name);
+    Str actual = path_extension(scene->file);
     Str name = str_equal_folded(named, actual)
                    ? scene->name
                    : str_format(run->arena, "%.*s%.*s", STR_ARG(str_prefix(scene->name, scene->name.size - named.size)),
@@ -123,11 +118,11 @@ bool convert_for(Arena *arena, const Project *project, Str path, Str destination
     Str file = project_path_from_root(arena, project, path);
     Tool tool = converter_for(arena, &project->settings, name.size ? name : path_file_name(path));
     ToolInputs inputs = {arena, project->fs, project->root, .diags = diags};
-    if (!str_equal_folded(tool.writes, extension_of(destination))) {
+    if (!str_equal_folded(tool.writes, path_extension(destination))) {
         diag_report(diags, DIAG_WRONG_FORMAT, place_of_file(file), "this cannot become a \"%.*s\" file",
-                    STR_ARG(extension_of(destination)));
+                    STR_ARG(path_extension(destination)));
         diag_note(diags, "fix: give the scene a name that ends with \"%.*s\"",
-                  STR_ARG(tool.writes.size ? tool.writes : extension_of(path)));
+                  STR_ARG(tool.writes.size ? tool.writes : path_extension(path)));
         return false;
     }
     // Its images' paths start there. Escapes keep a "$" from being taken for a variable.

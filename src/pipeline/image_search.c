@@ -224,7 +224,7 @@ static void find_file(Search *search, const SceneView *view, const Texture *imag
     else if (search->candidates.count > 1)
         report_ambiguous(faults, search, view, written);
     else if (str_find(name, '.') != NOT_FOUND && !image_has_extension(name))
-        report_unread(faults, view, written, str_skip(name, str_find_last(name, '.')));
+        report_unread(faults, view, written, path_extension(name));
 }
 
 void image_search(JobReader *reader, const SceneView *view, const Texture *image, FoundImage *found) {

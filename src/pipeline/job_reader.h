@@ -53,14 +53,16 @@ typedef struct JobReader {
 
 JobReader *job_reader(Run *run);
 
-const Named *job_reader_name(JobReader *reader, Str name);
-const SceneParts *job_reader_parts(JobReader *reader, Str scene_name);
-StoredTable *job_reader_table(JobReader *reader, Str table_name);
-
-const Lineage *job_reader_lineage(JobReader *reader, Str scene_name);
-
 // For a query: the scene of this name, or null after an error.
 const Asset *job_reader_scene(Reader *reader, Str name, Diags *diags);
+
+// job_names.c. The last two are members of the Reader.
+Named *job_reader_name(JobReader *reader, Str name);
+const SceneParts *job_reader_parts(JobReader *reader, Str scene_name);
+StoredTable *job_reader_table(JobReader *reader, Str table_name);
+const Lineage *job_reader_lineage(JobReader *reader, Str scene_name);
+const KnownPath *job_find_path(Reader *base, Str scene, int kind, Str path, bool is_key);
+Found job_find_owner(Reader *base, Str name);
 
 // The asset that the job is about. If it is gone, the job is blocked: whoever still names it says so.
 const Asset *job_subject(Run *run);

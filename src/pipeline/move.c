@@ -68,7 +68,7 @@ static void replace_scene(Mover *mover, const Asset *old, const Asset *new) {
 }
 
 static bool has_same_extension(Str a, Str b) {
-    return str_equal_folded(str_skip(a, str_find_last(a, '.')), str_skip(b, str_find_last(b, '.')));
+    return str_equal_folded(path_extension(a), path_extension(b));
 }
 
 // Where case is ignored, a file is not in its own way.

@@ -8,7 +8,7 @@ static const char *const LINKABLE[] = {".png",   ".jpg", ".jpeg", ".tga",  ".bmp
                                        ".woff2", ".abc", ".usd",  ".usda", ".usdc", ".vdb"};
 
 static bool has_extension(Str file, const char *extension) {
-    return str_equal_folded(str_skip(file, str_find_last(file, '.')), str_from(extension));
+    return str_equal_folded(path_extension(file), str_from(extension));
 }
 
 static bool is_linkable(Str file) {

@@ -31,11 +31,8 @@ bool is_mail_address(Str text) {
 static bool add_to_letter(Post *post, Str address, uint32_t error) {
     if (!is_mail_address(address))
         return false;
-    char *folded = ARENA_RAW(post->arena, char, address.size);
-    for (size_t i = 0; i < address.size; i++)
-        folded[i] = char_lower(address.data[i]);
-    uint32_t index =
-        str_map_add(post->arena, &post->by_folded_address, (Str){folded, address.size}, (uint32_t)post->letters.count);
+    Str folded = folded_copy(post->arena, address);
+    uint32_t index = str_map_add(post->arena, &post->by_folded_address, folded, (uint32_t)post->letters.count);
     if (index == post->letters.count)
         VEC_PUSH(post->arena, &post->letters, (Letter){.to = address});
     IndexVec *errors = &post->letters.items[index].errors;

@@ -4,10 +4,6 @@
 #include "pipeline/convert.h"
 #include "pipeline/plain_files.h"
 
-static Str extension_of(Str path) {
-    return str_skip(path, str_find_last(path, '.'));
-}
-
 // A new scene is named by its path if that lies in an asset folder, and otherwise the argument is its name.
 static bool find_destination(Arena *arena, const Project *project, Replacement *replacement, Diags *diags) {
     Str given = replacement->scene;
@@ -33,7 +29,7 @@ static bool read_export(Arena *arena, const Project *project, const Replacement 
     Found found = plain.reader.read_file(&plain.reader, replacement->file);
     *bytes = found.bytes;
     return found_file_or_report(&found, replacement->file, place_of_file(replacement->file), diags) &&
-           (str_equal_folded(extension_of(replacement->file), extension_of(replacement->destination)) ||
+           (str_equal_folded(path_extension(replacement->file), path_extension(replacement->destination)) ||
             convert_for(arena, project, replacement->file, replacement->destination, diags, bytes));
 }
 
@@ -51,8 +47,8 @@ static void check_newcomer(Arena *arena, Project *project, const PipelineOptions
 static void try_out(Arena *arena, Project *project, const PipelineOptions *options, Replacement *replacement, Str bytes,
                     Diags *diags) {
     Str folder = path_join(arena, project->root, path_folder(replacement->destination));
-    Str trial =
-        str_format(arena, "%.*s/.precast-trial%.*s", STR_ARG(folder), STR_ARG(extension_of(replacement->destination)));
+    Str trial = str_format(arena, "%.*s/.precast-trial%.*s", STR_ARG(folder),
+                           STR_ARG(path_extension(replacement->destination)));
     FileLock lock;
     os_lock(path_join(arena, project->root, STR(".precast/trial.lock")), true, &lock);
     Str trial_file = project_path_from_root(arena, project, trial);

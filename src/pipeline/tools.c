@@ -6,22 +6,6 @@
 // Any file might have a path as short as "/src" in it by chance.
 enum { SHORTEST_TELLING_PATH = 8 };
 
-StrVec tool_files_named(Arena *arena, const Project *project, Str asset_name) {
-    const Asset *asset = assets_find(&project->assets, asset_name);
-    ToolUse use = asset ? tool_use_for(&project->settings, asset->name) : TOOL_NONE;
-    StrVec files = {0};
-    if (use != TOOL_RUN && use != TOOL_CONVERT)
-        return files;
-    Tool tool = tool_for(arena, &project->settings, asset->name);
-    ToolInputs inputs = {arena, project->fs, .root = project->root};
-    tool_inputs_add(&inputs, asset->file);
-    tool_add_command(&inputs, &tool, asset->file, tool_program(arena, project->root, &tool));
-    for (size_t i = 0; i < inputs.files.count; i++)
-        if (!path_is_absolute(inputs.files.items[i].path))
-            VEC_PUSH(arena, &files, inputs.files.items[i].path);
-    return files;
-}
-
 static const Asset *claim_subject(Run *run, AssetKind kind) {
     run_claim_output(run, cooked_file_name(run->arena, run->subject));
     const Asset *asset = job_subject(run);

@@ -5,7 +5,6 @@
 #include "json/json.h"
 
 typedef struct ToolRule ToolRule;
-struct Project;
 struct Settings;
 
 typedef enum ToolUse { TOOL_NONE, TOOL_COPY, TOOL_RUN, TOOL_CONVERT } ToolUse;
@@ -18,9 +17,6 @@ ToolUse tool_use_for(const struct Settings *settings, Str asset_name);
 Digest tool_rules_digest(const struct Settings *settings, Str asset_name);
 // The same, of every tool at once.
 Digest tools_digest(const struct Settings *settings);
-// What the asset's command names directly: its program if that is in the project, and the arguments that are files
-// there, $in among them. They are from the project's folder. What a depfile adds is known only after a run.
-StrVec tool_files_named(Arena *arena, const struct Project *project, Str asset_name);
 
 void job_copy(Run *run);
 void job_tool(Run *run);

@@ -21,11 +21,7 @@ static Str entity_address(const ValueNames *names, uint32_t number) {
 }
 
 static Str value_text(const Explainer *explainer, const Type *type, const Value *value, const ValueNames *names) {
-    Buffer text = {.arena = explainer->arena};
-    if (!value)
-        return STR("null");
-    value_write(&(JsonWriter){.out = &text}, type, value, names);
-    return buffer_text(&text);
+    return value ? value_json(explainer->arena, type, value, names) : STR("null");
 }
 
 static void add_layer(Explainer *explainer, const Applied *applied, const JsonNode *source, Str value) {

@@ -6,20 +6,12 @@
 
 enum { MOST_SUGGESTED = 50, MOST_KEPT_SHOWN = 20 };
 
-// A file's own name may have a "#" in it, so only a part's word after it counts.
-static Str owner_of(Str name) {
-    for (size_t at = 0; at < name.size; at++)
-        if (name.data[at] == '#' && part_kind(str_skip(name, at + 1)) != PART_KIND_COUNT)
-            return str_prefix(name, at);
-    return name;
-}
-
 Absences *absences_create(Arena *arena) {
     return arena_copy(arena, &(Absences){.arena = arena}, 1, sizeof(Absences));
 }
 
 static void warn(const Absences *absences, Reader *reader, Diags *diags, Str name, Place place) {
-    Suggestions nearest = {.wrong = owner_of(name)};
+    Suggestions nearest = {.wrong = part_owner(name)};
     if (absences->list.count < MOST_SUGGESTED)
         reader->offer_neighbours(reader, &nearest);
     nearest.count = suggest_is_close(&nearest);
@@ -29,19 +21,19 @@ static void warn(const Absences *absences, Reader *reader, Diags *diags, Str nam
 
 static Absence *absence_at(Absences *absences, Reader *reader, Diags *diags, Str name, Place place) {
     Arena *arena = absences->arena;
-    Str key = str_format(arena, "%.*s\n%.*s", STR_ARG(place.file), STR_ARG(owner_of(name)));
+    Str key = str_format(arena, "%.*s\n%.*s", STR_ARG(place.file), STR_ARG(part_owner(name)));
     uint32_t index = str_map_add(arena, &absences->by_key, key, (uint32_t)absences->list.count);
     if (index == absences->list.count) {
         Absence absence = {str_copy(arena, name), key, str_prefix(key, place.file.size), .position = diags->list.count};
         warn(absences, reader, diags, name, place);
-        str_map_add(arena, &absences->owners, owner_of(absence.name), index);
+        str_map_add(arena, &absences->owners, part_owner(absence.name), index);
         VEC_PUSH(arena, &absences->list, absence);
     }
     return &absences->list.items[index];
 }
 
 bool absences_excuse(Absences *absences, Reader *reader, Diags *diags, const Found *found, Str name, Place place) {
-    if (!absences || found->outcome != OUTCOME_MISSING || found->owner.size || owner_of(name).size == 0 ||
+    if (!absences || found->outcome != OUTCOME_MISSING || found->owner.size || part_owner(name).size == 0 ||
         reader->is_strict(reader))
         return false;
     absence_at(absences, reader, diags, name, place)->uses++;
@@ -49,7 +41,7 @@ bool absences_excuse(Absences *absences, Reader *reader, Diags *diags, const Fou
 }
 
 bool absences_include(const Absences *absences, Str name) {
-    return absences && str_map_get(&absences->owners, owner_of(name)) != NO_INDEX;
+    return absences && str_map_get(&absences->owners, part_owner(name)) != NO_INDEX;
 }
 
 const Absence *absences_first_new(const Absences *now, const Absences *before, Str file) {
@@ -96,7 +88,7 @@ void absences_note_kept(Library *library, const Document *placeholder, const Men
 }
 
 Str placeholder_for(Reader *reader, Str name, const Found *missing, Str kind) {
-    Str part = str_skip(name, owner_of(name).size + 1);
+    Str part = str_skip(name, part_owner(name).size + 1);
     if (kind.size == 0)
         kind = part.size ? str_from(PART_KINDS[part_kind(part)].asset_kind) : missing->kind;
     if (str_equal_folded(kind, STR("mesh")))

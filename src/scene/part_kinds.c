@@ -21,6 +21,14 @@ PartKind part_kind(Str name) {
     return kind;
 }
 
+// A file's own name may have a "#" in it, so only a part's word after it counts.
+Str part_owner(Str name) {
+    for (size_t at = 0; at < name.size; at++)
+        if (name.data[at] == '#' && part_kind(str_skip(name, at + 1)) != PART_KIND_COUNT)
+            return str_prefix(name, at);
+    return name;
+}
+
 Str part_source_key(Str key) {
     for (size_t at = 0; at < key.size; at++) {
         Str rest = str_skip(key, at);

@@ -26,6 +26,8 @@ extern const PartWords PART_KINDS[PART_KIND_COUNT];
 
 // Of what follows the "#". PART_KIND_COUNT if that is no part's name.
 PartKind part_kind(Str name);
+// The scene or table of a part, and otherwise the name itself.
+Str part_owner(Str name);
 
 // What follows a mesh's key in the name of something that is made from it, such as "tire~~keep0.5".
 #define VARIANT_KEEP "~~keep"

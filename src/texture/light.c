@@ -27,7 +27,8 @@ Light *light_create(Arena *arena, pc_texture_usage usage, ImageDepth source_dept
     return light;
 }
 
-float normal_z(float x, float y) {
+// The Z of a unit vector that faces outwards.
+static float normal_z(float x, float y) {
     return sqrtf(clamp_to_unit(1 - x * x - y * y));
 }
 

@@ -22,6 +22,3 @@ Light *light_create(Arena *arena, pc_texture_usage usage, ImageDepth source_dept
 void light_read_row(const Light *light, const Image *image, size_t y, float *values);
 // It changes the values. Colour goes to an image of eight bits as sRGB, and to any other as it is.
 void light_write_row(const Light *light, const Image *image, size_t y, float *values);
-
-// The Z of a unit vector that faces outwards.
-float normal_z(float x, float y);

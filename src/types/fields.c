@@ -76,8 +76,8 @@ static void read_space(Loader *loader, Json json, const Field *builtin, Field *f
 static void read_annotations(Loader *loader, Json json, const Field *builtin, Field *field) {
     TypeKind leaf = innermost(field->type)->kind;
     read_space(loader, json, builtin, field);
-    field->min = json_expect(json_get(json, "min"), JSON_NUMBER, loader->diags) ? json_get(json, "min") : (Json){0};
-    field->max = json_expect(json_get(json, "max"), JSON_NUMBER, loader->diags) ? json_get(json, "max") : (Json){0};
+    field->min = json_optional(json, "min", JSON_NUMBER, loader->diags);
+    field->max = json_optional(json, "max", JSON_NUMBER, loader->diags);
     field->asset_kind = loader_text(loader, json, "kind");
     field->is_lazy = loader_flag(loader, json, "lazy");
     field->is_private = loader_flag(loader, json, "private");
@@ -99,9 +99,8 @@ static void read_annotations(Loader *loader, Json json, const Field *builtin, Fi
 
 // So that a stand-in takes the built-in's values, whatever its own number types.
 static Json as_json(Loader *loader, const Field *field) {
-    Buffer text = {.arena = loader->arena};
-    value_write(&(JsonWriter){.out = &text}, field->type, &field->initial, NULL);
-    return json_parse(loader->arena, field->name, buffer_text(&text), (JsonOptions){.generated = true}, NULL);
+    Str text = value_json(loader->arena, field->type, &field->initial, NULL);
+    return json_parse(loader->arena, field->name, text, (JsonOptions){.generated = true}, NULL);
 }
 
 static Value read_default(const StructLoader *owner, Json json, const Field *field, Json written, const char *lead) {
@@ -112,10 +111,49 @@ static Value read_default(const StructLoader *owner, Json json, const Field *fie
     ValueReader reader = {loader->arena, loader->diags, .lenient = true, .place = &place, .lead = str_from(lead)};
     Str label = str_format(loader->arena, "%.*s.%.*s", STR_ARG(owner->type->name), STR_ARG(field->name));
     Value value = {0};
-    // Only what prefabs set must lie within the limits: a default of zero may stand for "not set".
+    // A zero may stand for "not set", and warn_of_start_outside_range sees to arrays and lists.
     value_read(&reader, (ValueTarget){field->type, json_number(written).real == 0 ? NULL : field, label, {0}}, written,
                &value);
     return value_merge(loader->arena, field->type, &field->initial, &value, NULL);
+}
+
+static bool lies_outside_range(const Field *field, const Type *type, const Value *value, bool allows_zero) {
+    if (!type_is_number(type)) {
+        for (size_t i = 0; (type->kind == TYPE_ARRAY || type->kind == TYPE_LIST) && i < value->count; i++)
+            if (lies_outside_range(field, type->item, &value->items[i], allows_zero))
+                return true;
+        return false;
+    }
+    double number = type->kind == TYPE_FLOAT ? value->real
+                    : type->is_signed        ? (double)(int64_t)value->bits
+                                             : (double)value->bits;
+    if (number == 0 && allows_zero)
+        return false;
+    bool is_single = type->kind == TYPE_FLOAT && type->size == sizeof(float);
+    for (int is_max = 0; is_max < 2; is_max++) {
+        Json written = is_max ? field->max : field->min;
+        double limit = json_number(written).real;
+        // A float that rounds to the limit is within it.
+        if (json_exists(written) && COMPARE(number, limit) == (is_max ? 1 : -1) &&
+            !(is_single && (float)number == (float)limit))
+            return true;
+    }
+    return false;
+}
+
+// Only a warning, since every file may set the field.
+static void warn_of_start_outside_range(const StructLoader *owner, Json json, const Field *field) {
+    Loader *loader = owner->loader;
+    bool has_default = json_exists(json_get(json, "default"));
+    if ((!json_exists(field->min) && !json_exists(field->max)) ||
+        !lies_outside_range(field, field->type, &field->initial, has_default))
+        return;
+    diag_lower_to_warning(loader->diags,
+                          diag_report(loader->diags, DIAG_OUT_OF_RANGE, loader_place(loader, json, json),
+                                      "%.*s.%.*s is cooked outside its own range wherever no file sets it, since %s",
+                                      STR_ARG(owner->type->name), STR_ARG(field->name),
+                                      has_default ? "its default lies outside" : "it has no default"));
+    diag_note(loader->diags, "fix: give it a @default within the range, or of zero if that stands for \"not set\"");
 }
 
 static void place_field(StructLoader *owner, Json json, Field *field) {
@@ -165,10 +203,13 @@ static bool read_field(StructLoader *owner, Json json, const Type *builtin) {
     field.type = field.type ? as_keyed(loader, json, field.type) : NULL;
     if (!field.type)
         return false;
+    size_t errors = loader->diags->error_count;
     field.initial = field.type->initial;
     if (original && field.type->kind != TYPE_ENUM)
         field.initial = read_default(owner, json, &field, as_json(loader, original), "to take the built-in's values, ");
     field.initial = read_default(owner, json, &field, json_get(json, "default"), "the default of ");
+    if (loader->diags->error_count == errors)
+        warn_of_start_outside_range(owner, json, &field);
     check_names(owner, json, &field);
     place_field(owner, json, &field);
     VEC_PUSH(loader->arena, &owner->type->fields, field);

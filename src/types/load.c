@@ -46,11 +46,11 @@ uint32_t loader_size(const Loader *loader, Json owner, Json value, uint32_t fall
 }
 
 Str loader_text(const Loader *loader, Json owner, const char *key) {
-    return json_expect(json_get(owner, key), JSON_STRING, loader->diags) ? json_string(json_get(owner, key)) : (Str){0};
+    return json_string(json_optional(owner, key, JSON_STRING, loader->diags));
 }
 
 bool loader_flag(const Loader *loader, Json owner, const char *key) {
-    return json_expect(json_get(owner, key), JSON_BOOL, loader->diags) && json_bool(json_get(owner, key));
+    return json_bool(json_optional(owner, key, JSON_BOOL, loader->diags));
 }
 
 static bool is_identifier(Str name) {

@@ -1,6 +1,7 @@
 #include "types/types.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
 const Type *types_find(const TypeSet *set, Str name) {
     uint32_t index = str_map_get(&set->by_name, name);
@@ -101,17 +102,10 @@ TypeList types_with_parts(Arena *arena, const Type *const *types, size_t count) 
     return list;
 }
 
-static Str lower_case(Arena *arena, Str text) {
-    char *lower = ARENA_RAW(arena, char, text.size);
-    for (size_t i = 0; i < text.size; i++)
-        lower[i] = char_lower(text.data[i]);
-    return (Str){lower, text.size};
-}
-
 bool type_matches(Arena *arena, const Type *type, Str pattern) {
     if (str_find(pattern, '*') == NOT_FOUND && str_find(pattern, '?') == NOT_FOUND)
         pattern = str_format(arena, "*%.*s*", STR_ARG(pattern));
-    return glob_matches(lower_case(arena, pattern), lower_case(arena, type->name));
+    return glob_matches(folded_copy(arena, pattern), folded_copy(arena, type->name));
 }
 
 bool type_has_axes(const Type *type) {

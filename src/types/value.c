@@ -128,9 +128,8 @@ size_t value_index_of(const Type *array, Str key) {
 
 static const Value *item_by_key(Arena *arena, const Type *list, const Value *value, Str key) {
     for (size_t i = 0; value && i < value->count; i++) {
-        Buffer text = {.arena = arena};
-        value_write(&(JsonWriter){.out = &text}, list->key->type, value_key(list, &value->items[i]), NULL);
-        Json written = json_parse(arena, key, buffer_text(&text), (JsonOptions){0}, NULL);
+        Str text = value_json(arena, list->key->type, value_key(list, &value->items[i]), NULL);
+        Json written = json_parse(arena, key, text, (JsonOptions){0}, NULL);
         if (str_equal(key, json_kind(written) == JSON_STRING ? json_string(written) : json_source(written)))
             return &value->items[i];
     }

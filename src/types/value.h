@@ -103,6 +103,8 @@ typedef struct ValueNames {
 
 // Leaves out what is not set. With null `names`, an entity is as it was written.
 void value_write(JsonWriter *writer, const Type *type, const Value *value, const ValueNames *names);
+// The same, as one line of JSON.
+Str value_json(Arena *arena, const Type *type, const Value *value, const ValueNames *names);
 
 // The part of a value that a dotted path names, or null if it is not set. `type` becomes the part's, or null if the
 // type has no such part.

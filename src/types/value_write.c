@@ -63,9 +63,8 @@ static void write_struct(JsonWriter *writer, const Type *type, const Value *valu
 static Str key_text(Arena *arena, const Type *type, const Value *key) {
     if (type->kind == TYPE_STRING || type->kind == TYPE_CHARS || type->kind == TYPE_ASSET)
         return key->text;
-    Buffer text = {.arena = arena};
-    value_write(&(JsonWriter){.out = &text}, type, key, NULL);
-    return text.data[0] == '"' ? (Str){text.data + 1, text.size - 2} : buffer_text(&text);
+    Str text = value_json(arena, type, key, NULL);
+    return text.data[0] == '"' ? (Str){text.data + 1, text.size - 2} : text;
 }
 
 static void write_by_key(JsonWriter *writer, const Type *list, const Value *value, const ValueNames *names) {
@@ -120,4 +119,10 @@ void value_write(JsonWriter *writer, const Type *type, const Value *value, const
     case TYPE_LIST:
         (type->is_map || value->state == VALUE_BY_KEY ? write_by_key : write_array)(writer, type, value, names);
     }
+}
+
+Str value_json(Arena *arena, const Type *type, const Value *value, const ValueNames *names) {
+    Buffer text = {.arena = arena};
+    value_write(&(JsonWriter){.out = &text}, type, value, names);
+    return buffer_text(&text);
 }

@@ -127,7 +127,6 @@ Typing ui_text_field(const char *id, Rect rect, UiText text, const char *hint, b
         state.typed = state.field;
         state.typed_id = number;
     }
-    typing.is_entered = typing.is_left && state.input.key == KEY_ENTER;
     if (typing.is_left && state.typed_id == number) {
         state.field = with_wide_characters(state.typed, given);
         state.typed_id = 0;

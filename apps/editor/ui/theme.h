@@ -76,7 +76,6 @@ typedef enum Icon {
     ICON_LIGHT = 0xf0eb,
     ICON_DATA = 0xf0f6,
     ICON_ENTITY = 0xf10c,
-    ICON_DOT = 0xf111,
     ICON_COMPONENT = 0xf12e,
     ICON_MORE = 0xf142,
     ICON_PREFAB = 0xf1b2,

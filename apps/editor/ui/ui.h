@@ -179,7 +179,6 @@ typedef struct Typing {
     UiText text; // Valid until the next field.
     bool has_changed;
     bool is_done; // It has been left, with another text than it was given.
-    bool is_entered;
     bool is_left;
 } Typing;
 

@@ -7,7 +7,7 @@
 #include "pipeline/cluster_link.h"
 #include "pipeline/tool_blender.h"
 #include "precast/output.h"
-#include "precast/windows.h"
+#include "precast/window_programs.h"
 #include "script/script.h"
 #include "texture/astc_codec.h"
 #include "texture/decode.h"
@@ -70,8 +70,8 @@ static const OptionalPart parts[] = {
      has_curl},
     {"dask", "--cluster", "install Dask (Debian: python3-distributed), or set PRECAST_PYTHON to a Python that has it",
      dask_works},
-    {"editor", "precast edit", WINDOWS_FIX, has_editor},
-    {"player", "precast play", WINDOWS_FIX, has_player},
+    {"editor", "precast edit", WINDOW_PROGRAMS_FIX, has_editor},
+    {"player", "precast play", WINDOW_PROGRAMS_FIX, has_player},
 };
 
 static void write_part(JsonWriter *writer, const OptionalPart *part, bool is_usable, Str detail) {

@@ -1,4 +1,4 @@
-#include "precast/windows.h"
+#include "precast/window_programs.h"
 
 static void pass_on(Call *call, StrVec *arguments, const char *option, const StrVec *values) {
     for (size_t i = 0; i < values->count; i++) {

@@ -4,7 +4,7 @@
 #include "os/program.h"
 #include "player/talk.h"
 #include "precast/loading.h"
-#include "precast/windows.h"
+#include "precast/window_programs.h"
 
 #include <math.h>
 

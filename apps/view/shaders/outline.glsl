@@ -1,12 +1,4 @@
 // Colours what is near the selection's mask, but outside it.
-#ifdef VERTEX
-out vec2 uv;
-
-void main() {
-    uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
-    gl_Position = vec4(uv * 2.0 - 1.0, 0, 1);
-}
-#else
 uniform sampler2D maps[1];
 in vec2 uv;
 out vec4 result;
@@ -19,4 +11,3 @@ void main() {
     float near = across(vec2(0.98, 0.2)) + across(vec2(-0.2, 0.98)) + across(vec2(0.56, 0.83)) + across(vec2(0.83, -0.56));
     result = vec4(1.0, 0.6, 0.1, min(near * 0.8, 1.0) * (1.0 - texture(maps[0], uv).r));
 }
-#endif

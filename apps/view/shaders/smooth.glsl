@@ -1,12 +1,4 @@
 // Blurs along edges, after Lottes's FXAA, for a picture with one sample a pixel.
-#ifdef VERTEX
-out vec2 uv;
-
-void main() {
-    uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
-    gl_Position = vec4(uv * 2.0 - 1.0, 0, 1);
-}
-#else
 uniform sampler2D maps[1];
 in vec2 uv;
 out vec4 result;
@@ -23,4 +15,3 @@ void main() {
     along *= smoothstep(0.03, 0.1, length(along)) * 0.6 / max(length(along), 1e-6);
     result = (near(along) + near(-along)) / 2.0;
 }
-#endif

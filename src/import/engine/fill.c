@@ -244,12 +244,3 @@ Str fill_fields(Filler *filler, Str name, const Type *type, Json fields) {
     write_struct(&filling, name, type, fields, translate_rule_for(filler->level->rules, name));
     return buffer_text(&text);
 }
-
-bool fill_component(Filler *filler, uint32_t entity, Str name, Json fields) {
-    const Type *type = fill_find_type(filler->level, name, ROLE_COMPONENT);
-    if (type)
-        level_set(filler->level, entity, type, fill_fields(filler, name, type, fields), filler->place);
-    else
-        level_count_unmapped(filler->level, name);
-    return type != NULL;
-}

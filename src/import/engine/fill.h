@@ -26,6 +26,3 @@ const Field *fill_find_field(const Type *type, const ComponentRule *rule, Str na
 
 // The fields as level_set takes them. `name` is the engine's.
 Str fill_fields(Filler *filler, Str name, const Type *type, Json fields);
-
-// Does both and sets the component. False if there is no type, which goes into the summary.
-bool fill_component(Filler *filler, uint32_t entity, Str name, Json fields);

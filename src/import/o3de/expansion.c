@@ -118,10 +118,6 @@ static void finish(Expansion *expansion, size_t errors) {
         VEC_PUSH(arena_of(expansion), &expansion->slots, (Slot){.kind = SLOT_HELPER});
 }
 
-static Json members_of(Json document, const char *key, Diags *diags) {
-    return json_expect(json_get(document, key), JSON_OBJECT, diags) ? json_get(document, key) : (Json){0};
-}
-
 static void expand(Expansion *expansion, Json document) {
     Diags *diags = expansion->level->diags;
     size_t errors = diags->error_count;
@@ -132,10 +128,10 @@ static void expand(Expansion *expansion, Json document) {
     expansion->is_open = true;
     expansion->reading->depth++;
     expansion_add_entity(expansion, (Str){0}, STR(CONTAINER), container);
-    JSON_EACH (entity, members_of(document, "Entities", diags))
+    JSON_EACH (entity, json_optional(document, "Entities", JSON_OBJECT, diags))
         if (json_expect(entity, JSON_OBJECT, diags) && diags->error_count == errors)
             expansion_add_entity(expansion, (Str){0}, json_key(entity), entity);
-    JSON_EACH (instance, members_of(document, "Instances", diags))
+    JSON_EACH (instance, json_optional(document, "Instances", JSON_OBJECT, diags))
         if (json_expect(instance, JSON_OBJECT, diags) && diags->error_count == errors)
             expansion_add_instance(expansion, (Str){0}, json_key(instance), instance);
     if (diags->error_count == errors)

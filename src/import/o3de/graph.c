@@ -2,11 +2,6 @@
 
 #include "scene/keys.h"
 
-Str graph_node_name(const GraphNode *node) {
-    size_t dot = str_find_last(node->path, '.');
-    return dot == NOT_FOUND ? node->path : str_skip(node->path, dot + 1);
-}
-
 static uint32_t add(Arena *arena, Graph *graph, Str name, GraphNode node) {
     uint32_t index = (uint32_t)graph->nodes.count;
     Str above = node.parent == NO_INDEX ? (Str){0} : graph->nodes.items[node.parent].path;

@@ -27,6 +27,3 @@ Graph o3de_graph(Arena *arena, const Scene *scene, bool with_end_points);
 static inline bool graph_node_is_mesh(const GraphNode *node) {
     return str_is(node->content, "MeshData");
 }
-
-// The last step of its path.
-Str graph_node_name(const GraphNode *node);

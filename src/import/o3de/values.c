@@ -71,7 +71,8 @@ size_t o3de_choice(Json value, const char *const *names, size_t usual, Diags *di
     return usual;
 }
 
-void o3de_numbers(Json value, double *numbers, size_t count, Diags *diags) {
+// A list, or an object with x, y, z, w or r, g, b, a. What it lacks keeps the value that `numbers` has.
+static void read_numbers(Json value, double *numbers, size_t count, Diags *diags) {
     if (is_left_out(value) || (json_kind(value) != JSON_OBJECT && !json_expect(value, JSON_ARRAY, diags)))
         return;
     size_t index = 0;
@@ -88,7 +89,7 @@ void o3de_numbers(Json value, double *numbers, size_t count, Diags *diags) {
 }
 
 Vec3 o3de_vector(Json value, Vec3 usual, Diags *diags) {
-    o3de_numbers(value, usual.v, 3, diags);
+    read_numbers(value, usual.v, 3, diags);
     return usual;
 }
 
@@ -120,7 +121,7 @@ Quat o3de_quat(Json value, Diags *diags) {
         diag_note(diags, "fix: give a quaternion's four, or degrees as {\"yaw\": X, \"pitch\": Y, \"roll\": Z}");
         return rotation;
     }
-    o3de_numbers(value, rotation.v, 4, diags);
+    read_numbers(value, rotation.v, 4, diags);
     return quat_normalize(rotation);
 }
 

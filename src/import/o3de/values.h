@@ -23,8 +23,6 @@ double o3de_number(Json value, double usual, Diags *diags);
 bool o3de_switch(Json value, bool usual, Diags *diags);
 // A number, or one of these names in any case.
 size_t o3de_choice(Json value, const char *const *names, size_t usual, Diags *diags);
-// A list, or an object with x, y, z, w or r, g, b, a. What it lacks keeps the value that `numbers` has.
-void o3de_numbers(Json value, double *numbers, size_t count, Diags *diags);
 Vec3 o3de_vector(Json value, Vec3 usual, Diags *diags);
 Quat o3de_quat(Json value, Diags *diags);
 

@@ -7,7 +7,7 @@ static const char *const EXTENSIONS[] = {".csv", ".tsv",  ".tab", ".txt", ".xlsx
                                          ".ods", ".fods", ".xml", ".xls", ".xlsb", ".numbers"};
 enum { TEXT_EXTENSIONS = 4 };
 
-static size_t extension_of(Str name) {
+static size_t extension_index(Str name) {
     size_t index = 0;
     while (index < COUNT_OF(EXTENSIONS) && !str_ends_with_folded(name, EXTENSIONS[index]))
         index++;
@@ -15,11 +15,7 @@ static size_t extension_of(Str name) {
 }
 
 bool workbook_has_extension(Str name) {
-    return extension_of(name) < COUNT_OF(EXTENSIONS);
-}
-
-Str sheet_decode_text(Arena *arena, Str bytes) {
-    return text_repair(arena, text_decode(arena, bytes));
+    return extension_index(name) < COUNT_OF(EXTENSIONS);
 }
 
 static void refuse(Builder *builder, const char *what) {
@@ -78,7 +74,7 @@ static void read_text(Builder *builder) {
     Str trimmed = str_trim(text);
     const char *content = text_describe_content(request->bytes);
     bool is_markup = str_starts_with(trimmed, "<?xml") || str_starts_with(trimmed, "<!") ||
-                     (str_starts_with(trimmed, "<") && extension_of(request->file) >= TEXT_EXTENSIONS);
+                     (str_starts_with(trimmed, "<") && extension_index(request->file) >= TEXT_EXTENSIONS);
     if (!trimmed.size)
         builder_fail(builder, DIAG_BAD_TABLE, "the file is empty, and a table needs at least its header");
     else if (is_markup)

@@ -66,7 +66,6 @@ bool workbook_read(Arena *arena, const WorkbookRequest *request, Workbook *workb
 bool workbook_has_extension(Str name);
 // Whether workbooks can be read, which takes two modules. Text needs neither.
 bool workbook_modules_work(Arena *arena, Str *detail);
-Str sheet_decode_text(Arena *arena, Str bytes);
 
 bool sheet_is_called(const Sheet *sheet, Str name);
 // The row that follows another. The first follows an empty one, and an empty one follows the last.

@@ -150,10 +150,6 @@ static Str flags_json(const CellReader *reader, const Type *type, Str text) {
 
 static Str text_json(CellReader *reader, const Type *type, Str text);
 
-static bool is_number(const Type *type) {
-    return type->kind == TYPE_FLOAT || type->kind == TYPE_INTEGER;
-}
-
 static bool has_no_fractions(const Type *type) {
     if (type->kind != TYPE_STRUCT)
         return type->item->kind == TYPE_INTEGER;
@@ -169,7 +165,7 @@ static Str items_json(CellReader *reader, const Type *type, Str text) {
     const Type *item = is_struct ? type->fields.items[0].type : type->item;
     size_t count = is_struct ? type->fields.count : type->count;
     StrVec items = list_split(reader->arena, text, has_any(text, "|;\n") ? STR("|;\n") : STR(","));
-    if (is_number(item) && reader->cell->kind == CELL_TEXT && !has_any(text, "|;\n") &&
+    if (type_is_number(item) && reader->cell->kind == CELL_TEXT && !has_any(text, "|;\n") &&
         !list_split_numbers(reader->arena, text, reader->notation,
                             (ListShape){count, has_no_fractions(type), type->is_rotation}, &items))
         return refuse(reader, DIAG_AMBIGUOUS, text,

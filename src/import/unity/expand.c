@@ -1,4 +1,5 @@
 // A file's objects, with those of every prefab that it places, and the ids that they go by there.
+#include "base/path.h"
 #include "import/unity/embedded.h"
 #include "import/unity/unity.h"
 
@@ -274,6 +275,6 @@ bool unity_expand(UnityPrefab *prefab, bool is_scene) {
         return false;
     unity_place_rectangles(prefab);
     // A prefab's root is named after its file, whatever its object says.
-    prefab->level->entities.items[0].name = unity_stem(prefab->level->name);
+    prefab->level->entities.items[0].name = path_stem(prefab->level->name);
     return true;
 }

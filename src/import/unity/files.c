@@ -51,8 +51,3 @@ const YamlDocument *unity_first_document(const YamlFile *file, UnityClass class_
             return &file->documents.items[i];
     return NULL;
 }
-
-Str unity_stem(Str name) {
-    name = path_file_name(name);
-    return str_prefix(name, str_find_last(name, '.'));
-}

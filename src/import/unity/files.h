@@ -58,6 +58,3 @@ bool unity_read_meta(Arena *arena, Reader *reader, Str name, Diags *diags, YamlF
 
 // The first of that class. Null if there is none.
 const YamlDocument *unity_first_document(const YamlFile *file, UnityClass class_id);
-
-// A file's name without its folder and its extension.
-Str unity_stem(Str name);

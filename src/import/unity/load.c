@@ -1,4 +1,5 @@
 // Finding what a file nests, and the translations' way in.
+#include "base/path.h"
 #include "import/engine/fill.h"
 #include "import/unity/embedded.h"
 #include "import/unity/read.h"
@@ -8,19 +9,19 @@
 
 enum { MOST_NESTED = 200, MOST_ADDED_ITEMS = 4000000 };
 
-Unity *unity_open(Translation *translation) {
+static Unity *open_unity(Translation *translation) {
     Unity unity = {translation, translation->arena, translation->reader, .items_left = MOST_ADDED_ITEMS};
     return arena_copy(unity.arena, &unity, 1, sizeof unity);
 }
 
-UnityPrefab *unity_create_prefab(Unity *unity, Str name, Str file) {
+static UnityPrefab *create_prefab(Unity *unity, Str name, Str file) {
     UnityPrefab *prefab = ARENA_NEW(unity->arena, UnityPrefab);
     *prefab = (UnityPrefab){unity, level_create(unity->translation, name, file), .file = {.file = file}};
     return prefab;
 }
 
 static UnityPrefab *enter(Unity *unity, Str name, Str file) {
-    UnityPrefab *prefab = unity_create_prefab(unity, name, file);
+    UnityPrefab *prefab = create_prefab(unity, name, file);
     str_map_add(unity->arena, &unity->by_name, name, (uint32_t)unity->prefabs.count);
     VEC_PUSH(unity->arena, &unity->prefabs, prefab);
     prefab->is_open = true;
@@ -30,7 +31,7 @@ static UnityPrefab *enter(Unity *unity, Str name, Str file) {
 // Overrides can still name and place it. Resolving says what is wrong with it.
 static void stand_in(UnityPrefab *prefab) {
     Unity *unity = prefab->unity;
-    *prefab = *unity_create_prefab(unity, prefab->level->name, prefab->level->file);
+    *prefab = *create_prefab(unity, prefab->level->name, prefab->level->file);
     yaml_parse(unity->arena, prefab->file.file,
                STR("--- !u!1 &1\nGameObject:\n  m_IsActive: 1\n--- !u!4 &2\nTransform:\n  m_GameObject: {fileID: 1}\n"),
                prefab->level->diags, &prefab->file);
@@ -69,7 +70,7 @@ const UnityPrefab *unity_load(Unity *unity, Str name) {
 }
 
 static UnityPrefab *parse_own(Translation *translation, Diags *diags) {
-    UnityPrefab *prefab = enter(unity_open(translation), translation->name, translation->file);
+    UnityPrefab *prefab = enter(open_unity(translation), translation->name, translation->file);
     return yaml_parse(translation->arena, translation->file, translation->bytes, diags, &prefab->file) ? prefab : NULL;
 }
 
@@ -129,10 +130,10 @@ static void write_material(UnitySubject subject, int64_t id, JsonWriter *writer)
                       scene_part_name(arena, subject.prefab->level->name, "material", unity_part_key(arena, id)));
     if (unity_knows_shader(shader))
         return;
-    Str name = unity_is_built_in(shader) || !shader.guid.size
-                   ? unity_part_key(arena, shader.id)
-                   : unity_stem(unity_asset_name(arena, subject.prefab->unity->reader, shader.guid,
-                                                 subject.prefab->file.file));
+    Str name =
+        unity_is_built_in(shader) || !shader.guid.size
+            ? unity_part_key(arena, shader.id)
+            : path_stem(unity_asset_name(arena, subject.prefab->unity->reader, shader.guid, subject.prefab->file.file));
     unity_count_unmapped(subject, str_format(arena, "shader %.*s", STR_ARG(name)));
 }
 

@@ -71,9 +71,8 @@ static Str legacy_material(const Adapting *adapting, const Material *material) {
     const TextureUse *map = material_map(material, TEXTURE_BASE_COLOR);
     double naming = setting(adapting, "materials", "materialName", 0);
     Str image =
-        map ? unity_stem(texture_file_name(arena, &adapting->scene->textures.items[map->plain.texture])) : (Str){0};
-    Str stem = naming == 2
-                   ? str_format(arena, "%.*s-%.*s", STR_ARG(unity_stem(adapting->name)), STR_ARG(material->name))
+        map ? path_stem(texture_file_name(arena, &adapting->scene->textures.items[map->plain.texture])) : (Str){0};
+    Str stem = naming == 2 ? str_format(arena, "%.*s-%.*s", STR_ARG(path_stem(adapting->name)), STR_ARG(material->name))
                : naming == 0 && image.size ? image
                                            : material->name;
     Str file = str_format(arena, "Materials/%.*s.mat", STR_ARG(stem));

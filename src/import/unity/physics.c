@@ -1,4 +1,5 @@
 // Colliders and rigid bodies.
+#include "base/path.h"
 #include "import/import.h"
 #include "import/unity/unity.h"
 #include "prefab/components.h"
@@ -66,7 +67,7 @@ static void write_collider(UnitySubject collider, const void *user, JsonWriter *
     if (surface.size)
         json_write_string(
             json_member(writer, "surface"),
-            unity_stem(unity_asset_name(unity->arena, unity->reader, surface, collider.prefab->file.file)));
+            path_stem(unity_asset_name(unity->arena, unity->reader, surface, collider.prefab->file.file)));
     json_write_bool(json_member(writer, "trigger"), yaml_integer(yaml_get(collider.body, "m_IsTrigger")) != 0);
 }
 

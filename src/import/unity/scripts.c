@@ -30,7 +30,7 @@ Str unity_script_name(UnitySubject subject) {
     Str file =
         script.guid.size ? unity->reader->find_guid(unity->reader, script.guid, subject.prefab->file.file) : (Str){0};
     if (file.size && script.id == SCRIPT_FILE_ID)
-        return unity_stem(file);
+        return path_stem(file);
     spelt = str_skip(spelt, str_find_last(spelt, ':') + 1);
     if (spelt.size)
         return str_skip(spelt, str_find_last(spelt, '.') + 1);

@@ -75,8 +75,6 @@ typedef struct Unity {
 } Unity;
 
 // load.c
-Unity *unity_open(Translation *translation);
-UnityPrefab *unity_create_prefab(Unity *unity, Str name, Str file);
 // A prefab or a model, by its name as an asset. Null if it would contain itself.
 const UnityPrefab *unity_load(Unity *unity, Str name);
 

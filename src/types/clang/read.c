@@ -1,7 +1,6 @@
-// Parses the headers as one translation unit, tells the build what was read, and finds the marked structs.
+// Parses the headers as one translation unit, in the right language and for the right target.
 #include "base/path.h"
 #include "base/text.h"
-#include "os/files.h"
 #include "os/program.h"
 #include "types/clang/unit.h"
 
@@ -142,150 +141,6 @@ static Unit parse_in_right_language(Parser *parser) {
     return is_cxx ? second : first;
 }
 
-// A header that appears later, in a folder that is searched earlier, takes another's place.
-static void note_places_searched(const Unit *unit, Str includer, Str name) {
-    Reader *reader = unit->request->reader;
-    reader->read_file(reader, path_join(unit->arena, path_folder(includer), name));
-    for (size_t i = 0; i < unit->request->include_folders.count; i++)
-        reader->read_file(reader, path_join(unit->arena, unit->request->include_folders.items[i], name));
-}
-
-// Clang keeps no trace of these.
-static void note_has_includes(const Unit *unit, Str path, Str text) {
-    for (size_t at; (at = str_find_text(text, STR("__has_include"))) != NOT_FOUND;) {
-        text = str_skip(text, at);
-        str_cut(&text, '(');
-        text = str_trim(text);
-        Str rest = str_skip(text, 1);
-        if (str_starts_with(text, "\"") || str_starts_with(text, "<"))
-            note_places_searched(unit, path, str_cut(&rest, text.data[0] == '<' ? '>' : '"'));
-    }
-}
-
-static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData user) {
-    Unit *unit = user;
-    Reader *reader = unit->request->reader;
-    if (depth == 0)
-        return;
-    unsigned line;
-    Str path = unit_path(unit, file);
-    Str seen;
-    seen.data = unit->clang->getFileContents(unit->parsed, file, &seen.size);
-    unit->clang->getExpansionLocation(stack[depth - 1], NULL, &line, NULL, NULL);
-    str_map_add(unit->arena, &unit->top_headers, path, (uint32_t)MIN(line - 1, unit->request->headers.count - 1));
-    note_has_includes(unit, path, seen);
-    // Clang opened it by itself, and ".." after a link may lead elsewhere than the tidied path.
-    Found found = reader->read_file(reader, path);
-    if (found.outcome == OUTCOME_MISSING)
-        found = reader->read_file(reader,
-                                  os_real_path(unit->arena, clang_text(unit->clang, unit->clang->getFileName(file))));
-    if (found_file_or_report(&found, path, place_of_file(path), unit->diags) && !str_equal(found.bytes, seen) &&
-        !str_equal(text_decode(unit->arena, found.bytes), seen))
-        diag_report(unit->diags, DIAG_HEADER, place_of_file(path), "the file changed while it was read; build again");
-}
-
-static bool is_builtin_header(const Unit *unit, Str file) {
-    return str_ends_with(file, "precast/components.h") && str_index(&unit->request->headers, file) == NOT_FOUND;
-}
-
-static void mark_if_annotated(Unit *unit, CXCursor cursor) {
-    Annotations annotations = unit_annotations(unit, cursor, false);
-    AnnotationKind kind = annotations.has[AT_BUILTIN] ? AT_BUILTIN
-                          : annotations.has[AT_ASSET] ? AT_ASSET
-                                                      : AT_COMPONENT;
-    CXType type = unit->clang->getCanonicalType(unit->clang->getCursorType(cursor));
-    bool is_typedef = cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl;
-    Marked marked = {cursor, annotations, annotations.values[kind], unit_type_text(unit, type), is_typedef};
-    // In "typedef struct Tag {...} Name;" both see the comment, and the later one has the name to use.
-    const Marked *last = unit->marked.count ? VEC_LAST(&unit->marked) : NULL;
-    bool repeats = last && last->annotations.offset == annotations.offset && str_equal(last->key, marked.key);
-    if (!repeats)
-        unit_annotations(unit, cursor, true);
-    if (!annotations.has[kind] && type.kind == CXType_Record &&
-        unit->clang->getTypeDeclaration(type).kind != CXCursor_UnionDecl &&
-        str_index(&unit->request->row_types, unit_cursor_name(unit, cursor)) != NOT_FOUND)
-        VEC_PUSH(unit->arena, &unit->rows, marked);
-    if (!annotations.has[kind] || is_builtin_header(unit, unit_name_place(unit, cursor).file))
-        return;
-    if (type.kind != CXType_Record || unit->clang->getTypeDeclaration(type).kind == CXCursor_UnionDecl) {
-        diag_report(unit->diags, DIAG_BAD_ANNOTATION, unit_name_place(unit, cursor),
-                    "only a struct or class can be a component or an asset; for a template, mark a typedef of it");
-        return;
-    }
-    marked.name = marked.name.size ? marked.name : unit_cursor_name(unit, cursor);
-    marked.is_alias &= !repeats;
-    unit->marked.count -= repeats;
-    VEC_PUSH(unit->arena, &unit->marked, marked);
-}
-
-// The last declaration of a name counts, as that is the typedef if there is one.
-static void mark_row_types(Unit *unit) {
-    for (size_t i = unit->rows.count; i-- > 0;) {
-        Marked row = unit->rows.items[i];
-        bool is_marked = is_builtin_header(unit, unit_name_place(unit, row.cursor).file);
-        row.name = unit_cursor_name(unit, row.cursor);
-        row.annotations.has[AT_ASSET] = true;
-        row.is_alias = false;
-        for (size_t k = 0; k < unit->marked.count; k++) {
-            is_marked |= str_equal(unit->marked.items[k].name, row.name);
-            row.is_alias |= str_equal(unit->marked.items[k].key, row.key);
-        }
-        if (!is_marked)
-            VEC_PUSH(unit->arena, &unit->marked, row);
-    }
-}
-
-static void read_probe(Unit *unit, CXCursor enumerator) {
-    VEC_PUSH(unit->arena, &unit->probe_results, unit->clang->getEnumConstantDeclValue(enumerator));
-}
-
-static enum CXChildVisitResult visit_declaration(CXCursor cursor, CXCursor parent, CXClientData user) {
-    Unit *unit = user;
-    if (cursor.kind == CXCursor_MacroDefinition || cursor.kind == CXCursor_MacroExpansion ||
-        unit->clang->Location_isInSystemHeader(unit->clang->getCursorLocation(cursor)))
-        return CXChildVisit_Continue;
-    switch (cursor.kind) {
-    case CXCursor_InclusionDirective:
-        note_places_searched(unit, unit_name_place(unit, cursor).file,
-                             clang_text(unit->clang, unit->clang->getCursorSpelling(cursor)));
-        return CXChildVisit_Continue;
-    case CXCursor_EnumDecl:
-        VEC_PUSH(unit->arena, &unit->enums, cursor);
-        return str_is(unit_cursor_name(unit, cursor), "precast_probes") ? CXChildVisit_Recurse : CXChildVisit_Continue;
-    case CXCursor_EnumConstantDecl: read_probe(unit, cursor); return CXChildVisit_Continue;
-    case CXCursor_StructDecl:
-    case CXCursor_ClassDecl: mark_if_annotated(unit, cursor); return CXChildVisit_Recurse;
-    case CXCursor_UnionDecl:
-    case CXCursor_ClassTemplate:
-    case CXCursor_TypedefDecl:
-    case CXCursor_TypeAliasDecl: mark_if_annotated(unit, cursor); return CXChildVisit_Continue;
-    case CXCursor_Namespace:
-    case CXCursor_LinkageSpec:
-    case CXCursor_UnexposedDecl: return CXChildVisit_Recurse;
-    default: (void)parent; return CXChildVisit_Continue;
-    }
-}
-
-static void read_unit(Unit *unit) {
-    const Clang *clang = unit->clang;
-    if (unit->diags->error_count > 0)
-        return;
-    clang->getInclusions(unit->parsed, note_inclusion, unit);
-    clang->visitChildren(clang->getTranslationUnitCursor(unit->parsed), visit_declaration, unit);
-    mark_row_types(unit);
-    for (size_t i = 0; i < unit->marked.count; i++)
-        str_map_add(unit->arena, &unit->names_taken, unit->marked.items[i].name, 0);
-    for (size_t i = 0; i < unit->marked.count; i++) {
-        const Marked *marked = &unit->marked.items[i];
-        CXType type = clang->getCanonicalType(clang->getCursorType(marked->cursor));
-        // A struct that other components contain is read when it is first met, and only then.
-        if (!marked->is_alias)
-            unit_spell(unit, type, (TypeUse){.fallback_name = marked->name});
-        if (marked->is_alias || str_map_get(&unit->known, marked->key) == NO_INDEX)
-            unit_read_record(unit, type, marked->name, marked);
-    }
-}
-
 static Unit read_with_probes(Parser *parser, Unit first) {
     buffer_add_text(&parser->main, "enum precast_probes : long long {\n");
     for (size_t i = 0; i < first.probes.count; i++)
@@ -294,7 +149,7 @@ static Unit read_with_probes(Parser *parser, Unit first) {
     close_unit(&first);
     Unit second = parse(parser, true);
     second.probes = first.probes;
-    read_unit(&second);
+    unit_read_declarations(&second);
     return second;
 }
 
@@ -328,7 +183,7 @@ Str headers_read(Arena *arena, const HeaderRequest *request) {
     if (request->target.size)
         find_compiler_headers(&parser);
     Unit unit = parse_in_right_language(&parser);
-    read_unit(&unit);
+    unit_read_declarations(&unit);
     if (unit.probes.count > 0 && unit.diags->error_count == 0)
         unit = read_with_probes(&parser, unit);
     Str text = finish(&unit);

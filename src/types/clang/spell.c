@@ -9,7 +9,8 @@ static Spelled refused(const Unit *unit, CXType type, const char *why) {
     return (Spelled){.problem = str_format(unit->arena, "%.*s %s", STR_ARG(unit_type_text(unit, type)), why)};
 }
 
-CXType unit_desugar(const Unit *unit, CXType type) {
+// Past one typedef, or the "struct" or namespace before a name. Invalid at the end.
+static CXType desugar(const Unit *unit, CXType type) {
     if (type.kind == CXType_Typedef)
         return unit->clang->getTypedefDeclUnderlyingType(unit->clang->getTypeDeclaration(type));
     if (type.kind == CXType_Elaborated)
@@ -19,8 +20,8 @@ CXType unit_desugar(const Unit *unit, CXType type) {
 
 // Whether the type goes by this name at any step through its typedefs, with or without its namespaces.
 static bool is_called(const Unit *unit, CXType type, Str name) {
-    for (bool last = false; !last; type = unit_desugar(unit, type)) {
-        last = unit_desugar(unit, type).kind == CXType_Invalid;
+    for (bool last = false; !last; type = desugar(unit, type)) {
+        last = desugar(unit, type).kind == CXType_Invalid;
         Str text = unit_type_text(unit, type);
         Str before = str_prefix(text, text.size - MIN(name.size, text.size));
         if (str_equal(str_skip(text, before.size), name) &&
@@ -222,8 +223,8 @@ static Spelled wrap(Unit *unit, Spelled item, long long count) {
 }
 
 static CXType last_sugar(const Unit *unit, CXType type) {
-    while (unit_desugar(unit, type).kind != CXType_Invalid)
-        type = unit_desugar(unit, type);
+    while (desugar(unit, type).kind != CXType_Invalid)
+        type = desugar(unit, type);
     return type;
 }
 

@@ -7,10 +7,10 @@
 #include "types/clang/read.h"
 #include "json/writer.h"
 
-// How a C type is written in a types file. The spelling is empty if it cannot be, and `problem` says why.
 // It exists only in memory, and includes the headers.
 #define MAIN_FILE "precast-types"
 
+// How a C type is written in a types file. The spelling is empty if it cannot be, and `problem` says why.
 typedef struct Spelled {
     Str spelling;
     bool converted; // It is cooked in a plain form, which is not the game's own.
@@ -70,10 +70,15 @@ void unit_write_place(const Unit *unit, JsonWriter *writer, CXCursor cursor);
 void unit_write_notes(JsonWriter *writer, const Annotations *annotations);
 Str unit_unique_name(Unit *unit, CXType type, Str fallback);
 
+// inclusions.c
+void unit_note_inclusions(Unit *unit);
+void unit_note_places_searched(const Unit *unit, Str includer, Str name);
+
+// declarations.c. Does nothing if the unit has errors.
+void unit_read_declarations(Unit *unit);
+
 // spell.c
 Spelled unit_spell(Unit *unit, CXType type, TypeUse use);
-// Past one typedef, or the "struct" or namespace before a name. Invalid at the end.
-CXType unit_desugar(const Unit *unit, CXType type);
 // "string", "vector" and so on for a class of the standard library; otherwise empty.
 Str unit_std_name(const Unit *unit, CXType type);
 // Null if it is not one. `guess` also takes a struct of x, y, z and w.

@@ -3,10 +3,9 @@
 
 #include "precast/command.h"
 
-#define WINDOWS_FIX                                                                                           \
+#define WINDOW_PROGRAMS_FIX                                                                                   \
     "install SDL2, Dear ImGui, OpenGL, ODE, cglm and Fontconfig (Debian: libsdl2-dev libimgui-dev libgl-dev " \
-    "libegl-dev "                                                                                             \
-    "libopengl-dev libode-dev libcglm-dev libfontconfig-dev), and build Precast again"
+    "libegl-dev libopengl-dev libode-dev libcglm-dev libfontconfig-dev), and build Precast again"
 
 // Whether "editor" or "player" is there, and starts. It must answer --version.
 bool window_program_works(Arena *arena, const char *program, Str *detail);

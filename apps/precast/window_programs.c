@@ -1,4 +1,4 @@
-#include "precast/windows.h"
+#include "precast/window_programs.h"
 
 #include "os/files.h"
 #include "os/process.h"
@@ -19,7 +19,7 @@ Str window_program_find(Call *call, const char *program) {
     Str path = path_of(call->arena, program);
     if (!path.size) {
         diag_report(call->diags, DIAG_PART_MISSING, (Place){0}, "this Precast was built without the %s", program);
-        diag_note(call->diags, "fix: " WINDOWS_FIX);
+        diag_note(call->diags, "fix: " WINDOW_PROGRAMS_FIX);
     }
     return path;
 }
