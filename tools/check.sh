@@ -14,17 +14,23 @@ check_format() {
     sources '*.c' '*.h' '*.cpp' '*.hpp' | xargs clang-format --dry-run --Werror
 }
 
-# An example's game needs the header that cooking writes.
+# A game needs the header that cooking writes. Takes its project and any options, and leaves the header in $output.
+write_header() {
+    project=$1
+    output=$(realpath "$build")/tidy/$(basename "$project")
+    shift
+    "$build/bin/precast" -C "$project" types "$@" --header -o "$output/precast_types.h"
+}
+
 tidy_example() {
-    "$build/bin/precast" -C "examples/$1" types --header -o "$(realpath "$build")/$1/precast_types.h" &&
-        clang-tidy --quiet "examples/$1"/*.c -- -std=c11 -Iinclude "-I$build/$1" ${2:+"$2"} 2>/dev/null
+    write_header "examples/$1" &&
+        clang-tidy --quiet "examples/$1"/*.c -- -std=c11 -Iinclude "-I$output" ${2:+"$2"} 2>/dev/null
 }
 
 # Takes a project, then its game's sources. The analyzer is left out, since it spends minutes inside EnTT.
 tidy_on_entt() {
     entt=$(realpath "$build")/conda/include
-    output=$(realpath "$build")/tidy/$(basename "$1")
-    "$build/bin/precast" -C "$1" types -I "$entt" --header -o "$output/precast_types.h" && shift &&
+    write_header "$1" -I "$entt" && shift &&
         clang-tidy --quiet '--checks=-clang-analyzer-*' '--header-filter=(integrations|include)/precast/|bench/|tests/' \
             "$@" -- -std=c++20 -Iinclude -Iintegrations "-I$output" -isystem "$entt" '-DPRECAST_COOKED_DIR=""' 2>/dev/null
 }

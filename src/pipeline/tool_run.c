@@ -40,7 +40,8 @@ static void report_no_program(Diags *diags, const Tool *tool, Str file) {
                                : "install it and make it executable, or correct the rule in " SETTINGS_FILE);
 }
 
-void tool_add_command(ToolInputs *inputs, const Tool *tool, Str file, Str program) {
+// Makes inputs of the program, as tool_program gives it, and of the files that the arguments name.
+static void add_command(ToolInputs *inputs, const Tool *tool, Str file, Str program) {
     const Str slots[SLOT_COUNT] = {[SLOT_IN] = word_for_path(inputs->arena, file)};
     if (program.size)
         tool_inputs_add(inputs, program);
@@ -72,7 +73,7 @@ Str tool_prepare(ToolInputs *inputs, const Tool *tool, Str file) {
         report_no_program(inputs->diags, tool, file);
         return program;
     }
-    tool_add_command(inputs, tool, file, program);
+    add_command(inputs, tool, file, program);
     return path_join(arena, inputs->root, program);
 }
 

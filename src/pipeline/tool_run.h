@@ -10,9 +10,6 @@ typedef struct ToolResult {
     Str printed;
 } ToolResult;
 
-// Makes inputs of the program, as tool_program gives it, and of the files that the arguments name.
-void tool_add_command(ToolInputs *inputs, const Tool *tool, Str file, Str program);
-
 // Checks that there are such a file and such a program, and makes them the first inputs. The program is absolute, and
 // empty after an error.
 Str tool_prepare(ToolInputs *inputs, const Tool *tool, Str file);
