@@ -1,5 +1,7 @@
 #include "base/number.h"
 
+#include "base/steady.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -139,6 +141,8 @@ void buffer_add_int(Buffer *buffer, int64_t value) {
 
 // Writes mantissa x 10^exponent.
 static void add_decimal(Buffer *buffer, uint64_t mantissa, int exponent) {
+    for (; mantissa % 1000 == 0; mantissa /= 1000)
+        exponent += 3;
     for (; mantissa % 10 == 0; mantissa /= 10)
         exponent++;
     char room[20];
@@ -178,6 +182,20 @@ static uint64_t round_to_digits(double value, int digits, int leading, int *expo
     return mantissa;
 }
 
+// The power of ten of a positive value's first digit. Beside a power of ten it may be one off, which costs a digit.
+static int leading_exponent(double value) {
+    if (value < 1e-6 || value >= 1e9)
+        return (int)floor(steady_log2(value) * 0.30102999566398120);
+    int exponent = 0;
+    if (value >= 1)
+        while (value >= powers_of_ten[exponent + 1])
+            exponent++;
+    else
+        while (value * powers_of_ten[-exponent] < 1)
+            exponent--;
+    return exponent;
+}
+
 static void add_real(Buffer *buffer, double value, bool single) {
     if (value < 0)
         buffer_add_char(buffer, '-');
@@ -192,7 +210,7 @@ static void add_real(Buffer *buffer, double value, bool single) {
         add_decimal(buffer, scaled, -5);
         return;
     }
-    int leading = (int)floor(log10(value));
+    int leading = leading_exponent(value);
     for (int digits = single ? FLT_DIG : DBL_DIG;; digits++) {
         int exponent;
         uint64_t mantissa = round_to_digits(value, digits, leading, &exponent);

@@ -60,6 +60,17 @@ Str json_key(Json member) {
     return member.node && member.node->key ? string_at(member.document, member.node->key) : (Str){0};
 }
 
+// Keys are short, and a call of memcmp costs more than comparing them.
+static inline bool starts_with_key(const char *written, Str key) {
+    size_t at = 0;
+    for (; at + 4 <= key.size; at += 4)
+        if (memcmp(written + at, key.data + at, 4) != 0)
+            return false;
+    while (at < key.size && written[at] == key.data[at])
+        at++;
+    return at == key.size;
+}
+
 Json json_find(Json object, Str key) {
     if (json_kind(object) != JSON_OBJECT)
         return (Json){0};
@@ -69,9 +80,9 @@ Json json_find(Json object, Str key) {
         const char *written = object.document->text.data + node->key + 1;
         if (written[0] != first && written[0] != '\\')
             continue;
-        if (node->key_has_escapes ? str_equal(json_key(member), key)
-                                  : key.size < node->value - node->key && written[key.size] == '"' &&
-                                        str_equal((Str){written, key.size}, key))
+        if (node->key_has_escapes
+                ? str_equal(json_key(member), key)
+                : key.size < node->value - node->key && written[key.size] == '"' && starts_with_key(written, key))
             return member;
     }
     return (Json){0};

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "json/scan.h"
 
-enum { FEW_MEMBERS = 12, FEW_NODES = 16 };
+enum { FEW_MEMBERS = 12, FEW_NODES = 16, BLOCK = 64 };
 
 typedef struct Parser {
     JsonDocument *document;
@@ -240,12 +240,18 @@ static bool parse_container(Parser *parser, bool is_object, int depth) {
 static bool skip_flat_object(Parser *parser) {
     Str inside = str_skip(parser->text, parser->at + 1);
     size_t size = str_find(inside, '}');
+    if (size == NOT_FOUND || inside.size - size < BLOCK)
+        return false;
     uint8_t quotes = 0;
-    uint8_t is_intricate = size == NOT_FOUND;
-    for (size_t i = 0, end = is_intricate ? 0 : size; i < end; i++) {
-        char c = inside.data[i];
-        quotes ^= c == '"';
-        is_intricate |= (uint8_t)((c == '{') | (c == '\\') | (c == '/'));
+    uint8_t is_intricate = 0;
+    // Whole blocks, so that the compiler makes vector instructions of all of it.
+    for (size_t start = 0; start < size; start += BLOCK) {
+        uint8_t left = (uint8_t)MIN(size - start, BLOCK);
+        for (uint8_t i = 0; i < (uint8_t)BLOCK; i++) {
+            char c = (char)(inside.data[start + i] & -(i < left));
+            quotes ^= c == '"';
+            is_intricate |= (uint8_t)((c == '{') | (c == '\\') | (c == '/'));
+        }
     }
     if (quotes || is_intricate)
         return false;

@@ -14,7 +14,11 @@ static FbxProperty read_property(const FbxFile *file, FbxRecord record, bool has
     return property;
 }
 
+// Each child says where the next is, so without help an object's bytes would come from memory one line at a time.
 static FbxRecord property_block(const FbxFile *file, FbxRecord record) {
+    enum { LINE = 64, LOOK_AHEAD = 2048 };
+    for (uint32_t at = record.children; at < record.end && at - record.children < LOOK_AHEAD; at += LINE)
+        PREFETCH(file->bytes.data + MIN(at, file->bytes.size));
     FBX_EACH_CHILD (child, file, record)
         if (str_is(fbx_name(file, child), "Properties70") || str_is(fbx_name(file, child), "Properties60"))
             return child;
