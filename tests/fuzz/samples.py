@@ -6,7 +6,7 @@ import struct
 from fuzz.scenes import fbx_scenes, ifc_models
 from support import aerscenes, images, o3de, packages, program, sheets, unity
 from support.animation import Rigged
-from support.project import Project
+from support.project import Project, fnv
 from support.samples import rich_fbx, rich_gltf
 from support.tables import TYPES
 
@@ -71,7 +71,7 @@ def _conversations():
         parts("hello 6 1\nsecretwant 0 car.glb\ntypes 0\n", ("!cycle", "")),
         parts("", *follow, (f"set {LEVEL}", change), (f"2set {LEVEL}", change), ("save", ""), ("!cycle", "")),
         parts("", *follow, (f"2draft {LEVEL}", PREFAB), (f"2pieces {LEVEL}", {"hero": hero}), (f"2drop {LEVEL}", ""),
-              ("forget 1", ""), ("save", "")),
+              (f"fetch {fnv(LEVEL):016x}", ""), (f"forget {fnv(LEVEL):016x}", ""), ("save", "")),
         parts("", *follow, (f"set {LEVEL}", change), ("!save", {**PREFAB, "layer": "Top"}), ("save", "")),
     ]
 
