@@ -40,7 +40,7 @@ bool fuzz_live_client(Arena *arena, Str input) {
         is_fine = state.is_connected && !state.trouble[0];
         is_fine &= !is_asset || game_frame(&game);
     }
-    is_fine &= str_find_text(input, STR("types ")) == NOT_FOUND || pc_live_get_types(live);
+    is_fine &= str_find_text(input, STR("types")) == NOT_FOUND || pc_live_get_types(live);
     if (pc_live_get_types(live))
         use_types(arena, pc_live_get_types(live));
     game_close(&game);
