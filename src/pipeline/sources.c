@@ -51,21 +51,30 @@ static bool is_renamed_in_case(const Project *project, const SourceStep *step) {
            str_equal_folded(step->path, step->moved_from);
 }
 
-// Doing it twice is the same as doing it once.
-Str source_take_step(Arena *arena, const Project *project, const SourceStep *step) {
+// Doing it twice is the same as doing it once. `opposite` becomes the step that takes it back.
+static Str take_step(Arena *arena, const Project *project, const SourceStep *step, SourceStep *opposite) {
     FileSystem *fs = project->fs;
     Str path = full_path(arena, project, step->path);
     Str present = {0};
-    int error = 0;
+    int error = step->moved_from.size ? 0 : fs->read(fs, arena, path, &present);
+    // A file that cannot be read must not pass for one that is not there.
+    if (error && !os_error_is_missing(error))
+        return str_from(os_error_text(error));
+    *opposite = step->moved_from.size ? (SourceStep){step->moved_from, .moved_from = step->path}
+                                      : (SourceStep){step->path, .bytes = present, .former = digest_of(step->bytes)};
     if (step->moved_from.size) {
         bool is_done = exists(arena, project, step->path) && !is_renamed_in_case(project, step);
         error = is_done ? 0 : os_move(full_path(arena, project, step->moved_from), path);
-    } else if (fs->read(fs, arena, path, &present) != 0 || !str_equal(present, step->bytes)) {
+    } else if (error || !str_equal(present, step->bytes)) {
         if (!digest_equal(present.data ? digest_of(present) : (Digest){0}, step->former))
             return STR("it was changed in the meantime");
         error = fs->write(fs, path, step->bytes, WRITE_DURABLY);
     }
     return error ? str_from(os_error_text(error)) : (Str){0};
+}
+
+Str source_take_step(Arena *arena, const Project *project, const SourceStep *step) {
+    return take_step(arena, project, step, &(SourceStep){0});
 }
 
 static void transfer(Wire *wire, SourceSteps *steps) {
@@ -85,15 +94,6 @@ static FileLock lock_sources(Arena *arena, const Project *project) {
     FileLock lock;
     os_lock(full_path(arena, project, STR(".precast/sources.lock")), true, &lock);
     return lock;
-}
-
-// The step that takes another back. It is worked out before that one is taken.
-static SourceStep opposite_of(Arena *arena, const Project *project, const SourceStep *step) {
-    SourceStep opposite = {step->path, .former = digest_of(step->bytes)};
-    if (step->moved_from.size)
-        return (SourceStep){step->moved_from, .moved_from = step->path};
-    project->fs->read(project->fs, arena, full_path(arena, project, step->path), &opposite.bytes);
-    return opposite;
 }
 
 // It stops at the first failure, so that what stays done is still the start of the journal.
@@ -135,8 +135,8 @@ static bool take_all(Arena *arena, const Project *project, const SourceSteps *st
     SourceSteps opposites = {0};
     moves_remember(arena, project, steps);
     for (size_t i = 0; i < steps->count; i++) {
-        SourceStep opposite = opposite_of(arena, project, &steps->items[i]);
-        Str reason = source_take_step(arena, project, &steps->items[i]);
+        SourceStep opposite = {0};
+        Str reason = take_step(arena, project, &steps->items[i], &opposite);
         if (reason.size) {
             bool is_undone = take_back(arena, project, &opposites) && remove_journal(arena, project, diags);
             return (is_undone ? report_refusal : report_halt)(diags, steps->items[i].path, reason);
