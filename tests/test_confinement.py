@@ -235,3 +235,27 @@ save("assets/a.blend")""")
     assert "hub" in project.dump("a.blend")
     project.settings()
     project.run("build").error("path-outside")
+
+
+@needs_program("blender")
+def test_a_sky_and_a_drawing_to_model_from_may_lie_anywhere(outside):
+    project = outside.project
+    make(project, """
+def image():
+    return bpy.data.images.load(os.path.abspath("../out/c.png"))
+cube = add(bpy.ops.mesh.primitive_cube_add, "own")
+world = bpy.context.scene.world = bpy.data.worlds.new("sky")
+world.use_nodes = True
+sky = world.node_tree.nodes.new("ShaderNodeTexEnvironment").image = image()
+bpy.ops.object.empty_add(type="IMAGE")
+bpy.context.object.data = image()
+add(bpy.ops.object.camera_add, "camera").data.background_images.new().image = image()
+save("assets/a.blend")
+paint = bpy.data.materials.new("paint")
+paint.use_nodes = True
+paint.node_tree.nodes.new("ShaderNodeTexImage").image = sky
+cube.data.materials.append(paint)
+save("assets/b.blend")""")
+    said = project.run("build").diagnostics
+    assert [each["file"] for each in said if each["code"] == "path-outside"] == ["assets/b.blend"]
+    assert "own" in project.dump("a.blend")

@@ -34,10 +34,27 @@ def paths_of(block: Any) -> Iterator[str]:
         yield block.filepath
 
 
+def only_shows(block: Any) -> bool:
+    """Whether its images are for the artist's eyes alone, as a sky or a drawing to model from is."""
+    if isinstance(block, bpy.types.Object):
+        return bool(block.type == "EMPTY")
+    return isinstance(block, (bpy.types.World, bpy.types.Camera, bpy.types.Screen))
+
+
+def scene_images() -> list[Any]:
+    users = bpy.data.user_map(subset=list(bpy.data.images))
+    return [image for image in bpy.data.images if not users[image] or not all(map(only_shows, users[image]))]
+
+
+def full_path(path: str, library: Any) -> str:
+    """On Windows a share's two backslashes must stay, since two slashes mean the file's own folder."""
+    return str(bpy.path.abspath(path.replace("\\", os.sep), library=library))
+
+
 def named_paths() -> Iterator[tuple[str, Any]]:
     """Each with the library that it starts from."""
     data = bpy.data
-    for block in (*data.libraries, *data.images, *data.fonts, *data.cache_files, *data.volumes):
+    for block in (*data.libraries, *scene_images(), *data.fonts, *data.cache_files, *data.volumes):
         if block.users and not getattr(block, "packed_file", None):
             yield from ((path, block.library) for path in paths_of(block))
     for thing in data.objects:
@@ -48,7 +65,7 @@ def named_paths() -> Iterator[tuple[str, Any]]:
 def used_files() -> Iterator[str]:
     """A path that the file keeps relative stays so, and then holds in every checkout."""
     for path, library in named_paths():
-        full = bpy.path.abspath(path.replace("\\", "/"), library=library)
+        full = full_path(path, library)
         if not path.startswith("//"):
             warn(f'the path of "{os.path.basename(full)}" is absolute, so no other checkout can use it; '
                  "choose File > External Data > Make Paths Relative")
@@ -221,8 +238,8 @@ def export(path: str, folder: str) -> None:
 def image_files(folder: str) -> dict[bytes, str]:
     """Those with relative paths, by their digests. Each path starts at the folder."""
     files: dict[bytes, str] = {}
-    for image in bpy.data.images:
-        full = bpy.path.abspath(image.filepath.replace("\\", "/"), library=image.library)
+    for image in scene_images():
+        full = full_path(image.filepath, image.library)
         if image.users and not image.packed_file and image.filepath.startswith("//") and os.path.isfile(full):
             with open(full, "rb") as file:
                 digest = hashlib.sha256(file.read()).digest()
