@@ -24,6 +24,8 @@ if(MINGW)
 else()
     add_link_options(LINKER:/STACK:16777216)
     add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+    # Visual Studio refuses <stdatomic.h> without it, and before 17.5 altogether.
+    add_compile_options($<$<COMPILE_LANG_AND_ID:C,MSVC>:/experimental:c11atomics>)
 endif()
 
 # Without these, the headers of static libraries would ask for a DLL.

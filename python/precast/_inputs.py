@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 OWN_FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "")
 
 _real_stat = os.stat
-_NOT_FILES = ("/dev/", "/proc/", "/sys/")
+_NOT_FILES = ("/dev/", "/proc/", "/sys/", "\\\\.\\")
+_PATH_TESTS = ("exists", "lexists", "isfile", "isdir", "islink", "isjunction")
 
 
 def stamp_of(path: str) -> tuple[int, ...] | None:
@@ -30,7 +31,8 @@ def stamp_of(path: str) -> tuple[int, ...] | None:
 def _database_path(name: str) -> str:
     from urllib.parse import unquote, urlsplit
 
-    return unquote(urlsplit(name).path) if name.startswith("file:") else name
+    path = unquote(urlsplit(name).path) if name.startswith("file:") else name
+    return path[1:] if path.startswith("/") and os.path.splitdrive(path[1:])[0] else path
 
 
 class _SortedScan:
@@ -78,20 +80,24 @@ class Inputs:
     def install(self) -> None:
         sys.addaudithook(self._audit)
         real_listdir, real_scandir = os.listdir, os.scandir
-        self._watch("listdir", lambda *path, **named: sorted(real_listdir(*path, **named)), True)
-        self._watch("scandir", lambda *path, **named: _SortedScan(real_scandir(*path, **named)), True)
+        self._watch(os, "listdir", lambda *path, **named: sorted(real_listdir(*path, **named)), True)
+        self._watch(os, "scandir", lambda *path, **named: _SortedScan(real_scandir(*path, **named)), True)
         for name in ("stat", "lstat", "access"):
-            self._watch(name, getattr(os, name), False)
+            self._watch(os, name, getattr(os, name), False)
+        # On Windows these are written in C, and do not go through os.stat.
+        for name in _PATH_TESTS:
+            if isinstance(getattr(os.path, name, None), type(len)):
+                self._watch(os.path, name, getattr(os.path, name), False)
 
-    def _watch(self, name: str, function: Callable[..., Any], is_listing: bool) -> None:
+    def _watch(self, module: object, name: str, function: Callable[..., Any], is_listing: bool) -> None:
         def watched(*arguments: Any, **named: Any) -> Any:
             self.look(arguments[0] if arguments else named.get("path", "."), is_listing)
             return function(*arguments, **named)
 
         for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-            if getattr(os, name) in abilities:
+            if getattr(module, name) in abilities:
                 abilities.add(watched)
-        setattr(os, name, watched)
+        setattr(module, name, watched)
 
     def is_library(self, path: str) -> bool:
         return os.path.join(path, "").startswith(self._library_folders)
@@ -136,6 +142,9 @@ class Inputs:
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
             self._open(arguments[0], bool(arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL)))
+        elif event == "_winapi.CopyFile2":
+            self._open(arguments[0], False)
+            self._open(arguments[1], True)
         elif event == "tempfile.mkdtemp":
             self._written.add(os.path.abspath(os.fsdecode(arguments[0])))
         elif event == "sqlite3.connect" and arguments[0] != ":memory:":

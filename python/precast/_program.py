@@ -20,7 +20,9 @@ _PROGRAM = "precast.exe" if sys.platform == "win32" else "precast"
 def _find_program() -> str:
     package = pathlib.Path(__file__).resolve().parent
     beside = [str(package / way / "bin" / _PROGRAM) for way in ("../../../..", "../../build")]
-    for candidate in filter(None, [os.environ.get("PRECAST"), *beside, "precast"]):
+    # For a bare name, Windows would look in the current folder first.
+    on_path = [os.path.join(folder, _PROGRAM) for folder in os.get_exec_path() if folder]
+    for candidate in filter(None, [os.environ.get("PRECAST"), *beside, *on_path]):
         found = shutil.which(candidate)
         if found:
             return found

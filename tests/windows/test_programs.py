@@ -34,6 +34,13 @@ def test_a_batch_file_runs_but_is_never_given_code(bare):
     assert "batch file" in str(bare.run("build").errors) and not list(bare.root.glob("made*"))
 
 
+def test_a_batch_file_and_its_arguments_can_both_have_spaces(bare):
+    bare.write("my tools (x86)/cook.cmd", "@echo off\r\necho %~n1 and %~3>%2\r\n")
+    name = with_tool(bare, "my tools (x86)/cook.cmd", "$in", "$out", "the last", name="two words.txt")
+    bare.build()
+    assert b"two words and the last" in bare.cooked_file(name).read_bytes()
+
+
 def test_a_program_in_the_project_does_not_stand_in_for_one_on_the_path(bare):
     bare.write("cook.bat", "@echo cooked>%1\r\n")
     with_tool(bare, "cook", "$out")
@@ -96,6 +103,17 @@ def test_a_script_runs_in_the_registered_python_and_its_inputs_are_followed(proj
     project.write("scripts/helper.py", "\n1 / 0")
     error = project.run("build").errors[0]
     assert (error["file"], error["line"]) == ("scripts/helper.py", 2)
+
+
+def test_a_folder_that_a_script_looks_for_is_an_input(project):
+    """Python's isdir goes past os.stat here."""
+    car = project.car()
+    project.script("""
+        manifest.prefab().add(scene.find("carBody")).component("Health")["max"] = 1 + os.path.isdir("more")
+    """, match="*.fbx", top="import os")
+    assert project.component(car, "carBody", "Health")["max"] == 1
+    project.write("more/note.txt", "")
+    assert project.component(car, "carBody", "Health")["max"] == 2
 
 
 def test_python_can_start_precast(project):

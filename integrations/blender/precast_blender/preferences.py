@@ -18,7 +18,12 @@ class Preferences(bpy.types.AddonPreferences):
 def find_program() -> Optional[str]:
     addon = bpy.context.preferences.addons.get(__package__)
     chosen = addon.preferences.program if addon else ""
-    return shutil.which(os.path.abspath(bpy.path.abspath(chosen)) if chosen else "precast")
+    if chosen:
+        return shutil.which(os.path.abspath(bpy.path.abspath(chosen)))
+    # For a bare name, Windows would look in the current folder first, which is often that of the open file.
+    name = "precast.exe" if os.name == "nt" else "precast"
+    found = (shutil.which(os.path.join(folder, name)) for folder in os.get_exec_path() if folder)
+    return next(filter(None, found), None)
 
 
 def register() -> None:

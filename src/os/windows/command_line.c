@@ -31,7 +31,16 @@ static void add_word(Buffer *line, Str word) {
     buffer_add_char(line, '"');
 }
 
-wchar_t *command_line(Arena *arena, const wchar_t *program, const StrVec *words) {
+// cmd.exe drops a line's first and last quote, so it gets a pair to drop. /d leaves out the user's AutoRun commands.
+static CommandLine through_interpreter(Arena *arena, Str line) {
+    wchar_t folder[MAX_PATH] = L"";
+    GetSystemDirectoryW(folder, MAX_PATH);
+    Str program = str_format(arena, "%s\\cmd.exe", text_from_wide(arena, folder, wcslen(folder)).data);
+    return (CommandLine){wide_from(arena, program),
+                         wide_from(arena, str_format(arena, "cmd.exe /d /s /c \"%.*s\"", STR_ARG(line)))};
+}
+
+CommandLine command_line(Arena *arena, const wchar_t *program, const StrVec *words) {
     Buffer line = {.arena = arena};
     Str first = text_from_wide(arena, program, wcslen(program));
     // cmd.exe runs those, and has no way to quote these characters that holds through every line of a script.
@@ -39,11 +48,12 @@ wchar_t *command_line(Arena *arena, const wchar_t *program, const StrVec *words)
     for (size_t i = 0; i < words->count; i++) {
         Str word = i ? words->items[i] : first;
         if (is_batch && has_any_of(word, "\"%!^&|<>\r\n"))
-            return NULL;
+            return (CommandLine){0};
         buffer_fill(&line, ' ', i > 0);
         add_word(&line, word);
     }
-    return wide_from(arena, buffer_text(&line));
+    return is_batch ? through_interpreter(arena, buffer_text(&line))
+                    : (CommandLine){program, wide_from(arena, buffer_text(&line))};
 }
 
 static Str name_of(Str variable) {

@@ -40,7 +40,7 @@ static int open_name(const wchar_t *name, DWORD access, DWORD disposition, FileH
     DWORD pause = 1;
     do {
         *file = (FileHandle)CreateFileW(name, access, SHARE_ALL, NULL, disposition, FILE_ATTRIBUTE_NORMAL, NULL);
-        error = *file == NO_FILE ? last_error() : 0;
+        error = *file != NO_FILE ? 0 : disposition == OPEN_ALWAYS && was_being_removed() ? ETXTBSY : last_error();
     } while (waits_for_holder(error, &pause));
     return error == EACCES && has_attribute(name, FILE_ATTRIBUTE_DIRECTORY) ? EISDIR : error;
 }
@@ -144,7 +144,9 @@ static bool rename_as_posix(Arena *arena, const wchar_t *from, const wchar_t *to
 static int why_refused(const wchar_t *name) {
     int error = last_error();
     DWORD attributes = GetFileAttributesW(name);
-    if (error != EACCES || attributes == INVALID_FILE_ATTRIBUTES || (attributes & FILE_ATTRIBUTE_READONLY))
+    if (attributes == INVALID_FILE_ATTRIBUTES)
+        return was_being_removed() ? ETXTBSY : error;
+    if (error != EACCES || (attributes & FILE_ATTRIBUTE_READONLY))
         return error;
     return attributes & FILE_ATTRIBUTE_DIRECTORY ? EISDIR : ETXTBSY;
 }

@@ -89,8 +89,8 @@ static HANDLE group_for(HANDLE process) {
 static int spawn(Arena *arena, const ChildSetup *setup, HANDLE *handles, Child *child) {
     Str found = setup->words.count ? os_find_program(arena, setup->folder, setup->words.items[0]) : (Str){0};
     const wchar_t *program = found.size ? plain_path(arena, found) : NULL;
-    wchar_t *line = program ? command_line(arena, program, &setup->words) : NULL;
-    if (!line)
+    CommandLine line = program ? command_line(arena, program, &setup->words) : (CommandLine){0};
+    if (!line.text)
         return program ? EBADMSG : ENOENT;
     STARTUPINFOEXW start = {{.cb = sizeof start}, only_these(arena, handles)};
     PROCESS_INFORMATION made;
@@ -98,10 +98,11 @@ static int spawn(Arena *arena, const ChildSetup *setup, HANDLE *handles, Child *
     // A game has no console, and each of its builder's children would open one.
     DWORD flags = EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT | (GetConsoleCP() ? 0 : CREATE_NO_WINDOW) |
                   (setup->has_own_group ? CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED : 0);
-    int error = CreateProcessW(program, line, NULL, NULL, TRUE, flags, environment_block(arena, &setup->environment),
-                               plain_path(arena, setup->folder), &start.StartupInfo, &made)
-                    ? 0
-                    : last_error();
+    int error =
+        CreateProcessW(line.program, line.text, NULL, NULL, TRUE, flags, environment_block(arena, &setup->environment),
+                       plain_path(arena, setup->folder), &start.StartupInfo, &made)
+            ? 0
+            : last_error();
     DeleteProcThreadAttributeList(start.lpAttributeList);
     if (error)
         return error;

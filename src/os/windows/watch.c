@@ -10,6 +10,7 @@
 
 // More cannot be had over a network.
 enum { NEWS_ROOM = 64 << 10 };
+enum { SHORT_STEM = 8, SHORT_EXTENSION = 3 };
 
 typedef struct Tree {
     Str folder;
@@ -44,8 +45,10 @@ WatchQueue os_watch_open(Str root) {
 static void close_tree(Tree *tree) {
     if (!tree->handle)
         return;
+    // GetOverlappedResult would wait for the bell, which may be ringing for another tree.
     if (CancelIoEx(tree->handle, &tree->read))
-        GetOverlappedResult(tree->handle, &tree->read, &(DWORD){0}, TRUE);
+        while (!HasOverlappedIoCompleted(&tree->read))
+            Sleep(1);
     CloseHandle(tree->handle);
     tree->handle = NULL;
 }
@@ -140,19 +143,34 @@ static void add_event(Arena *arena, const WatchedTrees *all, Str path, DWORD act
         VEC_PUSH(arena, events, (FileEvent){kind, (int)watch, path_file_name(path)});
 }
 
+// News may come under a short name, such as "LONGNA~1.FBX", which leads nowhere once the file is gone.
+static bool may_be_shortened(Str path) {
+    while (path.size) {
+        Str step = str_cut(&path, '\\');
+        Str number = str_cut(&step, '.');
+        bool is_short = number.size <= SHORT_STEM && step.size <= SHORT_EXTENSION;
+        str_cut(&number, '~');
+        if (is_short && number.size && char_is_digit(number.data[0]))
+            return true;
+    }
+    return false;
+}
+
 static void take_news(Arena *arena, WatchQueue queue, Tree *tree, FileEvents *events) {
     DWORD size = 0;
     bool is_alive =
         GetOverlappedResult(tree->handle, &tree->read, &size, FALSE) || GetLastError() == ERROR_NOTIFY_ENUM_DIR;
+    bool is_unclear = !size;
     for (DWORD at = 0, step = 1; is_alive && at < size && step; at += step) {
         const FILE_NOTIFY_INFORMATION *news = (const void *)((const char *)tree->news + at);
         Str name = text_from_wide(arena, news->FileName, news->FileNameLength / sizeof(wchar_t));
         add_event(arena, queue.trees, path_join(arena, tree->folder, name), news->Action, events);
+        is_unclear |= may_be_shortened(name);
         step = news->NextEntryOffset;
     }
     if (!is_alive || !begin_read(queue, tree))
         close_tree(tree);
-    if (!size || !tree->handle)
+    if (is_unclear || !tree->handle)
         VEC_PUSH(arena, events, (FileEvent){.kind = HEARD_TOO_MUCH, .watch = NO_WATCH});
 }
 

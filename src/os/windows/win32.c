@@ -71,6 +71,17 @@ wchar_t *plain_path(Arena *arena, Str path) {
     return with_backslashes(arena, path_from_wide(arena, shorter));
 }
 
+bool was_being_removed(void) {
+    typedef ULONG(WINAPI * LastStatus)(void);
+    const ULONG delete_pending = 0xC0000056;
+    if (GetLastError() != ERROR_ACCESS_DENIED)
+        return GetLastError() == ERROR_DELETE_PENDING;
+    LastStatus last_status =
+        (LastStatus)(void (*)(void))GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlGetLastNtStatus");
+    SetLastError(ERROR_ACCESS_DENIED);
+    return last_status && last_status() == delete_pending;
+}
+
 int last_error(void) {
     switch (GetLastError()) {
     case ERROR_FILE_NOT_FOUND:
@@ -84,7 +95,7 @@ int last_error(void) {
     case ERROR_BAD_PATHNAME: return EILSEQ;
     case ERROR_DIRECTORY: return ENOTDIR;
     case ERROR_FILENAME_EXCED_RANGE: return ENAMETOOLONG;
-    case ERROR_ACCESS_DENIED: return EACCES;
+    case ERROR_ACCESS_DENIED: return was_being_removed() ? ENOENT : EACCES;
     case ERROR_WRITE_PROTECT: return EROFS;
     case ERROR_SHARING_VIOLATION:
     case ERROR_LOCK_VIOLATION:

@@ -21,3 +21,5 @@ Str path_from_wide(Arena *arena, const wchar_t *path);
 
 // GetLastError, as an errno value.
 int last_error(void);
+// Whether the last call failed on a file that is removed, but keeps its name until another program closes it.
+bool was_being_removed(void);
