@@ -312,3 +312,9 @@ def test_mangled_files_never_crash(unity):
                   "".join(mangled)[:None if index % 10 else index * 5])
     result = unity.project.run("build")
     assert 30 < result["failed"] < result["built"]
+
+
+def test_a_lower_case_assets_folder_is_not_unitys_even_with_meta_files(project):
+    level = project.prefab("old~/level")
+    project.write("assets/old.meta", "fileFormatVersion: 2\nguid: " + "1" * 32 + "\n")
+    assert list(project.dump(level)) == ["."]

@@ -57,6 +57,10 @@ Look looks_at(Looks *looks, Str path) {
     return look;
 }
 
+bool looks_has_folder(Looks *looks, Str path) {
+    return looks_at(looks, path).info.is_folder && !os_is_misspelt(looks->root, path);
+}
+
 int looks_list(Looks *looks, Str folder, FolderListing *listing) {
     monitor_enter(looks->lock);
     Seen *seen = see(looks, folder);

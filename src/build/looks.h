@@ -15,6 +15,8 @@ typedef struct Look {
 Looks *looks_open(Arena *arena, FileSystem *fs, Str root);
 
 Look looks_at(Looks *looks, Str path);
+// In just this spelling, on every system: "Assets" is Unity's, and "assets" is not.
+bool looks_has_folder(Looks *looks, Str path);
 // Returns zero or an errno value. The folder is stamped before it is listed.
 int looks_list(Looks *looks, Str folder, FolderListing *listing);
 // The entries of a folder that differ from `name` only in case, or not at all.

@@ -53,7 +53,7 @@ static bool has_meta_file(Looks *looks, Arena *scratch, Str folder, size_t *list
 bool is_unity_folder(Looks *looks, Str path) {
     Arena scratch = {0};
     size_t listings_left = MOST_FOLDERS_TRIED;
-    bool is_unity = str_is(path_file_name(path), UNITY_ASSETS) && looks_at(looks, path).info.is_folder &&
+    bool is_unity = str_is(path_file_name(path), UNITY_ASSETS) && looks_has_folder(looks, path) &&
                     has_meta_file(looks, &scratch, path, &listings_left);
     arena_free(&scratch);
     return is_unity;
@@ -61,11 +61,9 @@ bool is_unity_folder(Looks *looks, Str path) {
 
 static void add_usual_folders(Arena *arena, Looks *looks, AssetTable *table) {
     bool is_unity = is_unity_folder(looks, STR(UNITY_ASSETS));
-    Str folder = is_unity                                        ? STR(UNITY_ASSETS)
-                 : looks_at(looks, STR("assets")).info.is_folder ? STR("assets")
-                                                                 : (Str){0};
+    Str folder = is_unity ? STR(UNITY_ASSETS) : looks_has_folder(looks, STR("assets")) ? STR("assets") : (Str){0};
     VEC_PUSH(arena, &table->folders, (AssetFolder){folder, .place = place_of_file(folder)});
-    if (is_unity && looks_at(looks, STR(UNITY_PACKAGES)).info.is_folder)
+    if (is_unity && looks_has_folder(looks, STR(UNITY_PACKAGES)))
         VEC_PUSH(arena, &table->folders,
                  (AssetFolder){STR(UNITY_PACKAGES), STR(UNITY_PACKAGES), place_of_file(STR(UNITY_PACKAGES))});
 }

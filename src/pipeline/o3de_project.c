@@ -15,7 +15,7 @@ typedef struct Survey {
 } Survey;
 
 static bool is_folder(const Survey *survey, Str folder, const char *name) {
-    return looks_at(survey->project->looks, path_join(survey->arena, folder, str_from(name))).info.is_folder;
+    return looks_has_folder(survey->project->looks, path_join(survey->arena, folder, str_from(name)));
 }
 
 // Other tools have files of these names too, so it must give O3DE's kind of name. Missing otherwise.
