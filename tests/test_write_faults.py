@@ -285,3 +285,16 @@ def test_a_session_finishes_a_killed_move_before_it_writes(house, shim, edit, co
     session.do(*command)
     assert "finished a change" in session.state["said"]
     assert trial.dump(LEVEL).keys() == clean.dump(LEVEL).keys()
+
+
+def test_a_killed_move_is_not_finished_onto_a_file_that_came_since(house, shim):
+    clean = Trial(house, shim)
+    clean.run_with_fault("mv", "house.glb", "home.glb")
+    trial = Trial(house, shim, "kill", next(at for at, call in enumerate(clean.calls, 1) if "/home.glb" in call[1]))
+    trial.run_with_fault("mv", "house.glb", "home.glb")
+    stranger = trial.root / "assets" / trial.car("home.glb")
+    before = trial.sources()
+    trial.run("check").error("edit-refused", "another file has taken this name")
+    assert trial.sources() == before
+    stranger.unlink()
+    assert trial.dump(LEVEL).keys() == clean.dump(LEVEL).keys()

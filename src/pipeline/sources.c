@@ -174,6 +174,17 @@ static bool may_follow(Arena *arena, const Project *project, const SourceSteps *
     return stays_inside || exists(arena, project, STR(SETTINGS_FILE));
 }
 
+// A move counts as done if its target exists. Then its source is gone, unless a later step puts a file there.
+static bool is_usurped(Arena *arena, const Project *project, const SourceSteps *steps, size_t index) {
+    const SourceStep *move = &steps->items[index];
+    bool has_both = move->moved_from.size && exists(arena, project, move->path) &&
+                    exists(arena, project, move->moved_from) && !os_is_misspelt(project->root, move->path) &&
+                    !os_is_misspelt(project->root, move->moved_from);
+    for (size_t i = index + 1; has_both && i < steps->count; i++)
+        has_both = !str_equal(steps->items[i].path, move->moved_from);
+    return has_both;
+}
+
 // The caller holds the lock.
 static bool finish_journal(Arena *arena, const Project *project, Diags *diags) {
     Str bytes = {0};
@@ -190,7 +201,8 @@ static bool finish_journal(Arena *arena, const Project *project, Diags *diags) {
     if (!reason.size)
         moves_remember(arena, project, &steps);
     for (size_t i = 0; i < steps.count && !reason.size; i++) {
-        reason = source_take_step(arena, project, &steps.items[i]);
+        reason = is_usurped(arena, project, &steps, i) ? STR("another file has taken this name in the meantime")
+                                                       : source_take_step(arena, project, &steps.items[i]);
         path = steps.items[i].path;
     }
     if (!reason.size) {
