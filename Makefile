@@ -8,7 +8,9 @@ WINDOWS_LIBRARIES = $(abspath $(WINDOWS))/libraries
 SECONDS ?= 600
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
-PYTEST = $(PYTHON) -B -m pytest tests -n $(JOBS) $(if $(FULL),--no-skips)
+# Many tests wait for a server or a watcher, so there is one more of them at a time than there are cores.
+PYTEST = $(PYTHON) -B -m pytest -n $$(($(JOBS) + 1))
+SUITE = $(PYTEST) tests $(if $(FULL),--no-skips)
 DEMO_LEVEL = levels/centre.prefab.json
 DEMO_EDITOR = $(BUILD)/bin/precast -C $(BUILD)/demo/town edit $(DEMO_LEVEL)
 MAKEFLAGS += --no-print-directory
@@ -44,10 +46,10 @@ test:
 	@$(if $(FULL),tools/conda.sh build/conda entt seaweedfs,:)
 	@$(if $(FULL),tools/npm.sh build/npm,:)
 	$(call compile,$(BUILD),-DPRECAST_TESTS=ON)
-	$(PYTEST) --build $(BUILD) --junitxml $(BUILD)/tests.xml
+	$(SUITE) --build $(BUILD) --junitxml $(BUILD)/tests.xml
 ifdef FULL
 	$(call compile,$(SANITIZED),-DPRECAST_TESTS=ON -DPRECAST_SANITIZE=ON)
-	$(PYTEST) --build $(SANITIZED) --junitxml $(SANITIZED)/tests.xml -m "not packaging"
+	$(SUITE) --build $(SANITIZED) --junitxml $(SANITIZED)/tests.xml -m "not packaging"
 	$(MAKE) races wine
 else
 	@echo "Skipped: the tests under ASan, TSan and Wine. make test FULL=1 runs those too."
@@ -56,7 +58,7 @@ endif
 races:
 	@tools/packages.sh build test full
 	$(call compile,$(THREADED),$(LEAN) -DPRECAST_SANITIZE_THREADS=ON,precast precast_build live_editor live_game race test_engine)
-	PYTHONPATH=tests xargs $(PYTHON) -B -m pytest -p threads.races -n $(JOBS) --no-skips --build=$(THREADED) \
+	PYTHONPATH=tests xargs $(PYTEST) -p threads.races --no-skips --build=$(THREADED) \
 		--junitxml=$(THREADED)/tests.xml <tests/threads/selection.txt
 
 # With LIBRARIES=all it also has Draco and Assimp, which take minutes.
@@ -69,7 +71,7 @@ windows:
 wine: all windows
 	@tools/packages.sh test full wine
 	@tools/conda.sh build/conda-windows windows
-	PYTHONPATH=tests xargs $(PYTHON) -B -m pytest -p windows.wine -n $(JOBS) --no-skips --build=$(WINDOWS) --native=$(BUILD) \
+	PYTHONPATH=tests xargs $(PYTEST) -p windows.wine --no-skips --build=$(WINDOWS) --native=$(BUILD) \
 		--junitxml=$(WINDOWS)/tests.xml <tests/windows/selection.txt
 
 fuzz:

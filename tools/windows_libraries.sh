@@ -23,7 +23,7 @@ unpack() {
     fi
     apt_for_sources source --download-only "$1"
     rm -rf "$1"
-    dpkg-source --no-check -x "$1"_*.dsc "$1"
+    dpkg-source -q --no-check -x "$1"_*.dsc "$1"
 }
 
 # Takes the folder of a CMakeLists.txt, a target, and options.
@@ -112,15 +112,26 @@ build() {
     esac
 }
 
-for library in $libraries; do
-    [ ! -f "$prefix/share/licences/$library.txt" ] || continue
-    echo "Building $library for Windows, from Debian's source package"
+install_library() {
     # In a condition, the shell would go on after a step that fails.
     trap 'tail -n 30 "$library.log" >&2' EXIT
-    { unpack "$library"; build "$library"; } >"$library.log" 2>&1
+    build "$library" >>"$library.log" 2>&1
     trap - EXIT
     cp "$library/debian/copyright" "$prefix/share/licences/$library.txt"
     rm -rf "$library" "$library"_*
+}
+
+# All at once, since configuring them takes longer than compiling, and uses one core.
+builders=
+for library in $libraries; do
+    [ ! -f "$prefix/share/licences/$library.txt" ] || continue
+    echo "Building $library for Windows, from Debian's source package"
+    unpack "$library" >"$library.log"
+    install_library &
+    builders="$builders $!"
+done
+for builder in $builders; do
+    wait "$builder"
 done
 
 # These are only headers, or are loaded when Precast runs, and their headers are the same on every system.

@@ -8,16 +8,12 @@
 #include <precast/world.h>
 
 // Each returns whether the input was accepted as sound.
-#define FUZZ_TARGETS(X)                                                                                             \
-    X(json)                                                                                                         \
-    X(prefab)                                                                                                       \
-    X(identity)                                                                                                     \
-    X(fbx)                                                                                                          \
-    X(gltf)                                                                                                         \
-    X(unity)                                                                                                        \
-    X(ifc)                                                                                                          \
-    X(sheet) X(cooked) X(pack) X(cache) X(live) X(live_client) X(manifest) X(types) X(settings) X(o3de) X(aerscene) \
-        X(image) X(package) X(depfile) X(state) X(lz4)
+// clang-format off
+#define FUZZ_TARGETS(X) \
+    X(json) X(prefab) X(identity) X(fbx) X(gltf) X(unity) X(ifc) X(sheet) \
+    X(cooked) X(pack) X(cache) X(live) X(live_client) X(manifest) X(types) X(settings) \
+    X(o3de) X(aerscene) X(image) X(package) X(depfile) X(state) X(lz4)
+// clang-format on
 
 #define DECLARE_TARGET(name) bool fuzz_##name(Arena *arena, Str input);
 FUZZ_TARGETS(DECLARE_TARGET)

@@ -120,8 +120,6 @@ FbxRecord fbx_mesh_record(const FbxMesh *building, Str name);
 
 // layers.c
 void fbx_read_layers(Fbx *fbx, FbxMesh *building);
-// Transforms and normalises in place.
-void fbx_bake_directions(float *values, size_t count, size_t width, const Matrix *matrix);
 
 // deformers.c. The first returns the skin's index.
 uint32_t fbx_read_skin(Fbx *fbx, FbxMesh *building, uint32_t node);

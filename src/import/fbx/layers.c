@@ -33,7 +33,8 @@ static Mapping mapping_of(const Fbx *fbx, FbxRecord layer) {
     return index == NOT_FOUND ? NO_MAPPING : (Mapping)index;
 }
 
-void fbx_bake_directions(float *values, size_t count, size_t width, const Matrix *matrix) {
+// Transforms and normalises in place.
+static void bake_directions(float *values, size_t count, size_t width, const Matrix *matrix) {
     float m[3][3];
     double size = steady_cbrt(fabs(matrix_determinant(matrix)));
     for (int row = 0; row < 3; row++)
@@ -108,7 +109,7 @@ static bool read_stream(Fbx *fbx, const FbxMesh *building, FbxRecord layer, cons
         return false;
     if (kind->stream == PC_STREAM_NORMAL) {
         Matrix turn = kind == &NORMALS ? matrix_for_normals(&building->bake) : building->bake;
-        fbx_bake_directions(values, count, 3, &turn);
+        bake_directions(values, count, 3, &turn);
     }
     for (size_t i = 0; kind == &UVS && i < count; i++)
         values[i * 2 + 1] = 1 - values[i * 2 + 1];

@@ -21,7 +21,8 @@ int64_t disk_now(FileSystem *fs) {
     return nanoseconds((int64_t)((uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime));
 }
 
-HANDLE open_to_look(const wchar_t *path, DWORD flags) {
+// It keeps nobody from anything.
+static HANDLE open_to_look(const wchar_t *path, DWORD flags) {
     if (path)
         return CreateFileW(path, FILE_READ_ATTRIBUTES, SHARE_ALL, NULL, OPEN_EXISTING,
                            FILE_FLAG_BACKUP_SEMANTICS | flags, NULL);
@@ -33,7 +34,7 @@ static uint64_t index_of(const BY_HANDLE_FILE_INFORMATION *details) {
     return (uint64_t)details->nFileIndexHigh << 32 | details->nFileIndexLow;
 }
 
-int read_file_info(HANDLE file, FileInfo *info, BY_HANDLE_FILE_INFORMATION *details) {
+static int read_file_info(HANDLE file, FileInfo *info, BY_HANDLE_FILE_INFORMATION *details) {
     FILE_BASIC_INFO times;
     if (!GetFileInformationByHandle(file, details) ||
         !GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times))
