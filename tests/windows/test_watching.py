@@ -25,7 +25,7 @@ def test_saves_new_folders_renames_and_removals_are_heard(project):
         (project.root / "assets/a").rename(project.root / "assets/c")
         eventually(project.cooked_file("c/b/車.prefab.json").exists)
         shutil.rmtree(project.root / "assets/new")
-        eventually(lambda: len(project.cooked()) == 1)
+        eventually(lambda: len(list(project.root.glob("cooked/v1/host/*"))) == 1)
         project.prefab("c/b/車", **health(3))
         assert_like_a_clean_build(project)
         assert watcher.stop(signal.SIGINT) == 0
