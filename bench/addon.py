@@ -57,7 +57,7 @@ def compare_scene(build: pathlib.Path, home: pathlib.Path, mesh_count: int) -> b
           f"{stamping * 1000:.0f} ms; checks {checks * 1000:.0f} ms; the whole button {whole:.1f} s; the panel "
           f"{large_draw * 1e6:.0f} us, and {small_draw * 1e6:.0f} us with one object")
     added = (stamping + checks) / own
-    return all([at_most(f"Add-on, {mesh_count:,} meshes: added share of the export", added, 0.1),
+    return all([at_most(f"Add-on, {mesh_count:,} meshes: added share of the export", added, 0.1, strictly=True),
                 at_most(f"Add-on, {mesh_count:,} meshes: growth of the panel's time", large_draw / small_draw, 1.5)])
 
 

@@ -65,4 +65,4 @@ def compare_editor(build: pathlib.Path, write_level: Callable[[pathlib.Path, int
     print(f"The editor's panes, a frame: 1,000 entities and 100 assets {small * 1000:.2f} ms; "
           f"100,000 and 10,000 {large * 1000:.2f} ms; {idle * 1000:.1f} ms of processor time in {IDLE_SECONDS} s idle")
     return all([at_most("The editor's panes: growth with the level", large / small, 2),
-                at_most("The idle editor: share of a core", idle / IDLE_SECONDS, 0.001)])
+                at_most("The idle editor: share of a core", idle / IDLE_SECONDS, 0.001, strictly=True)])

@@ -53,7 +53,8 @@ def compare_level(build: pathlib.Path, make: Callable[[int], dict[str, Any]]) ->
           f"{large.drag * 1e6:.0f} µs on 100,000; a save there {large.save * 1000:.1f} ms, at worst "
           f"{large.slowest_save * 1000:.1f} ms; jansson parses it in {large.jansson * 1000:.0f} ms")
     return all([at_most(f"Live drag, {make.__name__}: growth with the level", large.drag / small.drag, 2),
-                at_least(f"Live save, {make.__name__}: faster than jansson", large.jansson / large.save, 4)])
+                at_least(f"Live save, {make.__name__}: faster than jansson", large.jansson / large.save, 4,
+                         strictly=True)])
 
 
 def compare_live_link(build: pathlib.Path) -> bool:

@@ -102,7 +102,7 @@ def compare_matching(build: pathlib.Path) -> bool:
     small, large = (min(sample[index] for sample in samples) for index in range(2))
     print(f"Matching renamed nodes: 10,000 take {small * 1000:.0f} ms; 100,000 take {large * 1000:.0f} ms; "
           f"Assimp reads those in {peer.seconds * 1000:.0f} ms")
-    return all([at_least("Matching an export: faster than Assimp reads it", peer.seconds / large, 4),
+    return all([at_least("Matching an export: faster than Assimp reads it", peer.seconds / large, 4, strictly=True),
                 at_most("Matching ten times the nodes: time", large / small, 12)])
 
 

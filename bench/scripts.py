@@ -70,4 +70,4 @@ def compare_small_scripts(build: pathlib.Path) -> bool:
     added = (scripted.seconds - plain.seconds) / len(cars)
     print(f"1,000 small scenes: with a script {scripted}; without {plain}; {added * 1000:.2f} ms more for each; "
           f"Python starts in {start.seconds * 1000:.1f} ms")
-    return at_least("A small script: faster than starting Python", start.seconds / added, 10)
+    return at_least("A small script: faster than starting Python", start.seconds / added, 10, strictly=True)

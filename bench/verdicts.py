@@ -7,9 +7,12 @@ class Verdict(NamedTuple):
     ratio: float
     target: float
     is_limit: bool
+    is_strict: bool
 
     def is_met(self) -> bool:
-        return self.ratio <= self.target if self.is_limit else self.ratio >= self.target
+        if self.ratio == self.target:
+            return not self.is_strict
+        return self.ratio < self.target if self.is_limit else self.ratio > self.target
 
     def figures(self) -> str:
         return f"{self.ratio:.3g}x, {'limit' if self.is_limit else 'target'} {self.target:g}"
@@ -24,9 +27,9 @@ def give(verdict: Verdict) -> bool:
     return verdict.is_met()
 
 
-def at_least(title: str, ratio: float, target: float) -> bool:
-    return give(Verdict(title, ratio, target, False))
+def at_least(title: str, ratio: float, target: float, strictly: bool = False) -> bool:
+    return give(Verdict(title, ratio, target, False, strictly))
 
 
-def at_most(title: str, ratio: float, limit: float) -> bool:
-    return give(Verdict(title, ratio, limit, True))
+def at_most(title: str, ratio: float, limit: float, strictly: bool = False) -> bool:
+    return give(Verdict(title, ratio, limit, True, strictly))
