@@ -26,7 +26,7 @@ static bool is_disguised(Str step) {
 
 // A colon anywhere counts, since "a/../C:x" comes to a drive, and "a:b" is a stream of the file "a".
 const char *foreign_path_fault(Str path) {
-    if (path_is_absolute(path) || (path.size && is_separator(path.data[0])))
+    if (path_is_absolute(path))
         return "is absolute";
     if (str_find(path, ':') != NOT_FOUND)
         return "has \":\" in it, as a drive or a URL does";

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "edit/session.h"
+#include "os/runtime_files.h"
 #include "pipeline/sources.h"
 #include "runtime/internal.h"
 
@@ -94,13 +95,13 @@ static Str cooked_draft(const Editor *editor, const char *path) {
 static bool cooked_size(void *user, const char *path, size_t *size) {
     Str draft = cooked_draft(user, path);
     *size = draft.size;
-    return draft.data || pci_default_files().size(NULL, path, size);
+    return draft.data || os_runtime_files().size(NULL, path, size);
 }
 
 static bool read_cooked_part(void *user, const char *path, uint64_t offset, void *bytes, size_t size) {
     Str draft = cooked_draft(user, path);
     if (!draft.data)
-        return pci_default_files().read_part(NULL, path, offset, bytes, size);
+        return os_runtime_files().read_part(NULL, path, offset, bytes, size);
     if (offset > draft.size || size > draft.size - offset)
         return false;
     memcpy(bytes, draft.data + offset, size);

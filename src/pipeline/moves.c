@@ -53,15 +53,10 @@ void moves_remember(Arena *arena, const Project *project, const SourceSteps *ste
                        WRITE_QUICKLY);
 }
 
-static bool exists(Arena *arena, const Project *project, Str file) {
-    FileInfo info;
-    return project->fs->stat(project->fs, path_join(arena, project->root, file), &info) == 0;
-}
-
 Str moves_follow(Arena *arena, const Project *project, Str file, int64_t since) {
-    Moves moves = exists(arena, project, file) ? (Moves){0} : moves_since(arena, project, since);
+    Moves moves = source_exists(arena, project, file) ? (Moves){0} : moves_since(arena, project, since);
     Str place = file;
     for (size_t i = 0; i < moves.count; i++)
         place = str_equal(moves.items[i].from, place) ? moves.items[i].to : place;
-    return !str_equal(place, file) && exists(arena, project, place) ? place : (Str){0};
+    return !str_equal(place, file) && source_exists(arena, project, place) ? place : (Str){0};
 }

@@ -14,8 +14,7 @@ bool plan_identify(Plan *plan, const Asset *scene, SceneIdentity *identity) {
 }
 
 bool plan_file_exists(const Plan *plan, Str file) {
-    FileInfo info;
-    return plan->project->fs->stat(plan->project->fs, path_join(plan->arena, plan->project->root, file), &info) == 0;
+    return source_exists(plan->arena, plan->project, file);
 }
 
 void plan_commit(Plan *plan, Transaction *transaction) {

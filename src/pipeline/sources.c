@@ -12,7 +12,7 @@ static Str full_path(Arena *arena, const Project *project, Str path) {
     return path_join(arena, project->root, path);
 }
 
-static bool exists(Arena *arena, const Project *project, Str path) {
+bool source_exists(Arena *arena, const Project *project, Str path) {
     FileInfo info;
     return project->fs->stat(project->fs, full_path(arena, project, path), &info) == 0;
 }
@@ -63,7 +63,7 @@ static Str take_step(Arena *arena, const Project *project, const SourceStep *ste
     *opposite = step->moved_from.size ? (SourceStep){step->moved_from, .moved_from = step->path}
                                       : (SourceStep){step->path, .bytes = present, .former = digest_of(step->bytes)};
     if (step->moved_from.size) {
-        bool is_done = exists(arena, project, step->path) && !is_renamed_in_case(project, step);
+        bool is_done = source_exists(arena, project, step->path) && !is_renamed_in_case(project, step);
         error = is_done ? 0 : os_move(full_path(arena, project, step->moved_from), path);
     } else if (error || !str_equal(present, step->bytes)) {
         if (!digest_equal(present.data ? digest_of(present) : (Digest){0}, step->former))
@@ -171,14 +171,14 @@ static bool may_follow(Arena *arena, const Project *project, const SourceSteps *
     bool stays_inside = true;
     for (size_t i = 0; i < steps->count; i++)
         stays_inside &= !foreign_name_fault(steps->items[i].path) && !foreign_name_fault(steps->items[i].moved_from);
-    return stays_inside || exists(arena, project, STR(SETTINGS_FILE));
+    return stays_inside || source_exists(arena, project, STR(SETTINGS_FILE));
 }
 
 // A move counts as done if its target exists. Then its source is gone, unless a later step puts a file there.
 static bool is_usurped(Arena *arena, const Project *project, const SourceSteps *steps, size_t index) {
     const SourceStep *move = &steps->items[index];
-    bool has_both = move->moved_from.size && exists(arena, project, move->path) &&
-                    exists(arena, project, move->moved_from) && !os_is_misspelt(project->root, move->path) &&
+    bool has_both = move->moved_from.size && source_exists(arena, project, move->path) &&
+                    source_exists(arena, project, move->moved_from) && !os_is_misspelt(project->root, move->path) &&
                     !os_is_misspelt(project->root, move->moved_from);
     for (size_t i = index + 1; has_both && i < steps->count; i++)
         has_both = !str_equal(steps->items[i].path, move->moved_from);
@@ -240,7 +240,7 @@ bool sources_change(Arena *arena, const Project *project, const SourceSteps *ste
 }
 
 bool sources_recover(Arena *arena, const Project *project, Diags *diags) {
-    if (!exists(arena, project, STR(JOURNAL_FILE)))
+    if (!source_exists(arena, project, STR(JOURNAL_FILE)))
         return true;
     // Its writer may still be at work.
     FileLock lock = lock_sources(arena, project);

@@ -19,6 +19,8 @@ typedef struct SourceStep {
 
 typedef VEC(SourceStep) SourceSteps;
 
+bool source_exists(Arena *arena, const Project *project, Str path);
+
 // Runs the checkout command if that is needed. Returns why the file cannot be written, or nothing.
 Str source_unlock(Arena *arena, const Project *project, Str path);
 
