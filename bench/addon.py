@@ -53,12 +53,13 @@ def compare_scene(build: pathlib.Path, home: pathlib.Path, mesh_count: int) -> b
     whole = blender("seconds(exporting.export, 2)")
     checks = blender(CHECKS)
     blender.close()
-    print(f"The add-on, 10,000 objects of {mesh_count:,} meshes: Blender's export {own:.1f} s; stamping "
+    meshes = f"{mesh_count:,} meshes" if mesh_count > 1 else "one mesh"
+    print(f"The add-on, 10,000 objects of {meshes}: Blender's export {own:.1f} s; stamping "
           f"{stamping * 1000:.0f} ms; checks {checks * 1000:.0f} ms; the whole button {whole:.1f} s; the panel "
           f"{large_draw * 1e6:.0f} us, and {small_draw * 1e6:.0f} us with one object")
     added = (stamping + checks) / own
-    return all([at_most(f"Add-on, {mesh_count:,} meshes: added share of the export", added, 0.1, strictly=True),
-                at_most(f"Add-on, {mesh_count:,} meshes: growth of the panel's time", large_draw / small_draw, 1.5)])
+    return all([at_most(f"Add-on, {meshes}: added share of the export", added, 0.1, strictly=True),
+                at_most(f"Add-on, {meshes}: growth of the panel's time", large_draw / small_draw, 1.5)])
 
 
 def compare_addon(build: pathlib.Path) -> bool:

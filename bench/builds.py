@@ -10,7 +10,7 @@ import time
 from typing import Callable, NamedTuple
 
 import scenes
-from timing import ROUNDS, Command, Cost, least_costs
+from timing import ROUNDS, Command, Cost, forget_builds, least_costs
 from verdicts import at_least, at_most
 
 SIZES = [18000, 180000]
@@ -164,12 +164,9 @@ def compare_threads(build: pathlib.Path) -> bool:
         (root / f"assets/ground{index}.fbx").write_bytes(scenes.as_fbx(iter([ground])))
 
     def clean_build(threads: int) -> Cost:
-        def forget() -> None:
-            for folder in (root / "cooked", root / ".precast", pathlib.Path(os.environ["XDG_CACHE_HOME"])):
-                shutil.rmtree(folder, ignore_errors=True)
-
+        forget_builds(root)
         command: Command = [build / "bin/precast", "-C", root, "build", f"-j{threads}"]
-        return least_costs(build, [command], forget, by_clock=True, rounds=1)[0]
+        return least_costs(build, [command], by_clock=True, rounds=1)[0]
 
     samples = [(clean_build(1), clean_build(2)) for _ in range(ROUNDS)]
     one, two = (min(sample[index] for sample in samples) for index in range(2))

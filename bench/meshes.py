@@ -1,6 +1,5 @@
 """Cooking two million triangles, against gltfpack."""
 import json
-import os
 import pathlib
 import shutil
 import struct
@@ -10,7 +9,7 @@ from typing import Iterator
 import numpy
 
 import scenes
-from timing import Command, least_costs
+from timing import Command, forget_builds, least_costs
 from verdicts import at_least, at_most
 
 
@@ -55,8 +54,7 @@ def compare_cooking(build: pathlib.Path, title: str, nodes: list[scenes.Placed])
     source.write_bytes(scenes.as_glb(iter(nodes)))
 
     def forget() -> None:
-        for folder in (pathlib.Path(os.environ["XDG_CACHE_HOME"]), project / "cooked", project / ".precast"):
-            shutil.rmtree(folder, ignore_errors=True)
+        forget_builds(project)
         (project / "packed.glb").unlink(missing_ok=True)
 
     commands: list[Command] = [[build / "bin/precast", "-C", project, "build"],

@@ -19,7 +19,7 @@ from scripts import compare_large_script, compare_small_scripts
 from tables import compare_tables
 from spawning import compare_spawning
 from textures import compare_textures
-from timing import ROUNDS, Command, least_costs
+from timing import ROUNDS, Command, forget_builds, least_costs
 from unity import compare_unity
 from verdicts import at_least, at_most, given
 
@@ -56,6 +56,7 @@ def compare_reading(build: pathlib.Path, reading: Reading) -> bool:
 def write_level(build: pathlib.Path, entities: int) -> pathlib.Path:
     """Each car brings ten entities, and has a place and two overrides of its own."""
     project = build / f"bench/files/level{entities}"
+    shutil.rmtree(project, ignore_errors=True)
     subprocess.run([build / "bin/precast", "new", project], check=True, stdout=subprocess.DEVNULL)
     subprocess.run([build / "bin/precast", "-C", project, "types", "-o", "game.types.json"], check=True)
     (project / "precast.json").write_text('{"types": ["game.types.json"], "roots": ["big.prefab.json"]}')
@@ -70,14 +71,8 @@ def write_level(build: pathlib.Path, entities: int) -> pathlib.Path:
 
 def compare_levels(build: pathlib.Path) -> bool:
     projects = [write_level(build, 10000), write_level(build, 100000)]
-
-    def forget() -> None:
-        shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
-        for project in projects:
-            for folder in ("cooked", ".precast"):
-                shutil.rmtree(project / folder, ignore_errors=True)
-
-    small, large = least_costs(build, [[build / "bin/precast", "-C", each, "build"] for each in projects], forget)
+    builds: list[Command] = [[build / "bin/precast", "-C", each, "build"] for each in projects]
+    small, large = least_costs(build, builds, lambda: forget_builds(*projects))
     print(f"Cooking a level: 10,000 entities {small}; 100,000 entities {large}")
     slower, larger = large.seconds / small.seconds, large.peak / small.peak
     return all([at_most("A level ten times as large: time", slower, 12),

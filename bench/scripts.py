@@ -1,13 +1,11 @@
 """What Python scripts cost."""
 import json
-import os
 import pathlib
-import shutil
 import subprocess
 import sys
 
 import scenes
-from timing import Command, least_costs
+from timing import Command, forget_builds, least_costs
 from verdicts import at_least, at_most
 
 VISITOR = """
@@ -62,9 +60,7 @@ def compare_small_scripts(build: pathlib.Path) -> bool:
     cars = {f"car{index}.glb": (examples / "cars/v1/car_basic.glb").read_bytes() for index in range(1000)}
     projects = [script_project(build, "scripted", cars, (examples / "scripts/process_car.py").read_text()),
                 script_project(build, "unscripted", cars, "")]
-    for project in projects:
-        shutil.rmtree(project / ".precast")
-    shutil.rmtree(os.environ["XDG_CACHE_HOME"])
+    forget_builds(*projects)
     checks: list[Command] = [[build / "bin/precast", "-C", each, "check", "-j1"] for each in projects]
     scripted, plain, start = least_costs(build, [*checks, [sys.executable, "-c", "pass"]])
     added = (scripted.seconds - plain.seconds) / len(cars)

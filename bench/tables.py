@@ -1,10 +1,9 @@
 """What a large spreadsheet costs."""
 import json
 import pathlib
-import shutil
 
 from support import sheets
-from timing import Command, least_costs
+from timing import Command, forget_builds, least_costs
 from verdicts import at_most
 
 FIELDS = {"id": "string", "title": "string", "damage": "int32", "serial": "uint64", "weight": "float", "reach": "float"}
@@ -28,13 +27,7 @@ def table_project(build: pathlib.Path, extension: str, count: int) -> pathlib.Pa
 
 def compare_tables(build: pathlib.Path, extension: str) -> bool:
     projects = [table_project(build, extension, count) for count in (10000, 100000)]
-
-    def forget() -> None:
-        for project in projects:
-            shutil.rmtree(project / ".precast", ignore_errors=True)
-            shutil.rmtree(project / "cooked", ignore_errors=True)
-
     builds: list[Command] = [[build / "bin/precast", "-C", project, "build"] for project in projects]
-    small, large = least_costs(build, builds, forget)
+    small, large = least_costs(build, builds, lambda: forget_builds(*projects))
     print(f"A table from .{extension}: 10,000 rows take {small}; 100,000 take {large}")
     return at_most(f"Ten times the rows of .{extension}: time", large.seconds / small.seconds, 12)

@@ -2,14 +2,13 @@
 import json
 import os
 import pathlib
-import shutil
 import statistics
 import subprocess
 import time
 from typing import Any, NamedTuple, Optional
 
 from support import blocks
-from timing import least_costs
+from timing import Command, forget_builds, least_costs
 from verdicts import at_least
 
 MODELS = pathlib.Path("/usr/share/assimp/models")
@@ -85,13 +84,9 @@ def report_cook(build: pathlib.Path) -> None:
     (project / "assets").mkdir(parents=True)
     (project / "precast.json").write_text(json.dumps({}))
     blocks.mosaic([MODELS / path for path in blocks.PICTURES]).save(project / "assets/mosaic.png")
-
-    def forget() -> None:
-        for folder in (project / "cooked", project / ".precast", pathlib.Path(os.environ["XDG_CACHE_HOME"])):
-            shutil.rmtree(folder, ignore_errors=True)
-
     for cores in sorted({1, len(os.sched_getaffinity(0))}):
-        cost, = least_costs(build, [[build / "bin/precast", "-C", project, "build", "-j", str(cores)]], forget, True, 3)
+        command: Command = [build / "bin/precast", "-C", project, "build", "-j", str(cores)]
+        cost, = least_costs(build, [command], lambda: forget_builds(project), by_clock=True, rounds=3)
         print(f"A PNG of 4096 x 4096 to BC7 with mips, -j {cores}: {cost}")
 
 

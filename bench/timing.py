@@ -1,5 +1,7 @@
 """Measuring commands."""
+import os
 import pathlib
+import shutil
 import subprocess
 from typing import Callable, NamedTuple, Union
 
@@ -13,6 +15,14 @@ class Cost(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.seconds * 1000:.0f} ms, {self.peak / 2**20:.0f} MiB"
+
+
+def forget_builds(*projects: pathlib.Path) -> None:
+    """The local cache goes too, or the next build would fetch what it should cook."""
+    shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
+    for project in projects:
+        for folder in ("cooked", ".precast"):
+            shutil.rmtree(project / folder, ignore_errors=True)
 
 
 def least_costs(build: pathlib.Path, commands: list[Command], between: Callable[[], None] = lambda: None,

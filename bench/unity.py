@@ -7,7 +7,7 @@ import re
 import shutil
 import subprocess
 
-from timing import Command, least_costs
+from timing import Command, forget_builds, least_costs
 from verdicts import at_least, at_most
 
 CORPUS = pathlib.Path(os.environ.get("PRECAST_CORPUS", pathlib.Path(__file__).resolve().parents[2] / "shared/corpus"))
@@ -45,7 +45,7 @@ def compare_scenes(build: pathlib.Path) -> bool:
 
     # Only the scenes are built again, or their models and textures would hide how the cost grows.
     def change_scenes() -> None:
-        shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
+        forget_builds()
         for name in texts:
             texts[name] = texts[name].replace("value: DynamicPlatform", "value: DynamicPlatform+", 1)
             (project / "Assets" / name).write_text(texts[name])

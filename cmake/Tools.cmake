@@ -110,7 +110,7 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/runtime/(world/)?[^/]*$|_(module|program)\\.c$|/src/(types/clang|builder|.*/program)/[^/]*$")
 list(FILTER core_sources EXCLUDE REGEX "/src/live/client/[^/]*$|/src/os/(tcp|[a-z]+/.*)\\.c$")
 file(GLOB system_sources CONFIGURE_DEPENDS src/os/${precast_system}/*.c)
-list(FILTER system_sources EXCLUDE REGEX "/wait\\.c$")
+list(FILTER system_sources EXCLUDE REGEX "/(wait|lock_probe)\\.c$")
 file(GLOB clang_sources CONFIGURE_DEPENDS src/types/clang/*.c)
 add_library(precast_core STATIC ${core_sources} ${system_sources})
 if(PRECAST_CLANG_INCLUDE)
@@ -186,7 +186,7 @@ include("${PROJECT_SOURCE_DIR}/cmake/Edit.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/View.cmake")
 include("${PROJECT_SOURCE_DIR}/cmake/Editor.cmake")
 
-file(GLOB_RECURSE digested CONFIGURE_DEPENDS src/* include/* python/*.py)
+file(GLOB_RECURSE digested CONFIGURE_DEPENDS src/* include/* python/*.py schemas/*)
 set(source_digest "${PROJECT_BINARY_DIR}/source_digest.txt")
 add_custom_command(OUTPUT "${source_digest}" DEPENDS ${digested} ${precast_built_in} VERBATIM
                    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${source_digest}"

@@ -18,7 +18,7 @@ def use_entt_components(project, defines=()):
 
 def compile_and_run_on_entt(project, source, *flags):
     project.run("types", "--header", "-o", "precast_types.h").succeeds()
-    sanitizers = ["-fsanitize=address,undefined"] if program.is_sanitized() else []
+    sanitizers = program.sanitizer_flags()
     program.output_of("c++", "-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror",
                       *sanitizers, *flags, HOSTS / source, "-o", "check", "-I.", f"-I{program.ROOT}/include",
                       f"-I{program.ROOT}/integrations", "-isystem", CONDA / "include",

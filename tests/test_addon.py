@@ -533,7 +533,7 @@ def test_the_panel_draws_and_the_question_can_be_answered(town, home):
 
         try:
             until("Ready")
-            screen.xdotool("search", "--sync", "--onlyvisible", "--name", "Blender", "windowfocus")
+            screen.focus("Blender")
             # No script can choose a tab. These keys go back from the first to the last.
             screen.xdotool("mousemove", "900", "700", "mousemove", "950", "100", "key", "ctrl+shift+Tab")
             until("Drawn")

@@ -145,6 +145,13 @@ def test_frame_ranges_cut_clips_and_null_leaves_one_out(bare):
     assert [place(frame, "hip")[2] for frame in play(bare, "s.glb", "s.glb#clip/stand", [0, 1])] == [4, 4]
 
 
+def test_a_clip_that_was_left_out_comes_back_by_its_name_and_not_by_a_pattern(bare):
+    bare.settings(rules=[{"match": "*", "manifest": {"clips": {"step": {"from": "walk", "seconds": [0, 1]}}}}])
+    export(bare, walker(), clips={"*": None, "w*": {"error": 0.01}, "walk": {"loop": True}, "step": {}})
+    assert list(bare.component("s.glb", ".", "Animator")["clips"]) == ["step", "walk"]
+    assert dumped(bare, "s.glb#clip/step")["duration"] == 1
+
+
 def test_an_fbx_clips_frames_are_those_of_the_timeline(bare):
     scene = Fbx()
     span = [prop("LocalStart", "KTime", Long(FBX_SECOND)), prop("LocalStop", "KTime", Long(3 * FBX_SECOND))]

@@ -127,7 +127,9 @@ def test_a_local_cache_that_cannot_be_written_is_one_warning(town):
 def test_a_folder_is_given_what_was_built_before_it_was_named(game, tmp_path):
     game.build()
     assert game.build("--cache", tmp_path / "the team")["built"] == 0
-    assert_clone_cooks_nothing(game, "--cache", (tmp_path / "the team").as_uri())
+    for host in ("", "localhost"):
+        url = (tmp_path / "the team").as_uri().replace("//", f"//{host}")
+        assert_clone_cooks_nothing(game, "--cache", url, name=f"clone{host}")
 
 
 def test_the_settings_name_the_cache_and_the_environment_overrules_them(town, tmp_path):

@@ -154,7 +154,7 @@ def faults_of(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("conformance"))
     project.header(OWN_TYPES)
     project.run("types", "--header", "-o", "precast_types.h").succeeds()
-    sanitizers = ["-fsanitize=address,undefined"] if program.is_sanitized() else []
+    sanitizers = program.sanitizer_flags()
     program.output_of("c++", "-std=c++17", *sanitizers, project.write("hosts.cpp", HOSTS), "-o", "hosts",
                       f"-I{program.ROOT}/include", program.built("libprecast_conformance.a"),
                       program.built("libprecast.a"), cwd=project.root)

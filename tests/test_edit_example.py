@@ -75,7 +75,7 @@ def test_a_games_own_tool_gets_undo_and_the_gizmos_work(tmp_path):
             return level.read_text()
 
         try:
-            screen.xdotool("search", "--sync", "--onlyvisible", "--name", "scatter", "windowfocus", "--sync")
+            screen.focus("scatter")
             stroke = " ".join(f"mousemove {x} 270" for x in range(300, 620, 40))
             planted = json.loads(saved_after(f"key 4 mousemove 280 270 mousedown 1 {stroke} mouseup 1"))["entities"]
             heights = [each["components"]["Transform"]["position"][1] for each in planted.values() if "prefab" in each]

@@ -229,6 +229,18 @@ def test_an_edit_warns_at_once_of_what_it_orphans_further_out(session):
     assert not session.state["said"]
 
 
+def test_a_prefab_that_has_come_to_hold_the_edited_one_is_warned_of(session):
+    session.project.prefab("shed")
+    session.do("refresh", FAILS)
+    session.do("open", "box.prefab.json")
+    session.on("lid", "remove")
+    session.do("undo")
+    session.project.prefab("shed", prefab="box.prefab.json", overrides={"lid": {"active": False}})
+    session.do("refresh", FAILS)
+    session.on("lid", "remove")
+    assert '"lid" in shed' in session.state["said"]
+
+
 @pytest.mark.parametrize("file, content, place", [
     ("box.prefab.json", '{"precast": 1,\n "components": {"Helth": {}}}', "box.prefab.json, line 2,"),
     ("box.prefab.json", "{\n\n]", "box.prefab.json, line 3,"), ("car.glb", "no scene", "car.glb outside"),

@@ -325,6 +325,15 @@ def test_an_orphan_is_relinked_by_its_candidate(project, edit):
     assert session.saved()["wing"]["path"] == ["wings"]
 
 
+def test_a_child_of_a_lost_node_stays_with_its_instance_when_that_is_dropped(project, edit):
+    project.write("assets/s.obj", "o wing\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    project.build(project.prefab("level", entities={"s": {"prefab": "s.obj"}, "cat": {"parent": "s/wing"}}))
+    project.write("assets/s.obj", "o hull\nv 0 0 0\nv 9 0 0\nv 0 9 0\nv 9 9 9\nf 1 2 3\nf 2 3 4\n")
+    session = edit(project, LEVEL)
+    session.do("drop", 0)
+    assert session.saved()["cat"]["path"] == ["s", "cat"]
+
+
 def test_a_misspelt_address_is_settled_in_the_file(street, edit):
     street.edit(f"assets/{LEVEL}", '"house/door"', '"house/dor"')
     session = edit(street, LEVEL)

@@ -213,6 +213,18 @@ def test_several_entities_and_a_material_are_edited(street, edit):
     assert json.loads(text_of(street, "paint.asset.json"))["values"]["base_color"] == [1, 1, 1, 1]
 
 
+def test_a_flag_of_several_is_switched_alone(street, edit):
+    street.prefab("bags", entities={"a": {"components": {"Bag.senses": ["SEES"]}}, "b": {"components": {"Bag": {}}}})
+    window = edit(street, "bags.prefab.json")
+    window.click("entity/a")
+    window.click("entity/b", holding="ctrl")
+    for expected in ([["SEES", "HEARS"], ["HEARS"]], [["SEES"], []]):
+        window.choose("field/Bag.senses", "choice/Hears")
+        window.keys("Escape")
+        bags = saved(window, street, "bags.prefab.json")
+        assert [bags[name]["components"]["Bag"]["senses"] for name in "ab"] == expected
+
+
 def test_prefabs_are_made_entered_varied_swapped_and_unpacked(street, edit):
     window = edit(street, LEVEL)
     window.click("entity/guard", button=3)

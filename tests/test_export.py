@@ -189,6 +189,20 @@ def test_a_mesh_comes_back_from_another_space_and_coarse_formats(bare):
                                                                      abs=0.01)
 
 
+def test_sets_that_a_rule_skips_are_filled_since_gltf_allows_no_gaps(bare):
+    scene = Painted()
+    scene.paint("m", scene.map(flat(9, 9, 9), texCoord=1))
+    attributes = scene.json["meshes"][0]["primitives"][0]["attributes"]
+    attributes["TEXCOORD_1"] = attributes["TEXCOORD_0"]
+    bare.write("assets/s.glb", scene.glb())
+    bare.settings(rules=[{"match": "*", "mesh": {"streams": ["uv1", "color1"]}}])
+    glb = export(bare, "s.glb")
+    primitive, = glb.primitives("m")
+    assert set(primitive["attributes"]) == {"POSITION", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0", "COLOR_1"}
+    assert glb.corners(primitive, "TEXCOORD_1") == [(0, 0), (1, 0), (0, 1)]
+    assert glb.corners(primitive, "COLOR_0") == [(1, 1, 1, 1)] * 3
+
+
 def test_a_collision_shape_faces_outwards_in_any_space(bare):
     bare.car()
     bare.settings(platforms={"other": {"space": OTHER_SPACE}},

@@ -184,6 +184,24 @@ def test_thousands_of_holes_are_all_cut(bare, form):
     assert (sum(volumes), sum(areas)) == pytest.approx((3 * len(cells), 10 * len(cells) + rim))
 
 
+VAST = {
+    "SPHERE": lambda m: m.SPHERE(m.frame(), 5000.0),
+    "REVOLVEDAREASOLID": lambda m: m.REVOLVEDAREASOLID(m.sized("Circle", 5000), m.frame(), m.AXIS1PLACEMENT(
+        m.point(9000, 0, 0), m.direction((0, 1, 0))), 360.0),
+    "SWEPTDISKSOLID": lambda m: m.SWEPTDISKSOLID(circle(m, 9000), 5000.0, None),
+    "FIXEDREFERENCESWEPTAREASOLID": lambda m: m.FIXEDREFERENCESWEPTAREASOLID(
+        m.sized("Circle", 5000), None, circle(m, 9000), None, None, m.direction((0, 0, 1))),
+}
+
+
+@pytest.mark.parametrize("kind", VAST)
+def test_a_round_shape_in_the_wrong_unit_is_refused_at_its_line(bare, kind):
+    model = Building()
+    model.element("dome", VAST[kind](model))
+    error = program.run("inspect", bare.write("s.ifc", model.text())).error("limit-exceeded", "faces", "unit of length")
+    assert f"IFC{kind}(" in model.text().splitlines()[error["line"] - 1]
+
+
 def test_an_opening_without_a_volume_cuts_nothing(bare):
     m = Building()
     m.opening(m.element("wall", m.box()), m.SWEPTDISKSOLID(m.polyline((0, 0, 0), (0, 0, 0)), 1.0, None))

@@ -25,6 +25,7 @@ class Case(typing.NamedTuple):
     is_reached: bool = True  # Whether an input right at the limit is tried too.
     mebibytes: int = 128
     words: str = ""  # Of the message, if it does not give the table's number.
+    is_a_cap: bool = False  # On a process's memory, which the sanitizers go without.
 
 
 def past_only(write, **more):
@@ -43,8 +44,10 @@ CASES = {
     "Memory for a scene's data": past_only(make.vast_accessor),
     "Levels of records in a text FBX file": Case(make.deep_records),
     "Attributes of a glTF primitive": Case(make.many_attributes),
+    "Memory for Assimp, OpenCASCADE or the IFC reader": past_only(make.vast_array, mebibytes=4096, is_a_cap=True),
     "Levels of IFC shapes": past_only(make.deep_shapes),
     "A length in IFC, in metres": Case(make.far_wall, words="1e+12 metres"),
+    "Faces of a revolved or swept IFC shape": past_only(make.long_pipe),
     "Steps of work for an IFC file": past_only(make.laborious_shapes, mebibytes=1024, words="more work than the limit"),
     "Unzipped size of an IFC file": past_only(lambda project, size: make.asset(
         project, "a.ifczip", make.claiming(sheets.archive({"a.ifc": ""}), size))),
@@ -59,13 +62,14 @@ CASES = {
     "Objects of a Unity file": past_only(make.many_unity_objects, mebibytes=1024),
     "Components of a Unity file": past_only(make.many_unity_components, mebibytes=1024),
     "Levels of values in a Unity file": Case(make.deep_unity_values),
-    "Levels of nested Unity prefabs": past_only(make.deep_unity_prefabs),
+    "Levels of nested Unity prefabs": Case(make.deep_unity_prefabs),
     "List items that Unity's overrides add": past_only(make.long_unity_list),
     "Objects of an O3DE prefab": past_only(make.many_o3de_objects, mebibytes=1024),
     "Levels of nested O3DE prefabs": past_only(make.deep_o3de_prefabs, mebibytes=1024),
     "Size of what an O3DE patch copies or moves": Case(make.vast_o3de_copy),
     "Triangles or vertices of a merged mesh": past_only(make.merged_mesh),
     "Streams of a mesh": Case(make.many_streams),
+    "Surfaces of a collider": past_only(make.many_surfaces, mebibytes=512),
     "Poses of bones in a clip": past_only(make.long_clip),
     "Pixels on an image's side": Case(lambda project, width: make.image(project, width, 4, 8, [bytes(width)] * 4)),
     "Size of a decoded image": past_only(lambda project, size: make.image(project, 16384, -(-size >> 17), 16, [])),
@@ -102,8 +106,8 @@ NOT_TRIED = {
         "Seconds for Assimp, OpenCASCADE or the IFC reader", "Seconds for decoding an image",
         "Seconds for a client's `hello`"),
     "it takes too much time or memory to reach": (
-        "Files in the asset folders", "Memory for Assimp, OpenCASCADE or the IFC reader", "Surfaces of a collider",
-        "Memory for decoding an image", "Size of an exported GLB", "Assets that are followed in a watcher's life"),
+        "Files in the asset folders", "Memory for decoding an image", "Size of an exported GLB",
+        "Assets that are followed in a watcher's life"),
     "test_live_protocol.py has it": ("Connections to the live link",),
 }
 
@@ -134,7 +138,8 @@ def test_every_stated_limit_is_accounted_for():
     assert sorted(STATED) == sorted([*CASES, *OF_THE_LIVE_LINK, *untried])
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", [name for name, case in CASES.items()
+                                  if not (case.is_a_cap and program.is_sanitized())])
 def test_just_past_a_limit_is_refused_by_name(bare, name):
     result = run_capped(bare, CASES[name].write(bare, STATED[name][1] + 1), CASES[name].mebibytes)
     assert messages_with_limit(result, name), result.diagnostics
@@ -144,6 +149,13 @@ def test_just_past_a_limit_is_refused_by_name(bare, name):
 def test_right_at_a_limit_works(bare, name):
     result = run_capped(bare, CASES[name].write(bare, STATED[name][1]), CASES[name].mebibytes)
     assert not messages_with_limit(result.succeeds(), name)
+
+
+if not program.is_sanitized():
+    def test_a_decoder_without_memory_names_its_limit(bare):
+        """The cap stands in for that limit, since reaching it takes gibibytes."""
+        result = run_capped(bare, make.image(bare, 16384, 16384, 8, []), 128)
+        result.error("limit-exceeded", STATED["Memory for decoding an image"][0])
 
 
 def test_the_live_link_keeps_its_limits(bare):

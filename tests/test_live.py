@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import signal
+import socket
 import struct
 import subprocess
 import time
@@ -62,12 +63,12 @@ def finish_cycle(project, game):
     return game.settle()
 
 
-def slow_rule(project, gate):
+def slow_rule(project, gate, **settings):
     """Cooking slow.txt waits for as long as the gate is there, and says when it has begun."""
     project.write("assets/slow.txt", "first")
     script = f"touch {gate}.reached; while [ -e {gate} ]; do sleep 0.02; done; cp $0 $1"
     project.write("wait.sh", script.replace("$1", '"$2"').replace("$0", '"$1"'))
-    project.settings(rules=[{"match": "slow.txt", "run": ["sh", "wait.sh", "$in", "$out"]}])
+    project.settings(rules=[{"match": "slow.txt", "run": ["sh", "wait.sh", "$in", "$out"]}], **settings)
 
 
 @contextlib.contextmanager
@@ -107,15 +108,19 @@ def test_a_saved_field_reaches_the_game_and_nothing_else_changes(level, enter, l
     assert game.value("hero", "Transform.position") == [7, 0, 0]
 
 
+@pytest.mark.parametrize("is_cycle_running", [False, True])
 @pytest.mark.parametrize("broken", ["oops", "-5", '10, "guard": "nobody"'])
-def test_a_broken_save_keeps_the_last_good_version(level, enter, broken):
+def test_a_broken_save_keeps_the_last_good_version(level, enter, tmp_path, broken, is_cycle_running):
+    slow_rule(level, tmp_path / "gate")
     enter(Watcher(level))
     game = enter(Game(level))
-    level.edit(FILE, "10", "15")
-    game.sees("hero", "Health.max", 15)
-    level.write(FILE, TEXT.replace("10", broken))
-    state = game.until(lambda state: state["errors"])
-    assert "level.prefab.json:3:" in state["report"] and game.value("hero", "Health.max") == 15
+    enter(holder(level))
+    with long_cycle(level, tmp_path / "gate") if is_cycle_running else contextlib.nullcontext():
+        level.edit(FILE, "10", "15")
+        game.sees("hero", "Health.max", 15)
+        level.write(FILE, TEXT.replace("10", broken))
+    state = game.until(lambda state: "level.prefab.json:3:" in state["report"])
+    assert state["errors"] and game.value("hero", "Health.max") == 15
     level.write(FILE, TEXT.replace("10", "30"))
     game.sees("hero", "Health.max", 30)
     assert game.until(lambda state: not state["errors"])["report"] == ""
@@ -193,6 +198,63 @@ def test_drags_and_saves_flow_during_a_long_cycle_which_undoes_neither(level, en
     speaker.close()
     game.sees("hero", "Health.max", 10)
     assert game.value("pet", "Health.max") == 4
+
+
+@pytest.mark.parametrize("verb, body", [("pieces", hero(3)), ("drop", b"")])
+def test_a_draft_of_another_file_lets_no_broken_save_through(level, enter, tmp_path, verb, body):
+    other = level.prefab("other", entities={"hero": {}})
+    slow_rule(level, tmp_path / "gate")
+    enter(Watcher(level))
+    game, speaker = enter(Game(level)), enter(holder(level))
+    speaker.send("pieces", other, hero(2))
+    with long_cycle(level, tmp_path / "gate"):
+        level.edit(FILE, "10", "15")
+        game.sees("hero", "Health.max", 15)
+        level.write(FILE, TEXT.replace("10", '10, "guard": "nobody"'))
+        speaker.catch_up()
+        speaker.send(verb, other, body)
+        assert not any(speaker.catch_up() for _ in range(5))
+    game.until(lambda state: "level.prefab.json:3:" in state["report"])
+    assert game.value("hero", "Health.max") == 15
+
+
+@pytest.mark.parametrize("settings", [{}, {"roots": [LEVEL, "slow.txt"]}])
+def test_a_draft_with_a_new_entity_goes_during_a_long_cycle(level, enter, tmp_path, settings):
+    unneeded = level.prefab("unneeded")
+    slow_rule(level, tmp_path / "gate", **settings)
+    enter(Watcher(level))
+    game, speaker = enter(Game(level)), enter(holder(level))
+    with long_cycle(level, tmp_path / "gate"):
+        speaker.send("want", unneeded)
+        speaker.send("draft", LEVEL, TEXT.replace('"pet":', '"mine": {}, "pet":'))
+        game.until(lambda state: "mine" in state["entities"])
+        speaker.send("drop", LEVEL)
+        game.until(lambda state: "mine" not in state["entities"])
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_a_draft_waits_for_the_cycle_that_keeps_what_its_editor_has_cooked(level, enter, tmp_path, is_nested):
+    """One that began before the editor's wants came takes that away, since the roots do not reach it."""
+    wreck = level.prefab("wreck")
+    slow_rule(level, tmp_path / "gate", roots=[LEVEL, "slow.txt"])
+    level.build(wreck)
+    cooked = level.cooked_file(wreck).read_bytes()
+    enter(Watcher(level))
+    speaker, editor = enter(holder(level)), enter(Speaker(level))
+    speaker.send("pieces", LEVEL, hero(11))
+    speaker.until("asset")
+    with long_cycle(level, tmp_path / "gate"):
+        level.cooked_file(wreck).write_bytes(cooked)
+        speaker.catch_up()
+        editor.send("want", wreck)
+        if is_nested:
+            editor.send("draft", "pet.prefab.json", {"precast": 1, "components": {"Health.wreck": wreck}})
+        else:
+            editor.send("draft", LEVEL, TEXT.replace("10", f'11, "wreck": "{wreck}"'))
+        editor.catch_up()
+        assert not any(speaker.catch_up() for _ in range(5))
+    speaker.until("asset")
+    assert level.cooked_file(wreck).exists()
 
 
 def test_the_newest_draft_is_shown_and_the_other_comes_back(level, enter):
@@ -328,6 +390,18 @@ def test_the_address_that_a_killed_watcher_leaves_misleads_no_game(level, town, 
     assert not game.until(lambda state: "precast watch is not running" in state["trouble"])["connected"]
 
 
+def test_a_stranger_on_a_killed_watchers_port_is_not_called(level, enter):
+    """It would get the token, which the next watcher keeps."""
+    watcher, game = enter(Watcher(level)), enter(Game(level))
+    watcher.stop(signal.SIGKILL)
+    stranger = enter(socket.create_server(("127.0.0.1", int(secret(level, "address").split(":")[1]))))
+    stranger.setblocking(False)
+    game.until(lambda state: "one that was killed" in state["trouble"])
+    pytest.raises(BlockingIOError, stranger.accept)
+    enter(Watcher(level))
+    game.settle()
+
+
 def test_the_editor_starts_a_watcher_when_there_is_none_and_takes_it_along(level, enter):
     first = enter(Watcher(level))
     editor, game = enter(Editor(level)), enter(Game(level))
@@ -340,7 +414,7 @@ def test_the_editor_starts_a_watcher_when_there_is_none_and_takes_it_along(level
     game.sees("pet", "Transform.position", [2, 0, 0])
     assert game.value("hero", "Transform.position") == [3, 0, 0]
     level.write("assets/other.prefab.json", '{"precast": 1,\n"components": {"Helth": {}}}')
-    report = editor.until(lambda state: state["report"])["report"]
+    report = editor.until(lambda state: "Helth" in state["report"])["report"]
     assert report in level.run_text("build").stderr and "^" in report
     level.prefab("other")
     editor.until(lambda state: "other.prefab.json" in editor.events and state["can_sleep"])

@@ -107,12 +107,19 @@ def test_a_crowd_of_unknown_names_holds_no_draft_up_and_one_may_come_later(serve
             game.sees("hero", "Health.max", 12)
 
 
+def cycle_with(speaker, condition):
+    """One that was under way at a save comes first, and may have met the file while it was empty."""
+    while not condition(cycle := json.loads(speaker.until("cycle")[2])):
+        pass
+    return cycle
+
+
 def test_cycles_and_files(served):
     with Speaker(served) as speaker:
         speaker.send("follow", "cycle")
         assert json.loads(speaker.until("cycle")[2]) == {"changed": None, "diagnostics": []}
         served.edit(f"assets/{LEVEL}", "10", "11")
-        assert json.loads(speaker.until("cycle")[2])["changed"] == [LEVEL]
+        assert cycle_with(speaker, lambda cycle: cycle["changed"] and not cycle["diagnostics"])["changed"] == [LEVEL]
         speaker.send("fetch", f"{fnv(LEVEL):016x}")
         cooked = speaker.until("file")[2]
         assert cooked == served.cooked_file(LEVEL).read_bytes()
@@ -121,9 +128,8 @@ def test_cycles_and_files(served):
         speaker.send("pieces", LEVEL, piece(12))
         assert "asset" not in [message[0] for message in speaker.catch_up()]
         served.edit(f"assets/{LEVEL}", "11", "oops")
-        while not (diagnostics := json.loads(speaker.until("cycle")[2])["diagnostics"]):
-            pass
-        assert diagnostics[0]["line"] == served.line_of(f"assets/{LEVEL}", "oops")
+        cycle = cycle_with(speaker, lambda cycle: any("line" in each for each in cycle["diagnostics"]))
+        assert cycle["diagnostics"][0]["line"] == served.line_of(f"assets/{LEVEL}", "oops")
 
 
 def test_a_client_that_reads_nothing_holds_nobody_up_and_is_not_sent_every_step(project):

@@ -94,6 +94,7 @@ NO_BODY = changed(LAID_OUT_BY_HAND, '"prefab":"car.glb"}',
 @pytest.mark.parametrize("one, other, kept", [
     (WITHOUT_D, ['"d": {}', '"d": {"name": "kept"}'], "kept"),
     (WITHOUT_D, ['"Post",', '"Post", "parent": "d",'], '"d": {}'),
+    (WITHOUT_D, ['"Post",', '"Post", "before": "d",'], '"d": {}'),
     (WITHOUT_D, ['"Health.max": 5', '"Health.max": 5, "Bag.friends": ["d"]'], '"d": {}'),
     (NO_BODY, ['"Post",', '"Post", "parent": "b/carBody/spoiler",'], '"remove"'),
     (NO_BODY, ['"prefab":"car.glb"}', '"prefab":"car.glb", "overrides": {"carBody/spoiler": {"name": "kept"}}}'
@@ -104,7 +105,8 @@ NO_BODY = changed(LAID_OUT_BY_HAND, '"prefab":"car.glb"}',
                                                                     ], '"parent": "c"'),
     (changed(LAID_OUT_BY_HAND, '"d": {}', '"d": {}, "e": {"name": "x"}'), ['"d": {}', '"d": {}, "e": {"active": true}'
                                                                            ], "x"),
-], ids=["edited", "parented", "referred", "removed-parent", "removed-edited", "two-spellings", "loop", "same-key"])
+], ids=["edited", "parented", "preceded", "referred", "removed-parent", "removed-edited", "two-spellings", "loop",
+        "same-key"])
 def test_changes_that_cannot_both_hold_are_a_conflict_that_loses_neither(street, one, other, kept, swap):
     sides = [one, changed(LAID_OUT_BY_HAND, *other)]
     result, text = merge(street, *sides[::-1 if swap else 1])
@@ -123,9 +125,27 @@ def test_the_same_change_in_two_layouts_and_a_new_order_merge(street):
     assert result.succeeds() and list(json.loads(text)["entities"]) == list("cabd")
 
 
+@pytest.mark.parametrize("ours, theirs, merged", [
+    ("cabdef", "abcfde", "cabfde"), ("bcdefa", "fabcde", "fbcdea"), ("axbcdef", "dabcef", "daxbcef"),
+    ("abcdef", "fedcba", "fedcba"), ("dabcef", "dabcef", "dabcef"), ("bcadef", "bcdefa", "bcadef"),
+    ("cabdf", "abyfcde", "cabyfd"),
+])
+def test_both_sides_moves_among_siblings_are_kept(project, ours, theirs, merged):
+    texts = [json.dumps({"precast": 1, "entities": dict.fromkeys(keys, {})}) for keys in (ours, theirs, "abcdef")]
+    result, text = merge(project, *texts)
+    assert result.succeeds() and "".join(json.loads(text)["entities"]) == merged
+
+
 def test_a_side_that_is_no_json_is_kept_whole(street):
     result, text = merge(street, LAID_OUT_BY_HAND, "{ theirs")
     assert result.error("json-syntax") and LAID_OUT_BY_HAND in text and "{ theirs" in text
+
+
+def test_a_binary_file_is_left_as_it_is(street):
+    scene = street.root / "assets/car.glb"
+    before = scene.read_bytes()
+    street.run("merge", FILE, scene, FILE).error("wrong-format")
+    assert scene.read_bytes() == before
 
 
 @pytest.mark.parametrize("seed", range(12))

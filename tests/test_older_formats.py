@@ -113,9 +113,10 @@ def test_a_roughness_of_zero_is_kept(bare):
 @pytest.mark.parametrize("name, content", [
     ("s.ply", TRIANGLES["text.ply"].decode().encode("utf-16-le")),
     ("s.stl", TRIANGLES["text.stl"].decode().encode("utf-16-be")),
+    ("s.stl", TRIANGLES["binary.STL"] + b"\r\n"),
     ("s.ply", TRIANGLES["text.ply"].replace(b"\n", b"\r")),
-    ("s.ply", TRIANGLES["little.ply"].replace(b"\n", b"\r\n"))], ids=range(4))
-def test_other_line_ends_and_utf_16_without_a_bom(bare, name, content):
+    ("s.ply", TRIANGLES["little.ply"].replace(b"\n", b"\r\n"))], ids=range(5))
+def test_other_line_ends_padding_and_utf_16_without_a_bom(bare, name, content):
     node, = program.inspect(bare.write(name, content)).values()
     assert node["mesh"]["bbox"] == {"min": [0, 0, 0], "max": [1, 2, 0]}
 
@@ -244,7 +245,8 @@ def test_collada_reads_alike_however_its_xml_is_laid_out(bare, spell):
 @pytest.mark.parametrize("old, new, severity, words", [
     ('url="#l"', 'url="#lost"', "warning", "nothing in the file"), ("Z_UP", "UP", "warning", "Y is up"),
     ('url="#k"', 'url="other.dae#k"', "error", "another file"), ("</mesh>", "</mash>", "error", "does not end"),
-    ('name="sail"', "name=sail", "error", "quotes"), ("</COLLADA>\n", "</COLLA", "error", "cut off")])
+    ('name="sail"', "name=sail", "error", "quotes"), ("</COLLADA>\n", "</COLLA", "error", "cut off"),
+    ("</COLLADA>\n", "<extr", "error", "cut off")])
 def test_a_fault_in_collada_is_pointed_at(bare, old, new, severity, words):
     found, = program.run("inspect", bare.write("s.dae", DAE.replace(old, new))).diagnostics
     assert (found["severity"], found["line"]) == (severity, DAE[:DAE.index(old)].count("\n") + 1)

@@ -87,3 +87,11 @@ def test_the_layer_check_finds_an_include_that_goes_upwards(bare):
     done = program.execute(program.ROOT / "tools/check_layers.sh", bare.root)
     assert done.returncode != 0 and done.stdout == ("apps/player/a.c:2: player has only the public headers, as a game "
                                                     "does\nsrc/base/a.c:2: base may not use json\n")
+
+
+def test_the_layer_check_finds_a_gcc_extension_that_only_an_include_guard_surrounds(bare):
+    extension = "int a __attribute__((unused));\n"
+    bare.write("src/base/a.h", f"#ifndef A_H\n#define A_H\n{extension}#ifdef __GNUC__\n{extension}#endif\n#endif\n")
+    bare.write("apps/player/a.c", "int a;\n")
+    assert program.execute(program.ROOT / "tools/check_layers.sh", bare.root).stdout == (
+        "src/base/a.h:3: an extension of GCC needs an #if, and plain C beside it\n")

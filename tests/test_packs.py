@@ -284,6 +284,13 @@ def test_wrong_usage_replaces_nothing(project, level, arguments, words):
     assert (project.root / "old.pack").read_text() == "old"
 
 
+@pytest.mark.parametrize("key", ["manifest", "schema"])
+def test_a_file_that_a_rule_names_is_not_replaced(project, level, key):
+    project.write("rules/all.json", "{}")
+    project.settings(rules=[{"match": "*.fbx", key: "rules/all.json"}])
+    project.run("pack", "-o", "rules/all.json").error("usage", "would replace the source")
+
+
 def test_what_cannot_be_written_is_an_error(project, level):
     os.mkfifo(project.root / "pipe")
     for out in ("assets", "pipe", "game.types.json/game.pack"):

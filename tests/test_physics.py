@@ -30,7 +30,7 @@ def copy_example(folder):
 def game(tmp_path_factory):
     project = copy_example(tmp_path_factory.mktemp("game"))
     project.run("types", "--header", "-o", "precast_types.h").succeeds()
-    sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if program.is_sanitized() else []
+    sanitizers = program.sanitizer_flags()
     program.output_of("cc", "-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", *sanitizers, "-o", "game",
                       *project.root.glob("*.c"), f"-I{program.ROOT}/include", program.built("libprecast.a"),
                       "-lode", "-lm", cwd=project.root)

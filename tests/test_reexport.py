@@ -242,6 +242,19 @@ def test_doubt_is_settled_by_the_user_and_never_by_a_guess(project, answer):
     assert story.marked() == [answer]
 
 
+def test_drop_takes_a_child_out_of_a_lost_instance(project):
+    project.prefab("house", entities={"door": {}})
+    for nodes in ({"home": {"precast.prefab": "house.prefab.json"}, "tree": {}}, {"tree": {}}):
+        scene = Gltf()
+        for name, extras in nodes.items():
+            scene.node(name, extras={"precast.id": name, **extras})
+        project.write("assets/s.glb", scene.glb())
+        project.prefab("level", entities={"s": {"prefab": "s.glb"}, "cat": {"parent": "s/home/door"}})
+        project.run("build")
+    project.run("relink", "s.glb", "home", "--drop").succeeds()
+    assert project.dump(LEVEL)["cat"]["path"] == ["s", "cat"]
+
+
 def test_drop_deletes_a_nodes_orphans_and_nothing_else(project):
     story = Story(project, prop("a", 0), prop("b", 3))
     project.write(f"assets/{LEVEL}", """{"precast": 1, "entities": {
@@ -261,6 +274,12 @@ def test_drop_deletes_a_nodes_orphans_and_nothing_else(project):
   "cat": {"parent": "s", "components": {"Health.guard": null}}
 }}"""
     project.build()
+
+
+def test_drop_says_why_a_node_that_is_still_there_can_have_orphans(project):
+    Story(project, prop("a", 0), marked=["a"]).export(prop("a", 0, **{"precast.exclude": True}))
+    project.run("build").error("override-orphaned")
+    project.run("relink", "s.glb", "a", "--drop").error("edit-refused", "leaves it out")
 
 
 def test_relink_refuses_slips_and_adopts_a_path_from_before_the_record(project):

@@ -130,3 +130,9 @@ def test_assets_lists_names_kinds_and_what_an_exporter_needs(town):
         "assets", "assets/cars/car_basic.fbx", "--parts")["assets"]
     town.write("components.h", "struct Open {")
     assert town.run("assets").errors[0]["file"] == "components.h"
+
+
+@pytest.mark.parametrize("new, fix", [("notes.h", 'such as a ".glb" file'), ("b.obj", 'ends with ".obj"')])
+def test_replace_advises_another_name_only_for_a_scene(project, new, fix):
+    project.write(new, "")
+    assert fix in project.run("replace", "a.glb", new).error("wrong-format")["notes"][0]

@@ -3,7 +3,8 @@ import json
 
 import pytest
 
-from support.live_game import play
+from support import program
+from support.live_game import compile_play, play
 
 LEVEL = """{
   "precast": 1,
@@ -89,6 +90,28 @@ def test_every_kind_of_change_is_saved_and_the_reload_changes_nothing(level):
     assert saved["cart"]["overrides"] == {
         "wheel": {"components": {"Health": {"guard": peg, "wreck": "cart.prefab.json"}}}, "flag": {"remove": True}}
     level.build()
+
+
+def test_a_parent_and_its_child_change_places(level):
+    play(level, """
+        pc_world_set_parent(world, at("cart/axle"), at("cart"));
+        pc_world_set_parent(world, at("cart/wheel"), at("cart/axle"));
+        CHECK(!SAVE().text[0]);
+    """)
+    assert level.dump("level.prefab.json")["cart/wheel"]["path"] == ["cart", "axle", "wheel"]
+
+
+def test_many_additions_do_not_each_cost_as_much_as_the_prefab(level):
+    game = compile_play(level, """
+        static pc_addition made[2000];
+        for (int i = 0; i < 2000; i++) {
+            made[i] = (pc_addition){pc_world_add_entity(world), "Tree"};
+            pc_world_set_parent(world, made[i].entity, at("crate"));
+        }
+        CHECK(!SAVE(.additions = made, .addition_count = 2000).text[0]);
+    """)
+    program.output_of(*program.within_memory(256), game, cwd=level.root.parent)
+    assert sum(entity.get("parent") == "crate" for entity in entities_of(level).values()) == 2000
 
 
 def test_lists_and_maps_in_a_nested_prefab(project):

@@ -192,7 +192,8 @@ def test_python_is_needed_only_by_a_scene_with_a_script(scenes):
     absent = {"PRECAST_PYTHON": "/no/python"}
     scenes.run("build", "b.glb", env=absent).succeeds()
     scenes.run("build", env=absent).error("part-unavailable", "PRECAST_PYTHON")
-    assert [part["usable"] for part in scenes.run("doctor", env=absent)["parts"] if part["name"] == "python"] == [False]
+    part, = (part for part in scenes.run("doctor", env=absent)["parts"] if part["name"] == "python")
+    assert not part["usable"] and "cannot start /no/python" in part["detail"]
 
 
 def test_what_a_script_prints_is_a_note_and_never_spoils_json(scenes):

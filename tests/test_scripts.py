@@ -327,3 +327,23 @@ def test_plain_python_loads_a_scene_inside_or_outside_a_project(car, tmp_path):
         assert lines[0] == f"{shown} 1 PC_LIGHT_SPOT" and ":7: Light.range must be at least 0" in lines[
             1] and "no.fbx" in lines[2]
     assert not list(program.CARS.glob("*/*.ids")) and not (car.root / ".precast").exists()
+
+
+@pytest.mark.parametrize("value, expected", [("Senses.SEES | Senses.HEARS", ["SEES", "HEARS"]), ("Senses(0)", [])])
+def test_pythons_flags_may_be_combined_or_empty(car, value, expected):
+    car.edit("game.types.json", '"type": "Senses"', '"type": "Senses", "default": "SEES"')
+    car.script(f"""
+        Senses = enum.Flag("Senses", "SEES HEARS")
+        manifest.prefab().root.component("Bag")["senses"] = {value}
+    """, top="import enum")
+    assert car.component("car.fbx", ".", "Bag")["senses"] == expected
+
+
+def test_entities_of_another_scenes_manifest_are_refused(car):
+    """Their nodes would be looked for in this scene, which may have others of the same names."""
+    car.write("assets/other.glb", glb(node("carBody")))
+    car.script("""
+        other = precast.Manifest(precast.load("other.glb"))
+        manifest.prefab("copy", [other.prefab().add(other.scene.find("carBody"))])
+    """, match="car.fbx")
+    assert car.run("build").error("script-failed", "other.glb", "add()")["line"] == 4

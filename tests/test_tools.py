@@ -46,6 +46,13 @@ def is_running(pid_file):
         return False
 
 
+def test_a_tool_that_fails_is_noticed_under_a_parent_that_ignores_its_children(bare):
+    with_tool(bare, 'echo half > "$2"; exit 3')
+    done = program.execute("env", "--ignore-signal=CHLD", program.built("bin/precast"), "--json", "build",
+                           cwd=bare.root, env=bare.environment())
+    program.Result(done).error("tool-failed", "status 3")
+
+
 def test_a_copied_file_follows_its_source(bare):
     bare.settings(rules=[{"match": "**/*.txt", "copy": True}])
     bare.write("assets/a.txt", "one")
@@ -357,3 +364,13 @@ def test_a_converter_makes_a_scene_of_any_file(bare, writes, other):
     assert ["carBody"] in [node["path"] for node in bare.run("inspect", "assets/car.ma").succeeds()["nodes"]]
     bare.edit("precast.json", writes, other)
     bare.run("build").error("wrong-format", "converter", other.upper())
+
+
+def test_an_editor_that_starts_elsewhere_does_not_convert_again(project, edit, tmp_path_factory):
+    runs = tmp_path_factory.mktemp("count") / "runs"
+    executable(project, "tools/t", f'echo >> "{runs}"; cp "$1" "$2"')
+    project.settings(rules=[{"match": "*.ma", "convert": {"command": ["tools/t", "$in", "$out"], "writes": "glb"}}])
+    project.write("assets/car.ma", (project.root / "assets" / project.car("car.glb")).read_bytes())
+    project.build(project.prefab("level", prefab="car.ma"))
+    edit(project).do("open", "level.prefab.json")
+    assert runs.read_text() == "\n"

@@ -1,8 +1,10 @@
 """Editing a prefab. Each edit here also checks that reverting gives the same bytes, and that cooked data follows."""
+import json
 import random
 
 import pytest
 
+from support import program
 from support.editing import LAID_OUT_BY_HAND, edit, random_steps, try_edit
 
 LEVEL = "level.prefab.json"
@@ -35,6 +37,30 @@ def test_a_change_inside_an_instance_becomes_an_override_at_todays_path(street):
                                    ["unset", "Health"]).decode().split('"b"')[1]
 
 
+def test_overrides_of_one_entity_by_several_paths_are_all_edited(street):
+    old, new = "carBody/spoiler", "body_final/rear_kit/spoiler"
+    street.build()
+    street.car("car.glb", "v3")
+
+    def after(*steps):
+        street.prefab("level", entities={"a": {"prefab": "car.glb", "overrides": {
+            old: {"active": False, "name": "Wing"}, new: {"components": {"Health.max": 2}}}}})
+        return json.loads(edit(street, LEVEL, ["select", f"a/{new}"], *steps))["entities"]["a"]["overrides"]
+
+    assert after(["set", "name", "Fin"], ["unset", "active"], ["unset", "Health"]) == {new: {"name": "Fin"}}
+    assert after(["remove"]) == {new: {"remove": True}}
+
+
+def test_changes_inside_an_instance_do_not_each_cost_as_much_as_its_overrides(project):
+    keys = [f"e{number}" for number in range(30000)]
+    forest = project.prefab("forest", entities={"top": {}, **dict.fromkeys(keys, {"parent": "top"})})
+    project.prefab("level", entities={"a": {"prefab": forest, "overrides": dict.fromkeys(keys, {"active": False})}})
+    seconds = 90 if program.is_sanitized() else 15
+    program.output_of("prlimit", f"--cpu={seconds}", program.built("unit/edit_prefab"), LEVEL,
+                      '[["select", "a/top"], ["remove"]]', cwd=project.root)
+    assert list(project.dump(LEVEL)) == [".", "a"]
+
+
 def test_an_orphan_survives_a_save_and_applies_again(street):
     street.car("car.glb", "v3")
     edit(street, LEVEL, ["select", "a/body_final/rear_kit/spoiler"], ["set", "Health.max", 9])
@@ -64,6 +90,15 @@ def test_a_field_is_set_in_whatever_spelling_the_file_has(bare):
         b'{"precast": 1, "components": {"Life.hp": 3, "Health.pair.y": 4}}')
     assert edit(bare, LEVEL, ["select", "."],
                 ["set", "Health", None]) == b'{"precast": 1, "components": { "Health": null }}'
+
+
+def test_an_item_is_found_by_a_key_under_its_former_name(bare):
+    bare.header("struct Item { int id; /**< @was code */ int n; };\n"
+                "/// @component\nstruct Bag { PC_LIST(struct Item) items; /**< @key id */ };")
+    text = '{"precast": 1, "components": {"Bag.items": [{"code": 1, "n": 2}, {"code": 3}]}}'
+    bare.write(f"assets/{LEVEL}", text)
+    saved = edit(bare, LEVEL, ["select", "."], ["set", "Bag.items.1.n", 5], ["set", "Bag.items.3", None])
+    assert saved.decode() == text.replace('2}, {"code": 3}', "5}")
 
 
 @pytest.mark.parametrize("prefab, steps, words", [

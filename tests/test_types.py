@@ -283,6 +283,22 @@ def test_a_field_that_starts_in_its_range_or_at_a_written_zero_does_not_warn(bar
     assert described(bare, "S") and not bare.run("types").warnings
 
 
+@pytest.mark.parametrize("limit", ["0xff", "255u", "0xFFu"])
+def test_a_limit_may_be_spelt_as_in_c(bare, limit):
+    bare.header(f"/// @component\nstruct S {{ int n; /**< @max {limit} */ }};")
+    bare.root_with(S={"n": 255}).succeeds()
+    bare.root_with(S={"n": 256}).error("out-of-range", "255")
+
+
+def test_defaults_do_not_each_cost_as_much_as_their_header(bare):
+    fields = "".join(f"    int n{number}; ///< {'Some words. ' * 8} @default 1\n" for number in range(10))
+    bare.header("".join(f"/// @component\nstruct S{number} {{\n{fields}}};\n" for number in range(300)))
+    bare.prefab("level", components={"S299": {}})
+    bare.build()
+    program.output_of(*program.within_memory(64), program.built("bin/precast"), "why", "level.prefab.json", ".",
+                      "S299.n9", cwd=bare.root, env=bare.environment())
+
+
 def test_a_misspelt_annotation_warns(bare):
     bare.header("/// @component\nstruct S { int n; /**< @defualt 3 */ };")
     assert [each["code"] for each in bare.run("types").warnings] == ["annotation-misspelt"]
@@ -294,6 +310,8 @@ def test_a_misspelt_annotation_warns(bare):
     ([{"name": "A", "fields": [field("x", "float[99999999]")]}], ["limit"]),
     ([{"name": "A"}, {"name": "A"}], ["two types"]),
     ([{"name": "A); evil("}], ["no name"]),
+    ([{"name": "A", "kind": "enum", "values": [{"name": "X", "value": 0}, {"name": "Y", "value": 1, "was": ["X"]}]}],
+     ["both X and Y", "ambiguous"]),
 ])
 def test_a_wrong_types_file_is_an_error(bare, types, words):
     bare.write("game.types.json", {"types": types})

@@ -105,12 +105,24 @@ def test_editor_only_objects_are_left_out_unless_an_instance_says_otherwise(unit
     assert list(unity.entities(name)) == ["", "Lamp", "Lit", "Lit/Gizmo", "Lit/Gizmo/Arrow", "Cart", "Cart/Seat"]
 
 
-def test_a_rule_excludes_by_name_or_path(unity):
+@pytest.mark.parametrize("nuts", [["Nut"], "Nut"])
+def test_a_rule_excludes_by_name_or_path(unity, nuts):
     name = unity.save("a.unity", instance(5, "Cart.prefab"), thing(10, "Debug view"), thing(20, "Seat"))
     assert len(unity.entities(name)) == 7
     unity.project.settings(rules=[{"match": "*.unity", "translate": {"exclude": ["Debug*", "Cart/Seat"]}},
-                                  {"match": "Cart.prefab", "manifest": {"exclude": ["Nut"]}}])
+                                  {"match": "Cart.prefab", "manifest": {"exclude": nuts}}])
     assert list(unity.entities(name)) == ["", "Cart", "Cart/Wheel", "Seat"]
+
+
+def test_a_rules_manifest_file_excludes_too(unity):
+    name = unity.save("a.unity", instance(5, "Cart.prefab"))
+    unity.project.write("nuts.json", {"exclude": "Nut"})
+    unity.project.settings(rules=[{"match": "Cart.prefab", "manifest": "seats.json"}])
+    unity.project.run("build", "Cart.prefab").error("file-missing", "seats.json")
+    unity.project.write("seats.json", {"exclude": ["Seat"]})
+    assert list(unity.entities(name)) == ["", "Cart", "Cart/Wheel", "Cart/Wheel/Nut"]
+    unity.project.settings(rules=[{"match": "Cart.prefab", "manifest": "nuts.json"}])
+    assert list(unity.entities(name)) == ["", "Cart", "Cart/Seat", "Cart/Wheel"]
 
 
 def test_stale_overrides_warn_at_their_lines_and_the_rest_apply(unity):

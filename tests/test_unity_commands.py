@@ -1,7 +1,7 @@
 """The other commands, on Unity's files."""
 import pytest
 
-from support import program
+from support import exports, program
 from support.images import png
 from support.unity import (RESOURCES, UnityProject, document, drawn, instance, material, ref, script, stripped,
                            texture, thing)
@@ -177,3 +177,12 @@ def test_impact_lists_what_a_new_export_of_a_model_loses(unity):
     assert [(each["file"], each["address"], each["orphaned"]) for each in result["affected"]] == [
         ("Assets/own.prefab.json", "top", True), ("Assets/b.unity", "100002", True)]
     assert result["affected"][1]["values"] == "m_IsActive = 0"
+
+
+def test_a_blend_model_cooks_the_same_in_every_process(project):
+    """Its converter is a copy here. The turn to Blender's axes is stored, and read by later jobs."""
+    project.settings(rules=[{"match": "*.blend", "convert": {"command": ["cp", "$in", "$out"], "writes": "glb"}}])
+    nodes = [exports.node(name, (1, 2, 3), mesh=(0, 0, 0, 1, 0, 0, 0, 5, 0)) for name in ("Tower", "Wall")]
+    UnityProject(project).add("Castle.blend", exports.glb(*nodes), ModelImporter={"meshes": {"globalScale": 1}})
+    project.build()
+    assert not project.build("--verify").diagnostics

@@ -160,6 +160,24 @@ def test_a_lod_group(unity):
     assert [path for path, entity in found.items() if not entity["active"]] == ["Tree/Far"]
 
 
+@pytest.mark.parametrize("overrides, removed, inactive", [
+    ([(20, "m_IsActive", 0)], [12], ["Near"]),
+    ([(12, "m_Enabled", 0)], [], []),
+    ([(12, "m_Enabled", 0), (30, "m_IsActive", 0)], [], ["Far"]),
+    ([(12, "m_LODs.Array.size", 1)], [], []),
+    ([(12, "m_LODs.Array.data[0].screenRelativeHeight", 0.25)], [], ["Far"]),
+], ids=["removed", "disabled", "disabled-and-hidden", "shortened", "retuned"])
+def test_a_level_is_inactive_only_while_a_lod_group_has_it(unity, overrides, removed, inactive):
+    levels = [{"screenRelativeHeight": height, "renderers": [{"renderer": ref(renderer)}]}
+              for height, renderer in ((0.5, 23), (0, 33))]
+    unity.save("Tree.prefab", thing(10, "Tree", ("LODGroup", {"m_LODs": levels})),
+               thing(20, "Near", *drawn(CUBE), parent=11), thing(30, "Far", *drawn(CUBE), parent=11))
+    found = unity.entities(unity.save("a.unity", instance(4, "Tree.prefab", (10, "m_Name", "Other")),
+                                      instance(5, "Tree.prefab", *overrides, components=removed)))
+    assert {path for path, entity in found.items() if not entity["active"]} == {
+        "Other/Far", *(f"Tree/{name}" for name in inactive)}
+
+
 @pytest.mark.parametrize("number, size", [(10202, [1, 1, 1]), (10207, [1, 1, 1]), (10206, [1, 2, 1]),
                                           (10208, [1, 2, 1]), (10209, [10, 0, 10]), (10210, [1, 1, 0])])
 def test_primitives_have_unitys_sizes(unity, number, size):

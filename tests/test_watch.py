@@ -492,3 +492,22 @@ def test_any_history_ends_like_a_clean_build(project, seed, check):
             for _ in range(rng.randint(1, 4)):
                 random_change(project, rng)
             check(project)
+
+
+def test_a_scene_that_was_built_half_written_keeps_its_overrides(project):
+    """What is there of an OBJ file is a valid scene, so the identity file records it."""
+    names = ["crate_12", "crate_1", "barrel"]
+    text = "".join(f"o {name}\nv {x} 0 0\nv {x} 1 0\nv {x} 0 1\nf -3 -2 -1\n" for x, name in enumerate(names))
+    project.write("assets/a.obj", text)
+    project.prefab("level", prefab="a.obj",
+                   overrides={name: {"components": {"Health.max": index}} for index, name in enumerate(names)})
+    with Watcher(project):
+        project.build()
+        whole = project.cooked()
+        for size in range(0, len(text), 9):
+            project.write("assets/a.obj", text[:size])
+            project.run("build")
+            assert project.cooked() != whole
+            project.write("assets/a.obj", text)
+            project.build()
+            assert project.cooked() == whole

@@ -54,13 +54,25 @@ tidy_windows() {
         --target=x86_64-w64-mingw32 -std=c11 -Isrc -Iinclude 2>/dev/null
 }
 
-check_tidy() {
-    tidy_windows && tidy_example town && tidy_example live && tidy_example connected &&
+tidy_games() {
+    tidy_example town && tidy_example live && tidy_example connected &&
         { [ ! -d "$build/conda/include/entt" ] || [ ! -d /usr/include/glm ] || tidy_entt; } &&
         { [ ! -d /usr/include/ode ] || tidy_example physics; } &&
-        { [ ! -d /usr/include/SDL2 ] || tidy_example scatter -isystem/usr/include/SDL2; } &&
-        sources '*.c' '*.cpp' ':!examples' ':!tests/hosts' ':!bench/spawn' ':!src/os/windows' | xargs -n 1 -P "$(nproc)" \
-            clang-tidy --quiet -p "$build" --extra-arg=-Wno-ignored-optimization-argument 2>/dev/null
+        { [ ! -d /usr/include/SDL2 ] || tidy_example scatter -isystem/usr/include/SDL2; }
+}
+
+tidy_build() {
+    sources '*.c' '*.cpp' ':!examples' ':!tests/hosts' ':!bench/spawn' ':!src/os/windows' | xargs -n 1 -P "$(nproc)" \
+        clang-tidy --quiet -p "$build" --extra-arg=-Wno-ignored-optimization-argument 2>/dev/null
+}
+
+# The games keep one core busy for a minute, so they run beside the rest.
+check_tidy() {
+    tidy_games &
+    games=$!
+    tidy_windows && tidy_build
+    rest=$?
+    wait "$games" && return "$rest"
 }
 
 check_flake8() {

@@ -21,11 +21,13 @@ BEGIN {
 FNR == 1 {
     split(FILENAME, path, "/")
     layer = path[2]
+    conditions = 0
     if (path[1] == "src" && !(layer in rank))
         refuse(layer " is no layer")
 }
-/^ *# *if/ { conditions++ }
-/^ *# *endif/ { conditions-- }
+# An include guard chooses nothing.
+/^ *# *if/ && !/^#ifndef [A-Z0-9_]+_H$/ { conditions++ }
+/^ *# *endif/ && conditions { conditions-- }
 /(^|[^"])__(builtin_|attribute__|int128|typeof__)/ && !conditions {
     refuse("an extension of GCC needs an #if, and plain C beside it")
 }

@@ -141,9 +141,7 @@ static void copy(App *app) {
 }
 
 static void remove_selection(App *app) {
-    const Ids *selected = &app->editor->selection.ids;
-    Ids ids = {arena_copy(&app->frame, selected->items, selected->count, sizeof(uint64_t)), selected->count, 0};
-    editor_remove(app->editor, &ids);
+    editor_remove(app->editor, &app->editor->selection.ids);
 }
 
 static void cut(App *app) {

@@ -8,6 +8,7 @@
 // Where the selected entities disagree. It has the shape of the value.
 typedef struct Mix {
     bool differs;
+    uint64_t bits;     // Of flags: those that differ.
     struct Mix *parts; // Null if none of them differs, or if they cannot be compared.
 } Mix;
 
@@ -60,6 +61,8 @@ Value form_value_of(App *app, uint64_t id, Str path);
 // With a null `json`, it takes the value out of the file.
 void form_set(App *app, Str path, Str json);
 void slot_commit(App *app, const Slot *slot);
+// Of flags: each selected entity keeps all its bits but these.
+void slot_commit_bits(App *app, const Slot *slot, uint64_t bits);
 
 // ---- form_rows.c
 

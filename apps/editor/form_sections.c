@@ -33,12 +33,13 @@ static bool leaves_differ(const Type *type, const Value *a, const Value *b) {
 }
 
 static void mix_in(Arena *arena, Mix *mix, const Type *type, const Value *first, const Value *other) {
+    mix->bits |= type->kind == TYPE_FLAGS ? first->bits ^ other->bits : 0;
     if (mix->differs && !mix->parts)
         return;
     if (type->kind < TYPE_ARRAY) {
         mix->differs = leaves_differ(type, first, other);
     } else if (!have_same_parts(type, first, other)) {
-        *mix = (Mix){.differs = true};
+        *mix = (Mix){.differs = true, .bits = UINT64_MAX};
     } else {
         mix->parts = mix->parts ? mix->parts : ARENA_ARRAY(arena, Mix, first->count);
         for (size_t i = 0; i < first->count; i++) {
@@ -149,10 +150,18 @@ void form_set(App *app, Str path, Str json) {
     app_later(app, (Chore){set_value, path, json, .other = app->inspector->is_data});
 }
 
+typedef struct ChangedPart {
+    const Value *value;
+    uint64_t bits; // If it is flags.
+} ChangedPart;
+
 // `other`, with the part that `changed` is of `edited`.
-static Value with_part(Arena *arena, const Type *type, const Value *edited, const Value *changed, const Value *other) {
-    Value result = edited == changed ? *edited : *other;
-    if (edited == changed || type->kind < TYPE_ARRAY || edited->count != other->count)
+static Value with_part(Arena *arena, const Type *type, const Value *edited, ChangedPart changed, const Value *other) {
+    bool is_changed = edited == changed.value;
+    Value result = is_changed ? *edited : *other;
+    if (is_changed && type->kind == TYPE_FLAGS)
+        result.bits = (edited->bits & changed.bits) | (other->bits & ~changed.bits);
+    if (is_changed || type->kind < TYPE_ARRAY || edited->count != other->count)
         return result;
     result.items = ARENA_RAW(arena, Value, other->count);
     for (size_t i = 0; i < other->count; i++)
@@ -169,19 +178,18 @@ Value form_value_of(App *app, uint64_t id, Str path) {
 }
 
 static void assign_each(App *app, const Chore *chore) {
-    editor_assign(app->editor, "Set a list", &chore->assignments, false);
+    editor_assign(app->editor, "Set a field", &chore->assignments, false);
     app->inspector->is_current = false;
 }
 
-// A file sets the whole list, and each selected entity keeps its other items.
-static void commit_to_each(App *app, const Slot *slot) {
-    const Slot *whole = slot->whole;
+// A file sets a whole list or all the flags, and each selected entity keeps its other items and bits.
+static void commit_to_each(App *app, const Slot *whole, ChangedPart changed) {
     const Ids *ids = &app->editor->selection.ids;
     Assignments assignments = {0};
     for (size_t i = 0; i < ids->count; i++) {
         Value own = form_value_of(app, ids->items[i], whole->path);
-        Value value = with_part(&app->frame, whole->type, whole->value, slot->value, &own);
-        if (own.count == whole->value->count)
+        Value value = with_part(&app->frame, whole->type, whole->value, changed, &own);
+        if (whole->type->kind == TYPE_FLAGS || own.count == whole->value->count)
             VEC_PUSH(&app->frame, &assignments,
                      (Assignment){ids->items[i], whole->path,
                                   editor_value_text(app->editor, whole->type, &value, &app->frame)});
@@ -189,12 +197,15 @@ static void commit_to_each(App *app, const Slot *slot) {
     app_later(app, (Chore){assign_each, .assignments = assignments});
 }
 
-void slot_commit(App *app, const Slot *slot) {
+void slot_commit_bits(App *app, const Slot *slot, uint64_t bits) {
+    const Slot *whole = slot->whole ? slot->whole : slot;
     slot->value->state = VALUE_SET;
-    if (slot->whole && slot->whole->mix->differs) {
-        commit_to_each(app, slot);
-        return;
-    }
-    slot = slot->whole ? slot->whole : slot;
-    form_set(app, slot->path, editor_value_text(app->editor, slot->type, slot->value, &app->frame));
+    if (whole->mix->differs && (slot->whole || bits != UINT64_MAX))
+        commit_to_each(app, whole, (ChangedPart){slot->value, bits});
+    else
+        form_set(app, whole->path, editor_value_text(app->editor, whole->type, whole->value, &app->frame));
+}
+
+void slot_commit(App *app, const Slot *slot) {
+    slot_commit_bits(app, slot, UINT64_MAX);
 }

@@ -22,9 +22,9 @@ static Str enumerator_title(Arena *arena, const Type *type, size_t index) {
 }
 
 static bool is_chosen(const Slot *slot, uint64_t bits) {
-    if (slot->mix->differs)
-        return false;
-    return slot->type->kind == TYPE_FLAGS && bits ? (slot->value->bits & bits) == bits : slot->value->bits == bits;
+    if (slot->type->kind == TYPE_FLAGS && bits)
+        return (slot->value->bits & ~slot->mix->bits & bits) == bits;
+    return !slot->mix->differs && slot->value->bits == bits;
 }
 
 static void offer_enumerators(App *app, const void *subject) {
@@ -55,10 +55,11 @@ static void form_enum(App *app, const Slot *slot, Rect rect) {
     if (!choice)
         return;
     uint64_t bits = slot->value->bits;
-    slot->value->bits = !is_flags || !choice->number      ? choice->number
+    bool toggles = is_flags && choice->number;
+    slot->value->bits = !toggles                          ? choice->number
                         : is_chosen(slot, choice->number) ? bits & ~choice->number
                                                           : bits | choice->number;
-    slot_commit(app, slot);
+    slot_commit_bits(app, slot, toggles ? choice->number : UINT64_MAX);
 }
 
 // A pc_value is typed as JSON, and anything else is taken for a string.

@@ -66,8 +66,6 @@ static bool draw_card(Rect *room, bool is_at_top, Icon icon, Colour colour, Str 
 }
 
 void overlays_draw(App *app, Rect rect) {
-    static const Icon icons[] = {ICON_NOTE, ICON_WARNING, ICON_ERROR};
-    static const Colour colours[] = {COLOUR_PREFAB, COLOUR_WARNING, COLOUR_ERROR};
     const Stage *stage = app->editor->stage;
     Rect room = inset(rect, 12, 12);
     Str banner = {0};
@@ -94,7 +92,7 @@ void overlays_draw(App *app, Rect rect) {
     if (app->is_playing)
         ui_outline(inset(rect, 1, 1), COLOUR_ACCENT, 0, 2);
     Notice *notice = &app->notice;
-    if (notice->text.text.size &&
-        draw_card(&room, false, icons[notice->severity], colours[notice->severity], notice->text.text, "notice"))
+    SeverityLook look = severity_look(notice->severity);
+    if (notice->text.text.size && draw_card(&room, false, look.icon, look.colour, notice->text.text, "notice"))
         keep(&notice->text, (Str){0});
 }

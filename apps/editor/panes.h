@@ -41,6 +41,12 @@ void browser_destroy(App *app);
 void browser_draw(App *app, Rect bar, Rect rect);
 
 // problems.c
+typedef struct SeverityLook {
+    Icon icon;
+    Colour colour;
+} SeverityLook;
+
+SeverityLook severity_look(Severity severity);
 typedef struct ProblemCounts {
     size_t errors;
     size_t warnings;

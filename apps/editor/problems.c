@@ -17,8 +17,11 @@ typedef struct Problems {
     size_t chosen;
 } Problems;
 
-static const Icon ICONS[] = {ICON_NOTE, ICON_WARNING, ICON_ERROR};
-static const Colour COLOURS[] = {COLOUR_PREFAB, COLOUR_WARNING, COLOUR_ERROR};
+SeverityLook severity_look(Severity severity) {
+    static const SeverityLook looks[] = {
+        {ICON_NOTE, COLOUR_PREFAB}, {ICON_WARNING, COLOUR_WARNING}, {ICON_ERROR, COLOUR_ERROR}};
+    return looks[severity];
+}
 
 void problems_create(App *app) {
     app->problems = ARENA_NEW(&app->arena, Problems);
@@ -106,7 +109,7 @@ static void draw_list(App *app, Rect rect) {
     UiRows rows = ui_rows(problems->list.count, 40);
     for (size_t i = rows.start; i < rows.end; i++) {
         const Diagnostic *diagnostic = problems->list.items[i].diagnostic;
-        Severity severity = severity_of(app, &problems->list.items[i]);
+        SeverityLook look = severity_look(severity_of(app, &problems->list.items[i]));
         Rect row = row_at(rows, i);
         ui_push_number(i);
         Touch touch = ui_touch("problem", row);
@@ -121,7 +124,7 @@ static void draw_list(App *app, Rect rect) {
         Buffer place = {.arena = &app->frame};
         diagnostic_add_place(&place, diagnostic);
         buffer_format(&place, "%s%s", place.size ? "  \u00b7  " : "", diag_code_text(diagnostic->code));
-        draw_icon(cut_left(&row, 30), ICONS[severity], COLOURS[severity]);
+        draw_icon(cut_left(&row, 30), look.icon, look.colour);
         row = inset(row, 0, 3);
         draw_text(cut_top(&row, 18), diagnostic->message, FACE_TEXT, COLOUR_TEXT);
         draw_text(row, buffer_text(&place), FACE_SMALL, COLOUR_FAINT);

@@ -3,13 +3,11 @@
 #include "base/path.h"
 #include "pipeline/notify.h"
 #include "precast/output.h"
+#include "precast/result_files.h"
 
 static void write_report(Call *call, OptionId option, Str (*format)(Arena *, const Verdict *), const Verdict *verdict) {
-    Str path = call_option(call, option);
-    int error =
-        call_has(call, option) ? os_disk()->write(os_disk(), path, format(call->arena, verdict), WRITE_DURABLY) : 0;
-    if (error)
-        diag_unwritable(call->diags, path, os_error_text(error));
+    if (call_has(call, option))
+        result_file_write(call, call_option(call, option), format(call->arena, verdict));
 }
 
 // Whoever broke the settings is told too, as long as they are still JSON.

@@ -9,8 +9,6 @@
 #include <string.h>
 
 #define V3(x, y, z) ((vec3s){{x, y, z}})
-typedef ViewBounds ViewBounds;
-
 #define NO_BOUNDS ((ViewBounds){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
 
 static inline vec3s v3_of(const float *numbers) {

@@ -45,6 +45,13 @@ def _patience() -> float:
     raise Unusable(f"PRECAST_CLUSTER_PATIENCE must be a number of seconds, not {text!r}")
 
 
+def _dask() -> Any:
+    try:
+        return importlib.import_module("distributed")
+    except ImportError:
+        raise Unusable(f"{sys.executable} has no Dask; install it (Debian: python3-distributed)") from None
+
+
 def _describe(error: BaseException) -> str:
     """Dask reports a refusal or a bad certificate as a timeout, with the reason as its cause."""
     while error.__cause__:
@@ -105,11 +112,7 @@ class Driver:
                 self.answer(_STILL_THERE, "done")
 
     async def connect(self, address: str, patience: float) -> None:
-        try:
-            distributed = importlib.import_module("distributed")
-        except ImportError:
-            raise Unusable(f"{sys.executable} has no Dask; install it (Debian: python3-distributed)") from None
-        client = distributed.Client(address, asynchronous=True, timeout=patience, name="precast")
+        client = _dask().Client(address, asynchronous=True, timeout=patience, name="precast")
         self.client = await asyncio.wait_for(client, 2 * patience)
 
     async def watch(self, address: str) -> None:
@@ -148,9 +151,22 @@ async def _serve_channel(address: str, cache: str, program: str) -> None:
     os._exit(0)
 
 
-def main() -> None:
+def _require_linux() -> None:
     if sys.platform == "win32":
         sys.exit("a cluster can be used only from Linux")
+
+
+def print_version() -> None:
+    """For ``precast doctor``."""
+    _require_linux()
+    try:
+        print("distributed", _dask().__version__)
+    except Unusable as error:
+        sys.exit(str(error))
+
+
+def main() -> None:
+    _require_linux()
     # Nobody reads what is printed between jobs, so it would fill the pipe.
     logging.disable()
     warnings.simplefilter("ignore")

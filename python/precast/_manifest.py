@@ -65,7 +65,7 @@ class Manifest:
         """The default prefab, emptied; or with a name, ``#prefab/NAME``.
 
         With ``keep``, it is not emptied, and has what the scene, a manifest or an earlier script put there. Copies of
-        ``entities`` from other prefabs are added, with all below them.
+        ``entities`` from this scene's other prefabs are added, with all below them.
         """
         if name is not None and (type(name) is not str or not name):
             raise TypeError("a prefab's name is a str, and is not empty")

@@ -211,6 +211,9 @@ class Prefab(Reference):
     def _copy(self, entities: Iterable[Entity]) -> None:
         chosen: dict[Prefab, list[Entity]] = {}
         for entity in entities:
+            if entity._prefab._scene.name != self._scene.name:
+                raise Error(f"{entity} is in a prefab of {entity._prefab._scene.name}, and only this scene's can be "
+                            "copied; add() takes a node of any scene")
             chosen.setdefault(entity._prefab, []).extend(entity.children if entity._key == "." else [entity])
         for source, tops in chosen.items():
             self._families = None

@@ -103,6 +103,9 @@ def plain(value: Any) -> Any:
 def _plain_otherwise(value: Any) -> Any:
     if isinstance(value, Reference):
         return value._spelling()
+    # A set of several flags, or of none, has no name of its own.
+    if isinstance(value, enum.Flag) and value.name not in type(value).__members__:
+        return [flag.name for flag in type(value) if flag.value and flag in value]
     if isinstance(value, enum.Enum):
         return value.name
     if isinstance(value, os.PathLike):

@@ -60,7 +60,8 @@ class SceneNodeSelectionList(_Data):
 
     def select_targets(self, selected: Iterable[str], everything: Iterable[str]) -> None:
         self.selectedNodes = list(selected)
-        self.unselectedNodes = [each for each in everything if each not in self.selectedNodes]
+        chosen = set(self.selectedNodes)
+        self.unselectedNodes = [each for each in everything if each not in chosen]
 
 
 class CommentRule(_Data):

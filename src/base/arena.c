@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +31,10 @@ static size_t total_size(size_t count, size_t item_size) {
     return count * item_size;
 }
 
+static size_t padded(size_t size) {
+    return (size + 7) & ~(size_t)7;
+}
+
 static void *link_block(Arena *arena, ArenaBlock *block) {
     if (!block)
         out_of_memory();
@@ -58,7 +63,7 @@ void *arena_alloc(Arena *arena, size_t count, size_t item_size) {
     size_t size = total_size(count, item_size);
     if (size >= LARGE)
         return link_block(arena, malloc(sizeof(ArenaBlock) + size));
-    size = (size + 7) & ~(size_t)7;
+    size = padded(size);
     if (!arena->chunk || size > (size_t)(arena->end - arena->cursor))
         add_chunk(arena, size);
     void *memory = arena->cursor;
@@ -78,7 +83,18 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t item_size
     return count && item_size ? memcpy(copy, items, count * item_size) : copy;
 }
 
+// The newest small allocation can grow or shrink where it is.
+static bool resize_newest(Arena *arena, char *memory, size_t old_size, size_t new_size) {
+    if (!memory || !old_size || MAX(old_size, new_size) >= LARGE || memory + padded(old_size) != arena->cursor ||
+        padded(new_size) > (size_t)(arena->end - memory))
+        return false;
+    arena->cursor = memory + padded(new_size);
+    return true;
+}
+
 void *arena_resize(Arena *arena, void *memory, size_t old_size, size_t new_size) {
+    if (resize_newest(arena, memory, old_size, new_size))
+        return memory;
     if (old_size < LARGE && new_size <= old_size && memory)
         return memory;
     ArenaBlock *block = old_size >= LARGE ? (ArenaBlock *)memory - 1 : NULL;

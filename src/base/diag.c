@@ -99,22 +99,37 @@ static Diagnostic *last_report(Diags *diags) {
     return diags->list.count > MAX_DIAGNOSTICS ? &diags->overflow : VEC_LAST(&diags->list);
 }
 
-Diagnostic *diag_report(Diags *diags, DiagCode code, Place place, const char *format, ...) {
-    Diagnostic diagnostic = {.code = code, .severity = rows[code].severity};
-    diags->error_count += diagnostic.severity == SEVERITY_ERROR;
-    if (diags->list.count == MAX_DIAGNOSTICS) {
-        Diagnostic notice = {.code = DIAG_TOO_MANY, .file = str_copy(diags->arena, place.file)};
+// A full list ends with this.
+static Diagnostic *limit_notice(Diags *diags, Str file) {
+    if (diags->list.count == MAX_DIAGNOSTICS || VEC_LAST(&diags->list)->code != DIAG_TOO_MANY) {
+        Diagnostic notice = {.code = DIAG_TOO_MANY, .file = str_copy(diags->arena, file)};
         notice.message = str_format(diags->arena, "only the first %d problems are shown", MAX_DIAGNOSTICS);
         VEC_PUSH(diags->arena, &diags->list, notice);
     }
-    if (diags->list.count > MAX_DIAGNOSTICS) {
+    return VEC_LAST(&diags->list);
+}
+
+Diagnostic *diag_report(Diags *diags, DiagCode code, Place place, const char *format, ...) {
+    Diagnostic diagnostic = {.code = code, .severity = rows[code].severity};
+    bool is_first_error = diagnostic.severity == SEVERITY_ERROR && diags->error_count == 0;
+    diags->error_count += diagnostic.severity == SEVERITY_ERROR;
+    Diagnostic *notice = diags->list.count < MAX_DIAGNOSTICS ? NULL : limit_notice(diags, place.file);
+    if (!notice || is_first_error) {
+        va_list arguments;
+        va_start(arguments, format);
+        diagnostic.message = str_prefix(str_vformat(diags->arena, format, arguments), MAX_MESSAGE);
+        va_end(arguments);
+    }
+    // Lists are copied and stored without their count, so one that has failed must have an error in it.
+    if (notice && is_first_error) {
+        notice->severity = SEVERITY_ERROR;
+        VEC_PUSH(diags->arena, &notice->notes,
+                 str_format(diags->arena, "the first error of the rest: %.*s", STR_ARG(diagnostic.message)));
+    }
+    if (notice) {
         diags->overflow = diagnostic;
         return &diags->overflow;
     }
-    va_list arguments;
-    va_start(arguments, format);
-    diagnostic.message = str_prefix(str_vformat(diags->arena, format, arguments), MAX_MESSAGE);
-    va_end(arguments);
     diagnostic.file = str_copy(diags->arena, place.file);
     if (place.text.data)
         locate(diags, &diagnostic, place);
@@ -153,6 +168,10 @@ void diags_add_all(Diags *diags, const Diags *others) {
 void diag_lower_to_warning(Diags *diags, Diagnostic *diagnostic) {
     diags->error_count -= diagnostic->severity == SEVERITY_ERROR;
     diagnostic->severity = SEVERITY_WARNING;
+    if (diagnostic == &diags->overflow && diags->error_count == 0) {
+        VEC_LAST(&diags->list)->severity = SEVERITY_NOTE;
+        VEC_LAST(&diags->list)->notes.count = 0;
+    }
 }
 
 bool diag_wants_suggestions(const Diags *diags) {

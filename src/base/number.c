@@ -116,6 +116,38 @@ bool number_to_int64(Number number, int64_t *value) {
     return true;
 }
 
+static bool has_only(Str text, const char *allowed) {
+    for (size_t i = 0; i < text.size; i++)
+        if (str_find(str_from(allowed), text.data[i]) == NOT_FOUND)
+            return false;
+    return text.size > 0;
+}
+
+// Points before the comma can only group thousands, and among whole numbers so can the comma.
+static bool may_be_one_number(Str word, bool is_whole) {
+    Str front = str_cut(&word, ',');
+    size_t point = str_find_last(front, '.');
+    return has_only(front, "+-.0123456789") && has_only(word, "0123456789") &&
+           (point == NOT_FOUND || front.size - point == strlen(".000")) && (!is_whole || word.size == strlen("000"));
+}
+
+Str number_with_comma(Str list, bool are_whole) {
+    while (list.size && has_only(str_prefix(list, 1), "([{ "))
+        list = str_skip(list, 1);
+    while (list.size && has_only(str_skip(list, list.size - 1), ")]} "))
+        list.size--;
+    for (size_t start = 0, end = 0; list.size && end <= list.size; end++) {
+        if (end < list.size && list.data[end] != ';' && !char_is_space(list.data[end]))
+            continue;
+        Str word = {list.data + start, end - start};
+        word.size -= str_ends_with(word, ",");
+        if (may_be_one_number(word, are_whole))
+            return word;
+        start = end + 1;
+    }
+    return (Str){0};
+}
+
 static Str spell_digits(uint64_t value, char room[20]) {
     size_t start = 20;
     do {

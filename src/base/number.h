@@ -16,6 +16,8 @@ size_t number_scan(Str text, Number *number);
 // The same, but only if the number is all of the text.
 bool number_parse(Str text, Number *number);
 bool number_to_int64(Number number, int64_t *value);
+// The first word of a typed list that may be one number with a comma in it, as in "2,5; 40". Empty if there is none.
+Str number_with_comma(Str list, bool are_whole);
 
 void buffer_add_uint(Buffer *buffer, uint64_t value);
 void buffer_add_int(Buffer *buffer, int64_t value);

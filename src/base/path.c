@@ -167,3 +167,29 @@ Str uri_encode(Arena *arena, Str path) {
     }
     return buffer_text(&uri);
 }
+
+Str step_encode(Arena *arena, Str name) {
+    if (str_find(name, '~') == NOT_FOUND && str_find(name, '/') == NOT_FOUND)
+        return name;
+    Buffer step = {.arena = arena};
+    for (size_t i = 0; i < name.size; i++) {
+        if (name.data[i] == '~' || name.data[i] == '/')
+            buffer_add_text(&step, name.data[i] == '~' ? "~0" : "~1");
+        else
+            buffer_add_char(&step, name.data[i]);
+    }
+    return buffer_text(&step);
+}
+
+Str step_decode(Arena *arena, Str step) {
+    if (str_find(step, '~') == NOT_FOUND)
+        return step;
+    Buffer name = {.arena = arena};
+    for (size_t i = 0; i < step.size; i++) {
+        Str rest = str_skip(step, i);
+        bool is_slash = str_starts_with(rest, "~1");
+        buffer_add_char(&name, (char)(is_slash ? '/' : rest.data[0]));
+        i += is_slash || str_starts_with(rest, "~0");
+    }
+    return buffer_text(&name);
+}

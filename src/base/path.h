@@ -34,6 +34,10 @@ Str path_relative(Arena *arena, Str folder, Str path);
 // "*" and "?" stop at a slash, "**" does not, and "**/" also matches no folder at all.
 bool glob_matches(Str pattern, Str path);
 
+// One step of a JSON pointer or of a node's path, where "~1" and "~0" spell "/" and "~". Another "~" is itself.
+Str step_encode(Arena *arena, Str name);
+Str step_decode(Arena *arena, Str step);
+
 // Percent escapes.
 Str uri_decode(Arena *arena, Str uri);
 Str uri_encode(Arena *arena, Str path);

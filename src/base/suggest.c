@@ -29,8 +29,15 @@ static size_t edit_distance(Str a, Str b) {
     return rows[a.size % 3][b.size];
 }
 
-void suggest_offer(Suggestions *suggestions, Str name) {
-    size_t distance = edit_distance(compared_part(suggestions->wrong), compared_part(name));
+static size_t distance_to(const Suggestions *suggestions, Str name) {
+    return edit_distance(compared_part(suggestions->wrong), compared_part(name));
+}
+
+static size_t widest_slip(Str wrong) {
+    return wrong.size < 3 ? 0 : wrong.size < 6 ? 1 : 2;
+}
+
+static void offer_at(Suggestions *suggestions, Str name, size_t distance) {
     size_t at = suggestions->count;
     suggestions->offered++;
     suggestions->count = MIN(at + 1, SUGGESTION_LIMIT);
@@ -44,6 +51,10 @@ void suggest_offer(Suggestions *suggestions, Str name) {
         suggestions->names[at] = name;
         suggestions->distances[at] = distance;
     }
+}
+
+void suggest_offer(Suggestions *suggestions, Str name) {
+    offer_at(suggestions, name, distance_to(suggestions, name));
 }
 
 // A "#" starts a part only after the extension.
@@ -60,8 +71,9 @@ static Str extension_of(Str file) {
 void suggest_offer_asset(Suggestions *suggestions, Str name) {
     Str wrong = asset_file_name(suggestions->wrong);
     Str file = asset_file_name(name);
-    if (!extension_of(wrong).size || str_equal_folded(extension_of(wrong), extension_of(file)) ||
-        str_equal_folded(str_prefix(wrong, str_find(wrong, '.')), str_prefix(file, str_find(file, '.'))))
+    if (str_equal_folded(str_prefix(wrong, str_find(wrong, '.')), str_prefix(file, str_find(file, '.'))))
+        offer_at(suggestions, name, MIN(distance_to(suggestions, name), widest_slip(suggestions->wrong)));
+    else if (!extension_of(wrong).size || str_equal_folded(extension_of(wrong), extension_of(file)))
         suggest_offer(suggestions, name);
 }
 
@@ -71,9 +83,7 @@ void suggest_offer_all(Suggestions *suggestions, const char *const *names) {
 }
 
 bool suggest_is_close(const Suggestions *suggestions) {
-    size_t size = suggestions->wrong.size;
-    size_t allowed = size < 3 ? 0 : size < 6 ? 1 : 2;
-    return suggestions->count > 0 && suggestions->distances[0] <= allowed;
+    return suggestions->count > 0 && suggestions->distances[0] <= widest_slip(suggestions->wrong);
 }
 
 Str suggest_text(Arena *arena, const Suggestions *suggestions) {

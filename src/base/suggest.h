@@ -15,7 +15,7 @@ typedef struct Suggestions {
 } Suggestions;
 
 void suggest_offer(Suggestions *suggestions, Str name);
-// Passes over an asset with another extension, unless its stem is the same.
+// An asset with the same stem is close, in any folder. One with another stem and another extension is passed over.
 void suggest_offer_asset(Suggestions *suggestions, Str name);
 void suggest_offer_all(Suggestions *suggestions, const char *const *names);
 

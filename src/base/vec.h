@@ -29,6 +29,9 @@ static inline void *vec_grow(Arena *arena, void *items, size_t *capacity, size_t
 
 #define VEC_LAST(vec) (&(vec)->items[(vec)->count - 1])
 
+// `item` points to each in turn. An empty one's items are null, and C allows no arithmetic on that.
+#define VEC_EACH(T, item, vec) for (T *item = (vec)->items; (item) && (item) < (vec)->items + (vec)->count; (item)++)
+
 typedef VEC(uint32_t) IndexVec;
 
 // Equal items keep their order, which qsort leaves to each system. An empty array may be null.

@@ -67,7 +67,7 @@ static bool is_recorded_kind(const BuildSetup *setup, uint32_t kind) {
 // It comes from elsewhere, so it must not be able to write outside the output folder, or to index past a table.
 static bool is_harmless(const BuildSetup *setup, uint32_t rank, const Record *record) {
     bool is_fine = are_sorted(&record->products) && are_sorted(&record->outputs);
-    for (const Input *input = record->inputs.items; input < record->inputs.items + record->inputs.count; input++)
+    VEC_EACH (const Input, input, &record->inputs)
         is_fine &= input->source == INPUT_FILE ||
                    (input->source == INPUT_FACT && input->topic < setup->facts.topic_count) ||
                    (input->source == INPUT_PRODUCT && is_recorded_kind(setup, input->topic) &&
@@ -76,8 +76,7 @@ static bool is_harmless(const BuildSetup *setup, uint32_t rank, const Record *re
         is_fine &= is_plain_file_name(record->outputs.items[i].name);
     for (size_t i = 0; i < record->follow_ups.count; i++)
         is_fine &= is_recorded_kind(setup, record->follow_ups.items[i].kind);
-    for (const Diagnostic *each = record->diagnostics.items;
-         each < record->diagnostics.items + record->diagnostics.count; each++)
+    VEC_EACH (const Diagnostic, each, &record->diagnostics)
         is_fine &= each->code < DIAG_CODE_COUNT && each->severity < SEVERITY_ERROR && each->caret < WIDEST_CARET &&
                    each->caret_size < WIDEST_CARET;
     return is_fine;

@@ -116,7 +116,7 @@ BuildCounts build_finish(Build *build, Diags *diags) {
     Voices voices = gather_voices(build);
     StrMap said = {0};
     build->reached.count = 0;
-    for (const Voice *voice = voices.items; voice && voice < voices.items + voices.count; voice++) {
+    VEC_EACH (const Voice, voice, &voices) {
         for (size_t i = 0; i < voice->diagnostics.count; i++)
             say_once(&build->arena, &said, &voice->diagnostics.items[i], diags);
         if (voice->job)

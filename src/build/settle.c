@@ -126,11 +126,9 @@ static void settle_job(Settling *settling, const Job *job) {
         if (link.to != NO_INDEX)
             VEC_PUSH(scratch, &links, link);
     }
-    for (const Artifact *output = record->outputs.items;
-         output && output < record->outputs.items + record->outputs.count; output++)
+    VEC_EACH (const Artifact, output, &record->outputs)
         VEC_PUSH(scratch, &links, (Link){output_node(settling, node, output), false});
-    for (const JobName *next = record->follow_ups.items;
-         next && next < record->follow_ups.items + record->follow_ups.count; next++)
+    VEC_EACH (const JobName, next, &record->follow_ups)
         VEC_PUSH(scratch, &links, (Link){graph_add(graph, NODE_JOB, next->kind, next->subject), true});
     graph_link(graph, node, &links);
     set_notes(settling, node, record->diagnostics);

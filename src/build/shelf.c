@@ -36,11 +36,19 @@ void shelf_found_damage(Shelf *shelf) {
     note_trouble(shelf, "holds damaged data", (Str){0}, false, false);
 }
 
+// "file://localhost/x" is "file:///x", and in "file:///C:/x" the path starts at the drive.
+static Str folder_of_url(Arena *arena, Str url) {
+    Str path = uri_decode(arena, str_skip(url, strlen("file://")));
+    path = str_starts_with(path, "localhost/") ? str_skip(path, strlen("localhost")) : path;
+    bool has_drive = path.size > 2 && path.data[0] == '/' && path.data[2] == ':' && path_is_absolute(str_skip(path, 1));
+    return str_skip(path, has_drive);
+}
+
 Shelf *shelf_open_team(Arena *arena, Str address, bool is_read_only) {
     bool is_file = str_starts_with(address, "file://");
     Shelf *shelf = ARENA_NEW(arena, Shelf);
     if (is_file || str_find_text(address, STR("://")) == NOT_FOUND)
-        shelf_folder_init(shelf, arena, is_file ? uri_decode(arena, str_skip(address, strlen("file://"))) : address);
+        shelf_folder_init(shelf, arena, is_file ? folder_of_url(arena, address) : address);
     else
         shelf = shelf_open_web(arena, address);
     Str reason = {0};

@@ -47,10 +47,7 @@ static void check_state(pc_builder *builder) {
 }
 
 static void conclude(pc_builder *builder, const Cycle *cycle) {
-    Changes *changes = &builder->lookout.changes;
-    Digest outcome = cycle_outcome(cycle);
-    bool has_changed = cycle->counts.built || cycle->counts.cached || !digest_equal(outcome, builder->outcome);
-    builder->outcome = outcome;
+    pace_end_cycle(&builder->pace, &builder->lookout, cycle);
     // Another build may have done the work, so even a cycle that made nothing can be followed by new files.
     builder->owes_reload = true;
     pc_report report = builder_report_of(cycle->arena, cycle->diags);
@@ -60,10 +57,6 @@ static void conclude(pc_builder *builder, const Cycle *cycle) {
         builder->report.text = str_copy(&builder->report_arena, str_from(report.text)).data;
         builder->has_news = true;
     }
-    // A failed job runs in every cycle, and its tool may write where the lookout listens.
-    lookout_take_events(&builder->lookout);
-    builder->echoes = has_changed || changes->first_alarm == 0 ? 0 : MIN(builder->echoes + 1, MOST_ECHOES);
-    builder->echo_alarm = changes->last_alarm;
 }
 
 static void run_cycle(pc_builder *builder) {
@@ -72,7 +65,7 @@ static void run_cycle(pc_builder *builder) {
     Project project;
     check_state(builder);
     lookout_mark_settings(&builder->lookout);
-    builder->lookout.changes.first_alarm = 0;
+    pace_begin_cycle(&builder->pace, &builder->lookout.changes);
     if (project_open(&arena, &builder->options, cycle.diags, &project)) {
         if (!builder->lock_path.size)
             builder->lock_path = pipeline_lock_path(&builder->arena, &project);
@@ -82,20 +75,11 @@ static void run_cycle(pc_builder *builder) {
     arena_free(&arena);
 }
 
-static double echo_delay(const pc_builder *builder) {
-    return cycle_echo_delay(&builder->lookout.changes, builder->echoes, builder->echo_alarm);
-}
-
-static void look_around(pc_builder *builder, double now) {
+static void look_around(pc_builder *builder) {
+    if (!builder->options.root.size)
+        return;
     lookout_take_events(&builder->lookout);
-    if (now >= builder->next_poll) {
-        lookout_poll(&builder->lookout);
-        builder->next_poll = now + POLL_SECONDS + REST_PER_POLL * (os_seconds() - now);
-    }
-    if (now >= builder->next_patrol) {
-        lookout_patrol(&builder->lookout);
-        builder->next_patrol = now + PATROL_SECONDS;
-    }
+    pace_look_around(&builder->pace, &builder->lookout);
 }
 
 void builder_catch_up(pc_builder *builder) {
@@ -109,9 +93,8 @@ void builder_catch_up(pc_builder *builder) {
 
 bool pc_builder_poll(pc_builder *builder, pc_context *context) {
     double now = os_seconds();
-    if (builder->options.root.size)
-        look_around(builder, now);
-    if (now >= changes_due_time(&builder->lookout.changes) + echo_delay(builder))
+    look_around(builder);
+    if (now >= pace_due_time(&builder->pace, &builder->lookout.changes))
         builder_catch_up(builder);
     if (builder->owes_reload && context) {
         pc_reload(context, 0);
@@ -127,9 +110,8 @@ bool pc_builder_poll(pc_builder *builder, pc_context *context) {
 static bool size_when_cooked(void *user, const char *path, size_t *size) {
     pc_builder *builder = user;
     const Changes *changes = &builder->lookout.changes;
-    if (builder->options.root.size)
-        look_around(builder, os_seconds());
-    if (changes->first_alarm != 0 && !changes->writer_count && echo_delay(builder) == 0)
+    look_around(builder);
+    if (changes->first_alarm != 0 && !changes->writer_count && pace_echo_delay(&builder->pace, changes) == 0)
         builder_catch_up(builder);
     return os_runtime_files().size(NULL, path, size);
 }

@@ -3,7 +3,7 @@
 
 #include <precast/build.h>
 
-#include "live/cycle.h"
+#include "live/pace.h"
 
 struct pc_builder {
     Arena arena;
@@ -12,16 +12,12 @@ struct pc_builder {
     Graph graph;
     Lookout lookout;
     Str lock_path; // Stands for the state folder.
-    Digest outcome;
+    Pace pace;
     Arena report_arena;
     pc_report report;
     Arena save_arena;
     bool has_news;
     bool owes_reload;
-    int echoes; // Cycles in a row that changed nothing, and yet called for another.
-    double echo_alarm;
-    double next_poll;
-    double next_patrol;
 };
 
 // builder.c. Cooks all that was saved before the call.

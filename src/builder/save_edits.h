@@ -4,14 +4,14 @@
 #include "builder/save.h"
 #include "prefab/components.h"
 
-typedef struct Editor {
+typedef struct SaveEdit {
     ValueNames names; // First, so that its callback finds the rest.
     Save *save;
     Transaction transaction;
     Prefab found;      // The source, before any edit.
     uint32_t *numbers; // By row: the entity in that, or NO_INDEX if it has gone.
     uint32_t *rows;    // The other way round.
-} Editor;
+} SaveEdit;
 
 // What the source has now in the place of a change.
 typedef struct SourcePart {
@@ -21,12 +21,12 @@ typedef struct SourcePart {
 } SourcePart;
 
 // save_clashes.c. These warn of what the game's change replaces.
-void clash_check_parent(const Editor *editor, uint32_t row);
-void clash_check_value(Editor *editor, const Difference *change, SourcePart source, Str path);
-void clash_check_new_components(Editor *editor, uint32_t row);
-void clash_check_labels(const Editor *editor, uint32_t row);
+void clash_check_parent(const SaveEdit *edit, uint32_t row);
+void clash_check_value(SaveEdit *edit, const Difference *change, SourcePart source, Str path);
+void clash_check_new_components(SaveEdit *edit, uint32_t row);
+void clash_check_labels(const SaveEdit *edit, uint32_t row);
 // And this refuses a result that lacks an entity which the game did not destroy.
-void clash_check_survivors(const Editor *editor, const Prefab *result);
+void clash_check_survivors(const SaveEdit *edit, const Prefab *result);
 
 // save_unseen.c. A reference in the part that the change would replace, whose target the game never had. May be empty.
-Str unseen_reference_in(const Editor *editor, const Difference *change, SourcePart source);
+Str unseen_reference_in(const SaveEdit *edit, const Difference *change, SourcePart source);

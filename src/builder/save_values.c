@@ -99,7 +99,7 @@ static void compare_item(Differ *differ, Str path, const Type *list, const Value
 
 static void compare_by_key(Differ *differ, Str path, const Type *list, const Value *before, const Value *after) {
     uint32_t next = 0;
-    for (const Value *old = before->items; old && old < before->items + before->count; old++) {
+    VEC_EACH (const Value, old, before) {
         bool stays =
             next < after->count && str_equal(value_key(list, old)->text, value_key(list, &after->items[next])->text);
         compare_item(differ, path, list, old, stays ? &after->items[next++] : NULL);

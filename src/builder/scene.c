@@ -1,6 +1,6 @@
 // The neutral scene, in the public header's structs.
 #include "builder/builder.h"
-#include "pipeline/convert.h"
+#include "pipeline/lone_scene.h"
 
 typedef struct OpenScene {
     pc_scene view; // First, so that it leads to the rest.

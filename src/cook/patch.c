@@ -109,8 +109,8 @@ static Syntax *flat_document(Transaction *transaction, const TypeSet *types, Str
     Prefab *prefab = transaction_resolve(transaction, bytes, found);
     Cooked cooked = prefab ? cook_prefab(&request, prefab) : (Cooked){0};
     Syntax *flat = found->error_count ? NULL : uncook(&request, types, cooked.bytes);
-    for (size_t i = 0; !flat && i < found->list.count; i++)
-        diag_add_copy(transaction->diags, &found->list.items[i]);
+    if (!flat)
+        diags_add_all(transaction->diags, found);
     return flat;
 }
 

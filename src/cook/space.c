@@ -45,6 +45,10 @@ const Space *space_read(Arena *arena, Json setting, Diags *diags) {
     return changes_nothing || diags->error_count > errors ? NULL : arena_copy(arena, &space, 1, sizeof space);
 }
 
+Space space_inverse(const Space *space) {
+    return space ? (Space){matrix_inverse(space->axes), 1 / space->units_per_metre} : (Space){MATRIX_IDENTITY, 1};
+}
+
 double space_sign(const Space *space) {
     return matrix_determinant(&space->axes);
 }

@@ -15,6 +15,9 @@ typedef struct Space {
 // A platform's "space", which may be missing.
 const Space *space_read(Arena *arena, Json setting, Diags *diags);
 
+// The way back from it. Null stands for the sources' own space.
+Space space_inverse(const Space *space);
+
 // -1 if the handedness changes, and otherwise 1.
 double space_sign(const Space *space);
 

@@ -205,7 +205,7 @@ void convert_components(const CookRequest *request, const Prefab *prefab, Compon
 }
 
 void convert_component_back(const CookRequest *request, const Space *space, Component *component) {
-    Space back = {matrix_inverse(space->axes), 1 / space->units_per_metre};
+    Space back = space_inverse(space);
     Converter converter = {request, &back, request->arena};
     convert(&converter, (Piece){.type = component->type, .value = &component->value}, SPACE_NONE);
     convert_lod(&converter, piece_of(&converter, find_builtin(&(Components){component, 1, 1}, "Lod")));

@@ -27,6 +27,7 @@ void editor_destroy(Editor *editor) {
     drafts_free(&editor->drafts);
     history_free(&editor->history);
     recovery_free(editor->recovery);
+    holders_free(editor->holders);
     sites_forget(editor->sites);
     meshes_forget(editor->meshes);
     frame_free(editor->frame);

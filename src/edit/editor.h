@@ -65,6 +65,7 @@ struct pc_editor {
     struct Meshes *meshes;
     struct Frame *frame;
     struct Recovery *recovery;
+    struct Holders *holders;
     pc_context *context; // These three are the public interface's.
     Buffer answer;
     Buffer report;

@@ -161,7 +161,7 @@ static void drag(Editor *editor, const pc_gizmo *gizmo, uint32_t handle) {
         return;
     Arena arena = {0};
     Assignments assignments = {0};
-    for (const Held *held = grip->held.items; held < grip->held.items + grip->held.count; held++) {
+    VEC_EACH (const Held, held, &grip->held) {
         Trs after = moved(held, &grip->pivot, &motion);
         assign_transform(&arena, &assignments, held->id, &held->local, &after, held->keeps_axes);
     }

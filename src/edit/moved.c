@@ -1,12 +1,12 @@
 // Files that precast mv moves while they are open. Each one's path follows at once, so a save goes to the new place.
 // Its name follows when a workspace that knows the new one is adopted.
 #include "edit/session.h"
-#include "pipeline/moves.h"
+#include "pipeline/recent_moves.h"
 
 // One that is only looked at has no draft yet.
 static void open_if_moved(Editor *editor, Arena *arena, const Stage *stage) {
     const Workspace *workspace = editor->workspace;
-    if (stage && moves_follow(arena, &workspace->project, stage->document.file, workspace->time).size &&
+    if (stage && recent_moves_follow(arena, &workspace->project, stage->document.file, workspace->time).size &&
         document_can_be_edited(&stage->document, diags_create(arena)))
         editor_open_file(editor, stage->document.name);
 }
@@ -27,7 +27,7 @@ bool editor_follow_moves(Editor *editor) {
     for (size_t i = 0; i < editor->files.count; i++, arena_reset(&arena)) {
         OpenFile *file = editor->files.items[i];
         int64_t now = project->fs->now(project->fs);
-        Str place = moves_follow(&arena, project, file->file, file->seen_at);
+        Str place = recent_moves_follow(&arena, project, file->file, file->seen_at);
         if (!place.size || is_open(editor, place))
             continue;
         diag_report(editor->said, DIAG_EDIT_NOTE, place_of_file(place), "%.*s has moved here", STR_ARG(file->file));

@@ -79,7 +79,7 @@ static bool group_selection(Editor *editor, Arena *arena, Str name) {
 
 static bool restore_outward(Editor *editor, Arena *arena, const OutwardReferences *outward) {
     Assignments assignments = {0};
-    for (const OutwardReference *item = outward->items; item && item < outward->items + outward->count; item++)
+    VEC_EACH (const OutwardReference, item, outward)
         VEC_PUSH(
             arena, &assignments,
             (Assignment){document_find(editor->stage->prefab.document, item->address).number, item->path, item->json});

@@ -15,7 +15,10 @@ static const Orphan *find_orphan(Editor *editor, size_t index) {
 bool editor_expect_no_orphan(Editor *editor, Json part) {
     const Diagnostics *said = &editor->stage->diags->list;
     Str text = part.document->text;
-    for (const Diagnostic *orphan = said->items; orphan && orphan < said->items + said->count; orphan++) {
+    VEC_EACH (const Diagnostic, orphan, said) {
+        if (orphan->code == DIAG_TOO_MANY)
+            return editor_refuse(editor, "this edit might lose an orphan, since there are more problems than are "
+                                         "listed; settle some first");
         if (orphan->code != DIAG_ORPHAN || !orphan->line || !str_equal(orphan->file, part.document->file))
             continue;
         size_t at = place_at_line(orphan->file, text, orphan->line, 1).offset;
@@ -39,17 +42,10 @@ static bool respell(Editor *editor, Arena *arena, const Mention *mention, Str wr
     if (!transaction_open(&transaction, arena, source->file, str_copy(arena, source->text), editor->said))
         return false;
     Syntax *item = syntax_at(transaction.draft, NULL, mention->json.node->value);
-    Syntax *holder = item->parent;
-    if (written.data && mention->is_key)
-        syntax_rename(item, written);
-    else if (written.data)
-        syntax_set_string(item, written);
-    else if (mention->role == MENTION_VALUE && !mention->is_key)
-        syntax_set_value(item, STR("null"));
-    else
-        syntax_remove(item);
-    if (mention->role == MENTION_OVERRIDE && !holder->first)
-        syntax_remove(holder);
+    if (!written.data)
+        mention_delete(item, mention);
+    else if (!mention_respell(item, mention, written))
+        return editor_refuse(editor, "\"%.*s\" is set here too; remove one of the two", STR_ARG(written));
     return editor_put_text(editor, written.data ? "Settle orphan" : "Drop orphan", asset->name,
                            syntax_text(transaction.draft));
 }

@@ -1,6 +1,4 @@
 // What an edit does to the prefabs that hold the edited one. They are not open, so no stage would tell.
-#include "base/path.h"
-#include "base/text.h"
 #include "edit/session.h"
 #include "prefab/references.h"
 
@@ -16,42 +14,6 @@ static Str past_text(Overlay *overlay, Arena *arena, Str name) {
     Past *past = (Past *)overlay;
     return str_equal(name, past->name) ? str_copy(arena, past->text)
                                        : past->present->text_of(past->present, arena, name);
-}
-
-// By its text alone, which spares resolving nearly all. An escape could spell any name.
-static bool may_name(Str text, const StrVec *names) {
-    for (size_t i = 0; i < names->count; i++)
-        if (str_find_text(text, path_file_name(names->items[i])) != NOT_FOUND)
-            return true;
-    return str_find_text(text, STR("\\u")) != NOT_FOUND;
-}
-
-static bool may_hold(const Editor *editor, Arena *scratch, const Asset *asset, const StrVec *names) {
-    const Draft *draft = drafts_find(&editor->drafts, asset->name);
-    return may_name(draft ? draft_text(draft, scratch)
-                          : text_decode(scratch, editor_read_source(editor, scratch, asset->file)),
-                    names);
-}
-
-// One level of nesting in each round.
-static StrVec find_holders(const Editor *editor, Arena *arena, Str name) {
-    const Assets *assets = assets_all(&editor->workspace->project.assets);
-    bool *is_found = ARENA_ARRAY(arena, bool, assets->count);
-    Arena scratch = {0};
-    StrVec holders = {0};
-    for (StrVec inner = {&name, 1, 1}, outer = {0}; inner.count; inner = outer, outer = (StrVec){0}) {
-        for (size_t i = 0; i < assets->count; i++, arena_reset(&scratch)) {
-            const Asset *asset = &assets->items[i];
-            if (is_found[i] || asset->kind != ASSET_PREFAB || str_equal(asset->name, name) ||
-                !may_hold(editor, &scratch, asset, &inner))
-                continue;
-            is_found[i] = true;
-            VEC_PUSH(arena, &outer, asset->name);
-            VEC_PUSH(arena, &holders, asset->name);
-        }
-    }
-    arena_free(&scratch);
-    return holders;
 }
 
 // Those in the prefab's own file. A reference is followed only when its component is read.
@@ -100,7 +62,7 @@ void editor_warn_of_outer_orphans(Editor *editor, Str name, Str before) {
     Arena arena = {0};
     Arena scratch = {0};
     Past past = {{past_text}, editor->workspace->rules.overlay, name, before};
-    StrVec holders = find_holders(editor, &arena, name);
+    StrVec holders = editor_find_holders(editor, &arena, name);
     for (size_t i = 0; i < holders.count; i++, arena_reset(&scratch))
         warn_of_holder(editor, &scratch, holders.items[i], &past);
     arena_free(&scratch);

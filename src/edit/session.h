@@ -77,6 +77,10 @@ void editor_lend_drafts(Editor *editor, const Workspace *workspace);
 // Keeps just one of the two, and with `is_adopted` the new name.
 void editor_settle_names(Editor *editor, const Workspace *workspace, bool is_adopted);
 
+// holders.c. The prefabs that may hold this one, however deep.
+StrVec editor_find_holders(Editor *editor, Arena *arena, Str name);
+void holders_free(struct Holders *holders);
+
 // outer.c. After a draft has lost entities: warns of what that orphans in the prefabs that hold it.
 void editor_warn_of_outer_orphans(Editor *editor, Str name, Str before);
 

@@ -43,8 +43,8 @@ static void add_entities(const Excerpt *excerpt, Syntax *root) {
 static Pieces take_pieces(const Excerpt *excerpt, Syntax *root) {
     Syntax *entities = syntax_find(root, STR("entities"));
     Pieces pieces = {0};
-    SYNTAX_EACH(entity, entities)
-    VEC_PUSH(excerpt->arena, &pieces, (Piece){entity->key, syntax_value_text(entity)});
+    SYNTAX_EACH (entity, entities)
+        VEC_PUSH(excerpt->arena, &pieces, (Piece){entity->key, syntax_value_text(entity)});
     if (entities)
         syntax_set_value(entities, STR("{}"));
     if (excerpt->has_root)

@@ -182,9 +182,8 @@ static Str write_file(AerFile *file) {
 }
 
 Str export_aerscene(LoadedAsset *loaded, TransformSpace transforms, Diags *diags) {
-    const Space *space = loaded->space;
-    Space to_unity = {matrix_multiply(AERSCENE_AXES, space ? matrix_inverse(space->axes) : MATRIX_IDENTITY),
-                      space ? 1 / space->units_per_metre : 1};
+    Space back = space_inverse(loaded->space);
+    Space to_unity = {matrix_multiply(AERSCENE_AXES, back.axes), back.units_per_metre};
     AerFile file = {{{id_as_text},
                      loaded->arena,
                      loaded->unpacker.arena,

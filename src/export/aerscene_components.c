@@ -1,6 +1,7 @@
 // Components as an .aerscene has them: the format's own from the built-ins, and any other by its fields.
 #include "export/aerscene.h"
 
+#include "base/path.h"
 #include "cook/space_values.h"
 #include "prefab/placeholders.h"
 
@@ -22,11 +23,10 @@ Fields aer_properties(AerWriting *writing, uint32_t row) {
 }
 
 static Fields in_unity(AerWriting *writing, Fields fields) {
-    const Space *space = &writing->to_unity;
+    Space from_unity = space_inverse(&writing->to_unity);
     Component component = {fields.type, fields.value};
     if (fields.type)
-        convert_component_back(&(CookRequest){writing->scratch, .diags = writing->diags},
-                               &(Space){matrix_inverse(space->axes), 1 / space->units_per_metre}, &component);
+        convert_component_back(&(CookRequest){writing->scratch, .diags = writing->diags}, &from_unity, &component);
     return (Fields){component.type, component.value};
 }
 
@@ -239,19 +239,10 @@ static void write_body(Fields body, Outline *object) {
 
 // ---- What was kept
 
-static Str unescaped(Arena *arena, Str step) {
-    Buffer name = {.arena = arena};
-    for (size_t i = 0; i < step.size; i++) {
-        bool is_escape = step.data[i] == '~' && i + 1 < step.size;
-        buffer_add_char(&name, is_escape ? "~/"[step.data[++i] == '1'] : step.data[i]);
-    }
-    return buffer_text(&name);
-}
-
 static void write_kept(Arena *arena, Str path, Json value, Outline *outline) {
     bool names_mesh = str_is(path, "modelRenderer/meshName") || str_is(path, "meshCollider/meshColliderName");
-    Str step = unescaped(arena, str_cut(&path, '/'));
-    for (; path.size; step = unescaped(arena, str_cut(&path, '/')))
+    Str step = step_decode(arena, str_cut(&path, '/'));
+    for (; path.size; step = step_decode(arena, str_cut(&path, '/')))
         outline = outline_member(outline, step);
     if (!names_mesh || !outline_find(outline, step))
         json_write_copy(outline_set(outline, step), value);

@@ -54,10 +54,7 @@ static void fill(Exporter *exporter) {
 }
 
 static Str export_glb(LoadedAsset *loaded, Diags *diags) {
-    const Space *space = loaded->space;
-    Exporter exporter = {
-        loaded->arena, diags, loaded, glb_create(loaded->arena),
-        .back = {space ? matrix_inverse(space->axes) : MATRIX_IDENTITY, space ? 1 / space->units_per_metre : 1}};
+    Exporter exporter = {loaded->arena, diags, loaded, glb_create(loaded->arena), .back = space_inverse(loaded->space)};
     size_t errors = diags->error_count;
     fill(&exporter);
     if (diags->error_count > errors)

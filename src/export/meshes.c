@@ -67,19 +67,42 @@ static uint32_t add_joints(const Writing *writing, const pc_mesh_stream *stream)
                             (GlbArray){all, mesh->vertex_count, 4, GLB_UINT16, .target = GLB_VERTICES});
 }
 
-static void add_streams(const Writing *writing, ExportedGeometry *geometry) {
+static Str attribute_name(Arena *arena, pc_stream_kind kind, uint32_t set) {
     static const char *const names[] = {"POSITION", "NORMAL", "TANGENT", "TEXCOORD", "COLOR", "JOINTS", "WEIGHTS"};
+    return kind < PC_STREAM_UV ? str_from(names[kind]) : str_format(arena, "%s_%u", names[kind], set);
+}
+
+// A rule may keep "uv1" without "uv", but glTF numbers sets without gaps. Missing UVs are zero, and colours white.
+static void fill_gap_below(const Writing *writing, const pc_mesh_stream *stream, ExportedGeometry *geometry) {
+    Exporter *exporter = writing->exporter;
+    uint32_t count = writing->mesh->vertex_count;
+    uint32_t filler = NO_INDEX;
+    for (uint32_t set = stream->set; set-- > 0 && !pc_mesh_find_stream(writing->mesh, stream->kind, set);) {
+        if (filler == NO_INDEX) {
+            float *numbers = ARENA_RAW(writing->scratch, float, (size_t)count * stream->width);
+            for (size_t i = 0; i < (size_t)count * stream->width; i++)
+                numbers[i] = stream->kind == PC_STREAM_COLOR ? 1 : 0;
+            filler = glb_add_accessor(exporter->glb,
+                                      (GlbArray){numbers, count, stream->width, GLB_FLOAT, .target = GLB_VERTICES});
+        }
+        VEC_PUSH(exporter->arena, &geometry->attributes,
+                 (Attribute){attribute_name(exporter->arena, stream->kind, set), filler});
+    }
+}
+
+static void add_streams(const Writing *writing, ExportedGeometry *geometry) {
     const pc_mesh_view *mesh = writing->mesh;
     Arena *arena = writing->exporter->arena;
     for (const pc_mesh_stream *stream = mesh->streams; stream < mesh->streams + mesh->stream_count; stream++) {
         if (stream->kind < PC_STREAM_UV && stream->set > 0)
             continue;
-        Str name = stream->kind < PC_STREAM_UV ? str_from(names[stream->kind])
-                                               : str_format(arena, "%s_%u", names[stream->kind], stream->set);
         uint32_t accessor =
             stream->kind == PC_STREAM_JOINTS ? add_joints(writing, stream) : add_floats(writing, stream);
-        VEC_PUSH(arena, &geometry->attributes, (Attribute){name, accessor});
-        geometry->uv_set_count += stream->kind == PC_STREAM_UV;
+        VEC_PUSH(arena, &geometry->attributes, (Attribute){attribute_name(arena, stream->kind, stream->set), accessor});
+        if (stream->kind == PC_STREAM_UV || stream->kind == PC_STREAM_COLOR)
+            fill_gap_below(writing, stream, geometry);
+        if (stream->kind == PC_STREAM_UV)
+            geometry->uv_set_count = MAX(geometry->uv_set_count, stream->set + 1U);
         arena_reset(writing->scratch);
     }
 }
@@ -162,7 +185,8 @@ static void write_primitive(Exporter *exporter, JsonWriter *writer, ExportedGeom
         if (geometry->spare_uvs == NO_INDEX)
             geometry->spare_uvs =
                 glb_add_accessor(exporter->glb, (GlbArray){NULL, vertex_count, 2, .component = GLB_FLOAT});
-        json_write_uint(json_write_key(writer, str_format(exporter->arena, "TEXCOORD_%u", set)), geometry->spare_uvs);
+        json_write_uint(json_write_key(writer, attribute_name(exporter->arena, PC_STREAM_UV, set)),
+                        geometry->spare_uvs);
     }
     json_end_object(writer);
     json_write_uint(json_member(writer, "indices"), indices);

@@ -62,7 +62,7 @@ static void add_other_bones(Exporter *exporter, ExportedRig *rig) {
             rig->nodes[i] = export_add_node(exporter, str_from(bone->name), pose_as_trs(&rig->skeleton->rest[i]),
                                             bone->parent == PC_NO_BONE ? rig->row : rig->nodes[bone->parent]);
     }
-    for (const BoundClip *bound = rig->clips.items; bound && bound < rig->clips.items + rig->clips.count; bound++) {
+    VEC_EACH (const BoundClip, bound, &rig->clips) {
         exporter->nodes.items[rig->row].is_split |= bound->clip->root_motion != NULL;
         for (size_t i = 0; i < bound->clip->track_count; i++)
             if (bound->clip->tracks[i].kind == PC_TRACK_SHEAR && bound->targets[i] != PC_NO_BONE)

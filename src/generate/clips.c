@@ -25,7 +25,8 @@ typedef struct Wish {
 
 typedef struct WishedClip {
     Str key;
-    uint32_t source; // NO_INDEX if it is left out.
+    uint32_t source; // NO_INDEX if that is gone.
+    bool is_left_out;
     Wish wishes[KEY_COUNT];
 } WishedClip;
 
@@ -81,10 +82,6 @@ static Str name_today(const Planner *planner, Str key) {
     return past && !past->plain.is_gone ? past->today : key;
 }
 
-static bool is_for_many(const ManifestLayer *layer) {
-    return layer->source == LAYER_IN_RULE || layer->source == LAYER_SHARED;
-}
-
 static void report_lost(const Planner *planner, const ManifestLayer *layer, Str name, Place place) {
     SceneView *view = planner->view;
     const KnownPath *gone = past_of(planner, name);
@@ -93,7 +90,7 @@ static void report_lost(const Planner *planner, const ManifestLayer *layer, Str 
         suggest_offer(&suggestions, name_today(planner, view->keys.clips.items[i]));
     if (gone)
         view_report_gone(view, THING_CLIP, name, gone, place, layer->diags);
-    else if (!is_for_many(layer))
+    else if (!layer_is_for_many(layer))
         diag_report(layer->diags, DIAG_UNKNOWN_NAME, place, "%.*s has no clip \"%.*s\"%.*s", STR_ARG(view->name),
                     STR_ARG(name), STR_ARG(suggest_text(view->views->arena, &suggestions)));
 }
@@ -110,9 +107,9 @@ static void warn_if_hiding(const Planner *planner, const WishedClip *clip, const
 
 static void apply_settings(const Planner *planner, WishedClip *clip, const ManifestLayer *layer, Json settings) {
     Json from = json_get(settings, KEYS[FROM]);
-    if (json_kind(settings) == JSON_NULL)
-        clip->source = NO_INDEX;
+    clip->is_left_out |= json_kind(settings) == JSON_NULL;
     if (json_exists(from)) {
+        clip->is_left_out = false;
         clip->source = find_clip(planner, json_string(from));
         if (clip->source >= planner->view->scene.clips.count) {
             clip->source = NO_INDEX;
@@ -141,7 +138,7 @@ static uint32_t add_clip(Planner *planner, const ManifestLayer *layer, Json sett
         return NO_INDEX;
     }
     if (!has_source && view->scene.clips.count != 1) {
-        if (view->scene.clips.count || !is_for_many(layer))
+        if (view->scene.clips.count || !layer_is_for_many(layer))
             diag_report(layer->diags, DIAG_MISSING_KEY, json_key_place(settings),
                         "%.*s has %zu clips, so \"from\" must say which one this is cut from", STR_ARG(view->name),
                         view->scene.clips.count);
@@ -158,8 +155,10 @@ static void apply_member(Planner *planner, const ManifestLayer *layer, Json sett
     uint32_t index = find_clip(planner, name);
     if (index != NO_INDEX || !is_node_pattern(name)) {
         index = index == NO_INDEX ? add_clip(planner, layer, settings) : index;
-        if (index != NO_INDEX)
-            apply_settings(planner, &planner->clips.items[index], layer, settings);
+        if (index == NO_INDEX)
+            return;
+        planner->clips.items[index].is_left_out = false;
+        apply_settings(planner, &planner->clips.items[index], layer, settings);
         return;
     }
     bool has_matched = false;
@@ -169,7 +168,7 @@ static void apply_member(Planner *planner, const ManifestLayer *layer, Json sett
             has_matched = true;
         }
     }
-    if (!has_matched && !is_for_many(layer))
+    if (!has_matched && !layer_is_for_many(layer))
         diag_report(layer->diags, DIAG_NO_MATCH, json_key_place(settings), "no clip of %.*s matches this",
                     STR_ARG(planner->view->name));
 }
@@ -237,7 +236,7 @@ void rig_add_clips(SceneView *view, const Manifest *manifest, Rig *rig) {
         JSON_EACH (settings, json_get(manifest->items[i].json, "clips"))
             apply_member(&planner, &manifest->items[i], settings);
     for (size_t i = 0; i < planner.clips.count && rig->bones.count; i++) {
-        if (planner.clips.items[i].source != NO_INDEX) {
+        if (planner.clips.items[i].source != NO_INDEX && !planner.clips.items[i].is_left_out) {
             RigClip clip = settle(view, rig, &planner.clips.items[i]);
             VEC_PUSH(arena, &rig->clips, clip);
         }

@@ -131,7 +131,7 @@ static void write_components(JsonWriter *writer, Flattener *flattener, const Com
     if (components->count == 0)
         return;
     json_begin_object(json_member(writer, "components"));
-    for (const Component *each = components->items; each < components->items + components->count; each++)
+    VEC_EACH (const Component, each, components)
         value_write(json_write_key(writer, each->type->name), each->type, &each->value, &flattener->names);
     json_end_object(writer);
 }

@@ -145,7 +145,7 @@ static const LodSets *sets_of(Generation *generation, Blueprint *blueprint) {
             add_level(&finder, &placements[i]);
     for (size_t i = 0; i < sets->list.count; i++)
         complete(&finder, &sets->list.items[i]);
-    for (LodSet *set = sets->list.items; set && set < sets->list.items + sets->list.count; set++) {
+    VEC_EACH (LodSet, set, &sets->list) {
         drop_holders(&finder, set);
         if (!set->is_group)
             check(&finder, set);

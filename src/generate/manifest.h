@@ -21,6 +21,11 @@ typedef struct ManifestLayer {
 
 typedef VEC(ManifestLayer) Manifest;
 
+// Such a layer may name what only some of its scenes have.
+static inline bool layer_is_for_many(const ManifestLayer *layer) {
+    return layer->source == LAYER_IN_RULE || layer->source == LAYER_SHARED;
+}
+
 // Checks all that does not depend on the scene.
 bool manifest_check(const ManifestLayer *layer);
 // The "import" object alone. A rule's may have "fold" and "tolerance" too.

@@ -106,7 +106,7 @@ typedef struct Mapping {
 } Mapping;
 
 static Str as_path(const Planner *planner, Str name) {
-    return str_find(name, '/') == NOT_FOUND ? name : key_step(planner->arena, name);
+    return str_find(name, '/') == NOT_FOUND ? name : step_encode(planner->arena, name);
 }
 
 static void choose(Mapping *mapping, uint32_t entry, size_t material) {

@@ -56,10 +56,8 @@ typedef struct Claims {
 static void add_step(Buffer *text, Str step, bool keeps_namespace) {
     step = path_without_suffix(step, NULL);
     size_t colon = keeps_namespace ? NOT_FOUND : str_find_last(step, ':');
-    for (size_t i = colon == NOT_FOUND || colon + 1 == step.size ? 0 : colon + 1; i < step.size; i++) {
-        bool is_escape = step.data[i] == '~' && i + 1 < step.size;
-        buffer_add_char(text, (char)(is_escape ? (step.data[++i] == '1' ? '/' : '~') : step.data[i]));
-    }
+    size_t start = colon == NOT_FOUND || colon + 1 == step.size ? 0 : colon + 1;
+    buffer_add(text, step_decode(text->arena, str_skip(step, start)));
 }
 
 // A path starts with a slash, so that it is never taken for a name.
@@ -91,7 +89,7 @@ static void claim_aliases(Claims *claims, SceneView *view, uint32_t bone, uint32
     const Properties *properties = &bearer->properties;
     Str own = str_format(claims->arena, "\n%.*s\n%.*s", STR_ARG(view->name), STR_ARG(view->keys.nodes.items[node]));
     VEC_PUSH(claims->arena, &claims->list, (Claim){hash_fnv(own), bone, 0});
-    for (const Property *stamp = properties->items; stamp && stamp < properties->items + properties->count; stamp++) {
+    VEC_EACH (const Property, stamp, properties) {
         if (str_is(stamp->name, STAMP_PROPERTY) && (stamp->type != PROPERTY_STRING || str_trim(stamp->text).size))
             VEC_PUSH(claims->arena, &claims->list,
                      (Claim){hash_mix(hash_fnv(stamp->text), (uint64_t)stamp->integer), bone, 0});

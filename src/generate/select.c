@@ -146,7 +146,7 @@ IndexVec view_select(SceneView *view, const ManifestLayer *layer, Json written, 
     Str text = is_key ? json_key(written) : json_string(written);
     uint32_t node = view_find(view, text);
     IndexVec nodes = {0};
-    bool is_for_many = layer->source == LAYER_IN_RULE || layer->source == LAYER_SHARED;
+    bool is_for_many = layer_is_for_many(layer);
     if (node < NAME_IS_SHARED)
         VEC_PUSH(view->views->arena, &nodes, node);
     else if (is_node_pattern(text))

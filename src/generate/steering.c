@@ -118,10 +118,10 @@ static void check_levels(ValueReader *reader, Setting setting, const Value *list
 // O3DE's material files are not read, so a data asset of the same stem stands for one.
 static Str material_named(Arena *arena, Str written) {
     static const char *const endings[] = {".azmaterial", ".material", ".mtl"};
-    size_t dot = str_find_last(written, '.');
-    for (size_t i = 0; i < COUNT_OF(endings) && dot != NOT_FOUND && str_find_last(written, '#') == NOT_FOUND; i++)
-        if (str_equal_folded(str_skip(written, dot), str_from(endings[i])))
-            return str_format(arena, "%.*s.asset.json", STR_ARG(str_prefix(written, dot)));
+    Str ending = path_extension(written);
+    for (size_t i = 0; i < COUNT_OF(endings) && str_find(written, '#') == NOT_FOUND; i++)
+        if (str_equal_folded(ending, str_from(endings[i])))
+            return str_format(arena, "%.*s.asset.json", STR_ARG(str_prefix(written, written.size - ending.size)));
     return written;
 }
 

@@ -131,7 +131,7 @@ static Str stem_of(const Planner *planner, const TextureUse *use) {
     if (!name.size)
         name = image->name;
     bool has_ending = image->path.size || image->absolute_path.size || image_has_extension(name);
-    return key_step(planner->arena, has_ending ? str_prefix(name, str_find_last(name, '.')) : name);
+    return step_encode(planner->arena, has_ending ? str_prefix(name, str_find_last(name, '.')) : name);
 }
 
 // A name says nothing of the order of things in the file, nor of what else uses the image.

@@ -46,8 +46,7 @@ static void choose_origin(SceneView *view) {
         return;
     }
     Vec3 point = matrix_column(&view_worlds(view)[node], 3);
-    conversion->origin = vec3_scale(
-        matrix_direction(conversion->top_axes ? conversion->top_axes : &conversion->axes, point), conversion->scale);
+    conversion->origin = vec3_scale(matrix_direction(conversion_top_axes(conversion), point), conversion->scale);
     view->worlds = NULL;
 }
 
@@ -81,7 +80,7 @@ bool view_prepare(SceneView *view) {
     size_t errors = diags->error_count;
     if (!manifest_conversion(&view->manifest, diags, &view->conversion))
         return false;
-    conversion_add_engine(view->views->arena, &view->scene, &view->conversion);
+    conversion_add_engine(&view->scene, &view->conversion);
     choose_origin(view);
     scene_convert_outline(view->views->arena, &view->conversion, &view->scene);
     apply_names(view);

@@ -99,7 +99,7 @@ void mesh_repair_values(Arena *arena, Mesh *mesh, Repairs *repairs) {
         return;
     MeshExtras *extras = own_extras(arena, mesh);
     extras->shapes.items = arena_copy(arena, extras->shapes.items, extras->shapes.count, sizeof(BlendShape));
-    for (BlendShape *shape = extras->shapes.items; shape < extras->shapes.items + extras->shapes.count; shape++) {
+    VEC_EACH (BlendShape, shape, &extras->shapes) {
         shape->offsets = repaired(arena, PC_STREAM_POSITION, shape->offsets, shape->count, &repairs->bad_offsets);
         shape->normal_offsets =
             repaired(arena, PC_STREAM_POSITION, shape->normal_offsets, shape->count, &repairs->bad_offsets);

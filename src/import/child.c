@@ -47,6 +47,11 @@ void import_in_child(Import *import, const ChildReader *reader) {
     if (talk.reception == RECEIVE_TIMED_OUT)
         import_fail(import, DIAG_LIMIT, (Place){0}, "%s has not read this within the limit of %zu seconds",
                     reader->library, seconds);
+    if (!is_talking && tells_of_no_memory(buffer_text(&talk.printed)))
+        import_fail(import, DIAG_LIMIT, (Place){0},
+                    "%s ran out of memory, of which its limit is 2 GiB plus 200 times the file's size; "
+                    "the file is damaged, or needs splitting",
+                    reader->library);
     if (!is_talking || kind != MESSAGE_RESULT)
         import_fail(import, DIAG_SCENE_DAMAGED, (Place){0}, "%s cannot read this: it ended with %.*s", reader->library,
                     STR_ARG(ending));

@@ -18,3 +18,5 @@ bool child_reader_works(Arena *arena, const ChildReader *reader, Str *detail);
 
 // The program's main. In `read`, the request's reader has only read_file.
 _Noreturn void import_serve(void (*read)(Import *import));
+// With the library's reason for failing. If that is a lack of memory, it ends the program, and Precast names the limit.
+void child_end_if_out_of_memory(Str reason);

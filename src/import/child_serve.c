@@ -3,6 +3,7 @@
 #include "os/memory.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 // A library trusts the counts in a file, so a small one could ask for all the memory there is.
@@ -23,6 +24,13 @@ static Found ask_for_file(Reader *reader, Str path) {
         _Exit(1);
     found.outcome = kind == MESSAGE_BYTES ? OUTCOME_FOUND : OUTCOME_MISSING;
     return found;
+}
+
+void child_end_if_out_of_memory(Str reason) {
+    if (!tells_of_no_memory(reason))
+        return;
+    fprintf(stderr, "%.*s\n", STR_ARG(reason));
+    _Exit(1);
 }
 
 void import_serve(void (*read)(Import *import)) {

@@ -21,6 +21,15 @@ bool talk_receive(Talk *talk, MessageKind *kind, Str *bytes) {
     return talk->reception == RECEIVED;
 }
 
+// An arena's words, C++'s, and those of OpenCASCADE's allocators.
+bool tells_of_no_memory(Str text) {
+    static const char *const phrases[] = {"out of memory", "std::bad_alloc", "alloc failed"};
+    for (size_t i = 0; i < COUNT_OF(phrases); i++)
+        if (str_find_text(text, str_from(phrases[i])) < text.size)
+            return true;
+    return false;
+}
+
 static void transfer_aligned(Wire *wire, Str *bytes) {
     WIRE_PLAIN(wire, bytes->size);
     WIRE_ARRAY(wire, bytes->data, bytes->size);

@@ -19,5 +19,8 @@ void talk_send(Talk *talk, MessageKind kind, Str bytes);
 // False once the other end is gone or late. The bytes are aligned to eight.
 bool talk_receive(Talk *talk, MessageKind *kind, Str *bytes);
 
+// By what a reader has printed, or by a library's error.
+bool tells_of_no_memory(Str text);
+
 // A scene that has errors is left out.
 void transfer_result(Wire *wire, Diags *diags, Scene *scene);

@@ -45,9 +45,9 @@ static void compare_objects(Arena *arena, Edits *edits, Syntax *before, Syntax *
         VEC_PUSH(arena, edits,
                  (Edit){EDIT_LAYOUT, path_to(arena, after), .value = after->closing, .layout = after->layout,
                         .ends_with_comma = after->ends_with_comma});
-    SYNTAX_EACH(member, before)
-    if (!syntax_find(after, member->key))
-        VEC_PUSH(arena, edits, (Edit){EDIT_REMOVE, path_to(arena, member), .was = syntax_compact(member)});
+    SYNTAX_EACH (member, before)
+        if (!syntax_find(after, member->key))
+            VEC_PUSH(arena, edits, (Edit){EDIT_REMOVE, path_to(arena, member), .was = syntax_compact(member)});
     for (Syntax *member = first; member; member = member->next) {
         Syntax *former = syntax_find(before, member->key);
         // Those that have moved forward are behind us already.
@@ -112,7 +112,7 @@ const Edit *edits_apply(const Edits *edits, Syntax *root) {
 
 void edits_write(JsonWriter *writer, const Edits *edits) {
     json_begin_array(writer);
-    for (const Edit *edit = edits->items; edit && edit < edits->items + edits->count; edit++) {
+    VEC_EACH (const Edit, edit, edits) {
         Str layout[] = {edit->layout.before, edit->layout.head, edit->layout.gap, edit->layout.after};
         json_begin_object(writer);
         json_write_strings(json_member(writer, KIND_WORDS[edit->kind]), &edit->path);

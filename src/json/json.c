@@ -80,9 +80,9 @@ Json json_find(Json object, Str key) {
         const char *written = object.document->text.data + node->key + 1;
         if (written[0] != first && written[0] != '\\')
             continue;
-        if (node->key_has_escapes
-                ? str_equal(json_key(member), key)
-                : key.size < node->value - node->key && written[key.size] == '"' && starts_with_key(written, key))
+        if (node->key_has_escapes ? str_equal(json_key(member), key)
+                                  : key.size + strlen("\"\"") < node->value - node->key && written[key.size] == '"' &&
+                                        starts_with_key(written, key))
             return member;
     }
     return (Json){0};

@@ -37,12 +37,20 @@ size_t json_skip_blank(Str text, size_t at) {
     }
 }
 
+static inline bool starts_token(char c) {
+    return c > ' ' && c != '/';
+}
+
 // The next character that matters, or zero at the end.
 static inline char peek(Parser *parser) {
-    parser->at += parser->at < parser->text.size && parser->text.data[parser->at] == ' ';
-    char next = (char)(parser->at < parser->text.size ? parser->text.data[parser->at] : 0);
-    if (next > ' ' && next != '/')
-        return next;
+    const char *next = parser->text.data + parser->at;
+    bool has_two = parser->at + 1 < parser->text.size;
+    if (has_two && starts_token(next[0]))
+        return next[0];
+    if (has_two && next[0] == ' ' && starts_token(next[1])) {
+        parser->at++;
+        return next[1];
+    }
     parser->at = json_skip_blank(parser->text, parser->at);
     return (char)(parser->at < parser->text.size ? parser->text.data[parser->at] : 0);
 }
@@ -96,7 +104,7 @@ static size_t escape_size(Str text) {
     return 6;
 }
 
-static bool parse_string(Parser *parser, bool *has_escapes) {
+static bool parse_intricate_string(Parser *parser, bool *has_escapes) {
     const unsigned char *text = (const unsigned char *)parser->text.data;
     size_t start = parser->at;
     for (size_t at = start + 1;;) {
@@ -120,6 +128,15 @@ static bool parse_string(Parser *parser, bool *has_escapes) {
         *has_escapes |= text[at] == '\\';
         at += size;
     }
+}
+
+static inline bool parse_string(Parser *parser, bool *has_escapes) {
+    Str rest = {parser->text.data + parser->at + 1, parser->text.size - parser->at - 1};
+    size_t size = json_plain_run(rest);
+    if (size == rest.size || rest.data[size] != '"')
+        return parse_intricate_string(parser, has_escapes);
+    parser->at += size + 2;
+    return true;
 }
 
 static bool accept(Parser *parser, char c) {
@@ -154,18 +171,25 @@ static bool parse_number(Parser *parser) {
     return fail(parser, "this is no JSON number; write one like 12, -0.5 or 1e6");
 }
 
+// Most numbers are only digits.
+static inline bool accept_integer(Parser *parser) {
+    const char *text = parser->text.data;
+    size_t at = parser->at + 1;
+    while (text[parser->at] != '0' && at < parser->text.size && char_is_digit(text[at]))
+        at++;
+    if (at == parser->text.size || (text[at] != ',' && text[at] != '}' && text[at] != ']'))
+        return false;
+    parser->at = at;
+    return true;
+}
+
 static bool accept_word(Parser *parser, const char *word) {
     bool found = str_starts_with(str_skip(parser->text, parser->at), word);
     parser->at += found ? strlen(word) : 0;
     return found;
 }
 
-static bool parse_scalar(Parser *parser, char first) {
-    bool has_escapes = false;
-    if (first == '"')
-        return parse_string(parser, &has_escapes);
-    if (char_is_digit(first))
-        return parse_number(parser);
+static bool parse_word(Parser *parser, char first) {
     if (parser->options.allow_non_finite &&
         (accept_word(parser, "NaN") || accept_word(parser, "Infinity") || accept_word(parser, "-Infinity")))
         return true;
@@ -175,14 +199,22 @@ static bool parse_scalar(Parser *parser, char first) {
            fail_expecting(parser, "a value: a string in double quotes, a number, true, false, null, [ or {");
 }
 
-static bool parse_key(Parser *parser, JsonNode *member) {
+static inline bool parse_scalar(Parser *parser, char first) {
+    bool has_escapes = false;
+    if (first == '"')
+        return parse_string(parser, &has_escapes);
+    return char_is_digit(first) ? accept_integer(parser) || parse_number(parser) : parse_word(parser, first);
+}
+
+static inline bool parse_key(Parser *parser, JsonNode *member) {
     bool has_escapes = false;
     if (peek(parser) != '"')
         return fail_expecting(parser, "a key in double quotes, or }");
     member->key = (uint32_t)parser->at;
     if (!parse_string(parser, &has_escapes))
         return false;
-    member->key_has_escapes = has_escapes;
+    if (has_escapes)
+        member->key_has_escapes = true;
     if (peek(parser) != ':')
         return fail_expecting(parser, "a colon after the key");
     parser->at++;
@@ -208,7 +240,19 @@ static bool check_duplicates(Parser *parser, Json object, size_t count) {
     return unique;
 }
 
-static bool parse_value(Parser *parser, JsonNode node, int depth);
+// It is filled where it lies, since copying one that was just written in parts stalls the processor.
+static inline JsonNode *add_node(Parser *parser) {
+    VEC_PUSH(parser->document->arena, &parser->document->nodes, (JsonNode){.size = 1});
+    return VEC_LAST(&parser->document->nodes);
+}
+
+static bool parse_nested(Parser *parser, bool is_object, int depth);
+
+static inline bool parse_value(Parser *parser, JsonNode *node, int depth) {
+    char first = peek(parser);
+    node->value = (uint32_t)parser->at;
+    return first == '{' || first == '[' ? parse_nested(parser, first == '{', depth) : parse_scalar(parser, first);
+}
 
 static bool parse_container(Parser *parser, bool is_object, int depth) {
     JsonDocument *document = parser->document;
@@ -220,9 +264,9 @@ static bool parse_container(Parser *parser, bool is_object, int depth) {
         return fail_as(parser, DIAG_LIMIT, "values are nested deeper than the limit of 256");
     parser->at++;
     for (; peek(parser) != closer; count++) {
-        JsonNode item = {.size = 1};
         last = document->nodes.count;
-        if ((is_object && !parse_key(parser, &item)) || !parse_value(parser, item, depth + 1))
+        JsonNode *item = add_node(parser);
+        if ((is_object && !parse_key(parser, item)) || !parse_value(parser, item, depth + 1))
             return false;
         char next = peek(parser);
         if (next != ',' && next != closer)
@@ -259,16 +303,12 @@ static bool skip_flat_object(Parser *parser) {
     return true;
 }
 
-static bool parse_value(Parser *parser, JsonNode node, int depth) {
-    char first = peek(parser);
-    node.value = (uint32_t)parser->at;
-    VEC_PUSH(parser->document->arena, &parser->document->nodes, node);
+static bool parse_nested(Parser *parser, bool is_object, int depth) {
+    Json self = {parser->document, VEC_LAST(&parser->document->nodes)};
     if (depth == 1 && parser->options.folded_lists)
-        parser->is_folding = first == '[' && str_choice(json_key((Json){parser->document, &node}),
-                                                        parser->options.folded_lists) != NOT_FOUND;
-    if (depth == 2 && parser->is_folding && first == '{' && skip_flat_object(parser))
-        return true;
-    return first == '{' || first == '[' ? parse_container(parser, first == '{', depth) : parse_scalar(parser, first);
+        parser->is_folding = !is_object && str_choice(json_key(self), parser->options.folded_lists) != NOT_FOUND;
+    return (depth == 2 && parser->is_folding && is_object && skip_flat_object(parser)) ||
+           parse_container(parser, is_object, depth);
 }
 
 static bool looks_like_json(Parser *parser, Str bytes) {
@@ -290,7 +330,7 @@ Json json_parse(Arena *arena, Str file, Str bytes, JsonOptions options, Diags *d
     Str text = text_decode(arena, bytes);
     *document = (JsonDocument){arena, file, {str_chars(text), text.size}, !options.generated, {0}};
     Parser parser = {.document = document, .text = document->text, .options = options, .diags = diags};
-    if (!looks_like_json(&parser, bytes) || !parse_value(&parser, (JsonNode){.size = 1}, 0))
+    if (!looks_like_json(&parser, bytes) || !parse_value(&parser, add_node(&parser), 0))
         return (Json){0};
     peek(&parser);
     if (parser.at < parser.text.size) {
@@ -310,7 +350,7 @@ Json json_unfold(Arena *arena, Json item, JsonOptions options, Diags *diags) {
     document->nodes.count = 0;
     document->nodes.capacity = FEW_NODES;
     Parser parser = {document, document->text, item.node->value, options, .diags = diags};
-    if (!parse_value(&parser, (JsonNode){.size = 1}, 2))
+    if (!parse_value(&parser, add_node(&parser), 2))
         return (Json){0};
     document->nodes.items[0].is_last = true;
     return (Json){document, document->nodes.items};

@@ -6,7 +6,12 @@
 // Past white space and comments. It stops at a block comment that never ends.
 size_t json_skip_blank(Str text, size_t at);
 
-// How many bytes at the start are printable ASCII other than quotes and backslashes. It looks at eight at a time.
+// Printable ASCII other than a quote or a backslash.
+static inline bool json_is_plain(char c) {
+    return (unsigned char)c - 0x20U < 0x5f && c != '"' && c != '\\';
+}
+
+// How many bytes at the start are plain. It looks at eight at a time.
 static inline size_t json_plain_run(Str text) {
     const uint64_t ones = 0x0101010101010101ULL;
     size_t at = 0;
@@ -18,8 +23,7 @@ static inline size_t json_plain_run(Str text) {
         if (stops & ones * 0x80)
             return at + trailing_zeros(stops & ones * 0x80) / 8;
     }
-    while (at < text.size && (unsigned char)text.data[at] - 0x20U < 0x5f && text.data[at] != '"' &&
-           text.data[at] != '\\')
+    while (at < text.size && json_is_plain(text.data[at]))
         at++;
     return at;
 }

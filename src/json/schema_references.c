@@ -48,16 +48,10 @@ static const Children *children_of(SchemaLoader *loader, Json container) {
 
 // Takes the step that follows the pointer's first slash.
 static Str cut_step(Arena *arena, Str *pointer) {
-    Buffer step = {.arena = arena};
-    size_t i = 1;
-    for (; i < pointer->size && pointer->data[i] != '/'; i++) {
-        Str rest = str_skip(*pointer, i);
-        bool is_slash = str_starts_with(rest, "~1");
-        buffer_add_char(&step, (char)(is_slash ? '/' : rest.data[0]));
-        i += is_slash || str_starts_with(rest, "~0");
-    }
-    *pointer = str_skip(*pointer, i);
-    return buffer_text(&step);
+    Str rest = str_skip(*pointer, 1);
+    Str step = str_prefix(rest, str_find(rest, '/'));
+    *pointer = str_skip(rest, step.size);
+    return step_decode(arena, step);
 }
 
 static Json follow_pointer(SchemaLoader *loader, Json at, Str pointer, Place place) {

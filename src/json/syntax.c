@@ -227,7 +227,7 @@ bool syntax_means_same(Syntax *a, Syntax *b) {
     if (syntax_kind(a) < JSON_ARRAY)
         return syntax_kind(a) == JSON_STRING && str_equal(json_string(a->source), json_string(b->source));
     Syntax *other = syntax_first(b);
-    SYNTAX_EACH(item, a) {
+    SYNTAX_EACH (item, a) {
         if (!other || !syntax_means_same(item, syntax_kind(a) == JSON_OBJECT ? syntax_find(b, item->key) : other))
             return false;
         other = other->next;

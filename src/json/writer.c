@@ -6,19 +6,20 @@
 #include <float.h>
 #include <math.h>
 
+enum { SHORT_TEXT = 24 };
+
 static void new_line(JsonWriter *writer) {
     buffer_add_char(writer->out, '\n');
     buffer_fill(writer->out, ' ', 2 * (size_t)writer->depth);
 }
 
-static Buffer *begin_value(JsonWriter *writer) {
-    if (!writer->after_key) {
-        if (writer->needs_comma)
-            buffer_add_char(writer->out, ',');
-        if (writer->depth > 0 && writer->depth <= writer->spread_depth)
-            new_line(writer);
-        else if (writer->needs_comma)
-            buffer_add_char(writer->out, ' ');
+static inline Buffer *begin_value(JsonWriter *writer) {
+    bool is_spread = writer->depth > 0 && writer->depth <= writer->spread_depth;
+    if (!writer->after_key && is_spread) {
+        buffer_add(writer->out, writer->needs_comma ? STR(",") : (Str){0});
+        new_line(writer);
+    } else if (!writer->after_key && writer->needs_comma) {
+        buffer_add(writer->out, STR(", "));
     }
     writer->after_key = false;
     writer->needs_comma = true;
@@ -121,7 +122,15 @@ static void add_special_character(Buffer *out, Str *text) {
 
 void json_write_string(JsonWriter *writer, Str text) {
     Buffer *out = begin_value(writer);
-    buffer_add_char(out, '"');
+    char *room = buffer_extend(out, text.size + 2);
+    size_t size = 0;
+    room[0] = room[text.size + 1] = '"';
+    // Most texts are short and plain, and are copied as they are checked.
+    for (; size < MIN(text.size, SHORT_TEXT) && json_is_plain(text.data[size]); size++)
+        room[size + 1] = text.data[size];
+    if (size == text.size)
+        return;
+    out->size -= text.size + 1;
     while (text.size) {
         size_t plain = json_plain_run(text);
         buffer_add(out, str_prefix(text, plain));

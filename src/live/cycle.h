@@ -4,11 +4,6 @@
 #include "live/lookout.h"
 #include "pipeline/pipeline.h"
 
-#define POLL_SECONDS 0.25
-#define PATROL_SECONDS 3.0
-
-enum { REST_PER_POLL = 10, MOST_ECHOES = 8 };
-
 typedef struct Cycle {
     Arena *arena;
     Diags *diags;
@@ -21,9 +16,3 @@ typedef struct Cycle {
 
 // `graph` is the lookout's. False if the project cannot be locked.
 bool cycle_build(Cycle *cycle, const Project *project, PipelineOptions options, Lookout *lookout, Graph *graph);
-
-// Equal for two cycles that end alike.
-Digest cycle_outcome(const Cycle *cycle);
-
-// How much longer the next cycle waits, after so many in a row that changed nothing and yet raised an alarm.
-double cycle_echo_delay(const Changes *changes, int echoes, double echo_alarm);

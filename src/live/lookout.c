@@ -103,7 +103,7 @@ static void find_strangers(Lookout *lookout) {
     FolderListing listing;
     os_disk()->list(os_disk(), &scratch, folders_full_path(&lookout->folders, &scratch, lookout->output_folder),
                     &listing);
-    for (const FolderEntry *entry = listing.items; entry && entry < listing.items + listing.count; entry++)
+    VEC_EACH (const FolderEntry, entry, &listing)
         if (!entry->is_folder && lookout_find(lookout, NODE_OUTPUT, entry->name) == NO_INDEX)
             changes_add_urgent(&lookout->changes, folders_child_path(&scratch, lookout->output_folder, entry->name));
     arena_free(&scratch);

@@ -40,7 +40,7 @@ static void add_variables(Wire *terms, const char *names) {
 // The PATH differs from shell to shell, and matters only to the programs that a build starts.
 static bool starts_programs(const Settings *settings) {
     bool starts = settings->checkout.count > 0;
-    for (const Rule *rule = settings->rules.items; rule && rule < settings->rules.items + settings->rules.count; rule++)
+    VEC_EACH (const Rule, rule, &settings->rules)
         starts |= rule->scripts.count || rule->tool;
     return starts;
 }
@@ -65,7 +65,7 @@ static Digest terms_of(Arena *arena, const Project *project, const PipelineOptio
                               "AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY "
                               "AWS_SESSION_TOKEN AWS_REGION AWS_DEFAULT_REGION AWS_ENDPOINT_URL AWS_ENDPOINT_URL_S3 "
                               "http_proxy https_proxy HTTPS_PROXY all_proxy ALL_PROXY no_proxy NO_PROXY");
-    return digest_join(digest_of(buffer_text(&terms.output)), tools_digest(&project->settings));
+    return digest_join(digest_of(buffer_text(&terms.output)), tools_digest(project));
 }
 
 static bool receive(Channel *channel, void *bytes, size_t size, double seconds) {

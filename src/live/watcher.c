@@ -1,6 +1,6 @@
 #include "live/watcher.h"
 
-#include "live/lookout.h"
+#include "live/pace.h"
 #include "live/post.h"
 #include "live/question.h"
 #include "live/server/server.h"
@@ -22,13 +22,9 @@ typedef struct Watcher {
     Post post;
     Server *server; // Null until it has the post, and if it cannot listen.
     bool has_tried_server;
-    Digest outcome; // Of the last cycle.
+    Pace pace;
     bool has_warned;
     bool is_done;
-    int echoes;        // Cycles in a row that changed nothing, and yet called for another.
-    double echo_alarm; // The last alarm that came while one of those ran.
-    double next_poll;
-    double next_patrol;
     double next_save;
 } Watcher;
 
@@ -97,27 +93,15 @@ static void warn_of_polling(Watcher *watcher, Diags *diags) {
     diag_note(diags, "what cannot be watched is polled, which is as safe, but slower");
 }
 
-// A failed job runs in every cycle, and its tool may write where the watcher listens.
-static void count_echoes(Watcher *watcher, bool has_changed) {
-    Changes *changes = &watcher->lookout.changes;
-    lookout_take_events(&watcher->lookout);
-    watcher->echoes = has_changed || changes->first_alarm == 0 ? 0 : MIN(watcher->echoes + 1, MOST_ECHOES);
-    watcher->echo_alarm = changes->last_alarm;
-    changes->has_save = false;
-}
-
 // `remarks` are the watcher's own, which a build would not make.
 static void conclude(Watcher *watcher, Cycle *cycle, Diags *remarks, Guest *guest) {
-    Digest outcome = cycle_outcome(cycle);
-    bool has_changed = cycle->counts.built || cycle->counts.cached || !digest_equal(outcome, watcher->outcome);
-    watcher->outcome = outcome;
+    bool has_changed = pace_end_cycle(&watcher->pace, &watcher->lookout, cycle);
     if (guest)
         guest->all = *cycle->diags;
     warn_of_polling(watcher, remarks);
     for (size_t i = 0; i < remarks->list.count; i++)
         diag_add_copy(cycle->diags, &remarks->list.items[i]);
     cycle->is_news |= has_changed || remarks->list.count;
-    count_echoes(watcher, has_changed);
     server_end_cycle(watcher->server, cycle, &watcher->graph);
     watcher->is_done |= !watcher->setup->report(watcher->setup->user, cycle);
     if (guest && guest->is_accepted)
@@ -145,10 +129,9 @@ static void run_cycle(Watcher *watcher, Arena *arena, const PipelineOptions *opt
     }
     if (guest && !guest->is_accepted && changes->first_alarm == 0 && !remarks->list.count)
         return;
-    if (guest || changes->last_alarm != watcher->echo_alarm)
-        watcher->echoes = 0;
-    // If nothing can be built, the paths wait for the next alarm.
-    changes->first_alarm = 0;
+    if (guest)
+        watcher->pace.echoes = 0;
+    pace_begin_cycle(&watcher->pace, changes);
     server_tell_changes(watcher->server, &watcher->lookout);
     if (is_open) {
         cycle.output_folder = project.output_folder;
@@ -186,39 +169,30 @@ static void save_graph(Watcher *watcher) {
 
 static void do_chores(Watcher *watcher) {
     double now = os_seconds();
-    if (now >= watcher->next_poll) {
+    if (now >= watcher->pace.next_poll)
         check_post(watcher);
-        lookout_poll(&watcher->lookout);
-        watcher->next_poll = now + POLL_SECONDS + REST_PER_POLL * (os_seconds() - now);
-    }
-    if (now >= watcher->next_patrol) {
-        lookout_patrol(&watcher->lookout);
-        watcher->next_patrol = now + PATROL_SECONDS;
-    }
+    pace_look_around(&watcher->pace, &watcher->lookout);
     if (now >= watcher->next_save)
         save_graph(watcher);
 }
 
-static double due_time(const Watcher *watcher) {
-    const Changes *changes = &watcher->lookout.changes;
-    return changes_due_time(changes) + cycle_echo_delay(changes, watcher->echoes, watcher->echo_alarm);
-}
-
 static void step(Watcher *watcher) {
+    Changes *changes = &watcher->lookout.changes;
     Guest guest = {0};
     FileHandle handles[] = {watcher->stop, watcher->parent, watcher->lookout.folders.queue.handle,
                             post_listener(&watcher->post), server_bell(watcher->server)};
-    os_wait_for_input(handles, COUNT_OF(handles), MIN(due_time(watcher), watcher->next_poll) - os_seconds());
+    os_wait_for_input(handles, COUNT_OF(handles),
+                      MIN(pace_due_time(&watcher->pace, changes), watcher->pace.next_poll) - os_seconds());
     if (is_stopping(watcher))
         return;
     lookout_take_events(&watcher->lookout);
     if (server_needs_cycle(watcher->server))
-        changes_raise_alarm(&watcher->lookout.changes);
+        changes_raise_alarm(changes);
     if (os_socket_accept(post_listener(&watcher->post), &guest.channel)) {
         if (question_receive(&guest.channel, &guest.terms))
             catch_up_and_build(watcher, &guest);
         os_socket_close(&guest.channel);
-    } else if (os_seconds() >= due_time(watcher)) {
+    } else if (os_seconds() >= pace_due_time(&watcher->pace, changes)) {
         catch_up_and_build(watcher, NULL);
     } else {
         do_chores(watcher);
@@ -227,7 +201,6 @@ static void step(Watcher *watcher) {
 
 void watcher_run(Arena *arena, const WatcherSetup *setup, Diags *diags) {
     Watcher watcher = {setup, diags, project_find_root(arena), os_real_path(arena, STR(".")), .stop = os_await_stop()};
-    watcher.next_patrol = os_seconds() + PATROL_SECONDS;
     watcher.next_save = INFINITY;
     watcher.parent = setup->is_attached ? os_await_parent_end() : NO_FILE;
     lookout_open(&watcher.lookout, watcher.root, &watcher.graph);

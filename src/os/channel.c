@@ -55,7 +55,7 @@ bool os_run(Arena *arena, const StrVec *words, Str folder, Str *output) {
     Buffer said = {.arena = arena};
     int error = os_child_start(arena, &(ChildSetup){*words, .folder = folder}, &channel);
     if (error) {
-        *output = str_from(os_error_text(error));
+        *output = str_format(arena, "cannot start %.*s: %s", STR_ARG(words->items[0]), os_error_text(error));
         return false;
     }
     while (channel.output != NO_FILE)

@@ -13,6 +13,12 @@ int system_sync(FileHandle file);
 bool system_is_file(Str path, FileHandle file);
 bool system_is_ordinary_file(Str path);
 
+// The calls of os_disk that only look.
+int disk_stat(FileSystem *fs, Str path, FileInfo *info);
+void disk_stamp_all(FileSystem *fs, Str folder, StampQuery *queries, size_t count);
+int disk_list(FileSystem *fs, Arena *arena, Str folder, FolderListing *listing);
+int64_t disk_now(FileSystem *fs);
+
 // Where a file is written before it takes its name. The dot hides it from builds. It is always the same, so that the
 // next write clears what a killed one left; whoever uses it holds a lock on it. This is a printf format.
 #define TEMPORARY_FORMAT "%.*s.precast-%016llx.tmp"

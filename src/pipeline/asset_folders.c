@@ -117,7 +117,7 @@ static void list_source(Scan *scan, const FolderSource *source) {
                     os_error_text(error));
     if (error || !is_within_limits(scan, source, listing.count))
         return;
-    for (const FolderEntry *entry = listing.items; entry && entry < listing.items + listing.count; entry++)
+    VEC_EACH (const FolderEntry, entry, &listing)
         if (!str_starts_with(entry->name, ".") && !(source->path.size == 0 && str_is(entry->name, OUTPUT_FOLDER)) &&
             !is_hidden_from_unity(scan, source, &listing, entry))
             add_entry(scan, source, entry);

@@ -7,6 +7,10 @@
 #include "os/threads.h"
 #include "script/script.h"
 
+// The last argument is the package's folder.
+#define CALL_IN_DRIVER(function) \
+    "import sys; sys.path[0] = sys.argv.pop(); from precast import _cluster; _cluster." function "()"
+
 // The child says something every second while it is waited for, once Python has loaded Dask.
 enum { SILENT_SECONDS = 60, CLOSING_SECONDS = 3, LONGEST_TEXT = 1 << 16 };
 
@@ -65,7 +69,7 @@ ClusterLink *cluster_link_open(Arena *arena, Str address, Str cache, size_t *slo
     Str words[] = {script_python(arena),
                    STR("-B"),
                    STR("-c"),
-                   STR("import sys; sys.path[0] = sys.argv.pop(); from precast._cluster import main; main()"),
+                   STR(CALL_IN_DRIVER("main")),
                    address,
                    cache,
                    os_program_path(arena),
@@ -139,10 +143,8 @@ void cluster_link_close(ClusterLink *link) {
 }
 
 bool dask_works(Arena *arena, Str *detail) {
-    Str words[] = {script_python(arena), STR("-c"),
-                   STR("import sys; del sys.path[0]; sys.platform == 'win32' and sys.exit('a cluster can be used only "
-                       "from Linux'); "
-                       "import distributed; print('distributed', distributed.__version__)")};
+    Str words[] = {script_python(arena), STR("-B"), STR("-c"), STR(CALL_IN_DRIVER("print_version")),
+                   os_installed_path(arena, "lib/precast/python")};
     bool works = os_run(arena, &(StrVec){words, COUNT_OF(words), 0}, STR("."), detail);
     *detail = last_line(*detail);
     return works;

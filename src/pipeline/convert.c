@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/job_reader.h"
-#include "pipeline/plain_files.h"
 #include "pipeline/tool_run.h"
 
 #define PRODUCT_CONVERTED STR("converted")
@@ -74,7 +73,7 @@ static void report_missing_data(ToolInputs *inputs, Str file, Str printed) {
     }
 }
 
-static bool convert(ToolInputs *inputs, const Tool *tool, Str file, Str *bytes) {
+bool convert_file(ToolInputs *inputs, const Tool *tool, Str file, Str *bytes) {
     ToolResult result;
     if (!tool_run(inputs, tool, file, &result))
         return false;
@@ -98,7 +97,7 @@ void job_convert(Run *run) {
     inputs.confines = &job_reader(run)->reader;
     if (!scene || !tool.writes.size)
         run_block(run);
-    else if (convert(&inputs, &tool, scene->file, &bytes))
+    else if (convert_file(&inputs, &tool, scene->file, &bytes))
         run_put_product(run, PRODUCT_CONVERTED, bytes);
 }
 
@@ -113,11 +112,20 @@ bool job_read_converted(Run *run, const Asset *scene, Str *bytes) {
     return false;
 }
 
-bool convert_for(Arena *arena, const Project *project, Str path, Str destination, Diags *diags, Str *bytes) {
+Tool converter_of_path(Arena *arena, const Project *project, Str path) {
     Str name = project_name_of_path(arena, project, path);
+    return converter_for(arena, &project->settings, name.size ? name : path_file_name(path));
+}
+
+bool convert_for(Arena *arena, const Project *project, Str path, Str destination, Diags *diags, Str *bytes) {
     Str file = project_path_from_root(arena, project, path);
-    Tool tool = converter_for(arena, &project->settings, name.size ? name : path_file_name(path));
+    Tool tool = converter_of_path(arena, project, path);
     ToolInputs inputs = {arena, project->fs, project->root, .diags = diags};
+    if (!tool.writes.size && asset_kind_of(&project->settings, path_file_name(path)) != ASSET_SCENE) {
+        diag_report(diags, DIAG_WRONG_FORMAT, place_of_file(file), "this is no scene, and no rule converts it to one");
+        diag_note(diags, "fix: give the new export, such as a \"%.*s\" file", STR_ARG(path_extension(destination)));
+        return false;
+    }
     if (!str_equal_folded(tool.writes, path_extension(destination))) {
         diag_report(diags, DIAG_WRONG_FORMAT, place_of_file(file), "this cannot become a \"%.*s\" file",
                     STR_ARG(path_extension(destination)));
@@ -128,56 +136,5 @@ bool convert_for(Arena *arena, const Project *project, Str path, Str destination
     // Its images' paths start there. Escapes keep a "$" from being taken for a variable.
     if (tool.is_blender)
         VEC_PUSH(arena, &tool.words, uri_encode(arena, path_join(arena, project->root, path_folder(destination))));
-    return convert(&inputs, &tool, file, bytes);
-}
-
-// The project's own faults are not this file's.
-static bool open_project(Arena *arena, Project *project) {
-    FileInfo info;
-    return os_disk()->stat(os_disk(), path_join(arena, project_find_root(arena), STR(SETTINGS_FILE)), &info) == 0 &&
-           project_open(arena, &(ProjectOptions){0}, diags_create(arena), project);
-}
-
-static Project current_project(Arena *arena) {
-    Project project;
-    return open_project(arena, &project) ? project : (Project){os_disk(), .root = os_real_path(arena, STR("."))};
-}
-
-// For a scene that is read by itself. Its paths start at the current folder, and a converter's at the project's.
-typedef struct LoneReader {
-    PlainReader plain;
-    Str scene;
-    Str start;
-} LoneReader;
-
-static bool lone_scene_reaches(Reader *reader, Str path) {
-    const LoneReader *lone = (const LoneReader *)reader;
-    Arena *arena = lone->plain.arena;
-    Project current = current_project(arena);
-    Str full = path_join(arena, lone->start, path);
-    return project_reaches(&current, full) ||
-           path_is_below(full, project_root_above(arena, path_folder(lone->scene)), &(Str){0});
-}
-
-static bool convert_outside_build(Arena *arena, LoneReader lone, ImportRequest *request) {
-    Project project = current_project(arena);
-    lone.start = project.root;
-    Str name = project_name_of_path(arena, &project, request->file);
-    Tool tool = converter_for(arena, &project.settings, name.size ? name : path_file_name(request->file));
-    ToolInputs inputs = {arena, project.fs, project.root, .diags = request->diags, .confines = &lone.plain.reader};
-    request->converted_to = tool.writes;
-    return !tool.writes.size ||
-           convert(&inputs, &tool, project_path_from_root(arena, &project, request->file), &request->bytes);
-}
-
-bool import_outside_build(Arena *arena, Str path, Diags *diags, Scene *scene) {
-    Str here = os_real_path(arena, STR("."));
-    path = path_normalize(arena, path);
-    LoneReader lone = {plain_reader(arena, os_disk(), (Str){0}), path_join(arena, here, path), here};
-    Reader *reader = &lone.plain.reader;
-    reader->reaches = lone_scene_reaches;
-    Found file = reader->read_file(reader, path);
-    ImportRequest request = {path, file.bytes, .reader = reader, .diags = diags};
-    return found_file_or_report(&file, path, place_of_file(path), diags) &&
-           (import_knows(path) || convert_outside_build(arena, lone, &request)) && import_scene(arena, &request, scene);
+    return convert_file(&inputs, &tool, file, bytes);
 }

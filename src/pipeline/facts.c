@@ -64,7 +64,7 @@ static Digest identity_fact(const Project *project, Str name) {
 
 static Digest scene_rules(const Settings *settings, Str scene_name) {
     Digest digest = {settings->o3de.is_project, 0};
-    for (const Rule *rule = settings->rules.items; rule && rule < settings->rules.items + settings->rules.count; rule++)
+    VEC_EACH (const Rule, rule, &settings->rules)
         if (rule->manifest_digest.low && patterns_match(&rule->match, scene_name))
             digest = digest_join(digest, rule->manifest_digest);
     return digest;
@@ -149,10 +149,10 @@ static Digest digest_of_fact(void *user, uint32_t topic, Str key) {
         return digest_of((Str){(const char *)&options, sizeof options});
     }
     case FACT_HULL_POINTS: return (Digest){settings_hull_points(&pipeline->project->settings, key), 0};
-    case FACT_TOOL_RULES: return tool_rules_digest(&pipeline->project->settings, key);
+    case FACT_TOOL_RULES: return tool_rules_digest(pipeline->project, key);
     case FACT_HAS_SCHEMAS: return (Digest){has_schemas(&pipeline->project->settings, key), 0};
     case FACT_SCHEMAS: return schemas_digest(&pipeline->project->settings, key);
-    case FACT_TOOLS: return tools_digest(&pipeline->project->settings);
+    case FACT_TOOLS: return tools_digest(pipeline->project);
     case FACT_FOLDER:
         return digest_join(assets_folder(&pipeline->project->assets, key)->digest,
                            pipeline->keyless_facts[FACT_FOLDER]);

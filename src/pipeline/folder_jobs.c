@@ -1,4 +1,5 @@
 // A full build finds its assets by jobs, one for each folder. So a new or deleted file is a change like any other.
+#include "pipeline/idle.h"
 #include "pipeline/jobs.h"
 #include "pipeline/schemas.h"
 
@@ -12,17 +13,6 @@ static void follow_asset(Run *run, const Asset *asset) {
     }
 }
 
-static void warn_of_idle_types(Run *run, const Asset *asset) {
-    const Settings *settings = &pipeline_of(run)->project->settings;
-    if (settings->lists_types || !str_ends_with_folded(asset->name, TYPES_SUFFIX) ||
-        str_index(&settings->type_files, asset->file) != NOT_FOUND)
-        return;
-    diag_lower_to_warning(
-        run->diags, diag_report(run->diags, DIAG_BAD_TYPE, place_of_file(asset->file), "these types are not read"));
-    diag_note(run->diags,
-              "fix: list the file under \"types\" in " SETTINGS_FILE ", or move it to the top of its asset folder");
-}
-
 void job_folder(Run *run) {
     const Pipeline *pipeline = pipeline_of(run);
     const Project *project = pipeline->project;
@@ -32,7 +22,7 @@ void job_folder(Run *run) {
     diags_add_all(run->diags, folder->problems);
     for (size_t i = 0; i < folder->assets.count; i++) {
         const Asset *asset = &folder->assets.items[i];
-        warn_of_idle_types(run, asset);
+        warn_if_idle(run, asset);
         if (!asset->is_ambiguous && has_schemas(&project->settings, asset->name))
             run_follow_up(run, (JobName){JOB_VALIDATE, asset->name});
         if (pipeline->keeps_to_roots ? asset_is_cooked(asset) && patterns_match(&project->settings.roots, asset->name)
@@ -48,6 +38,7 @@ void job_project(Run *run) {
     run_depend_on_fact(run, FACT_WANTED, (Str){0});
     run_depend_on_fact(run, FACT_EXTRAS, (Str){0});
     run_follow_up(run, (JobName){.kind = JOB_FOLDER});
+    warn_of_idle_rules(run);
     for (size_t i = 0; i < pipeline_of(run)->extras.count; i++)
         run_follow_up(run, (JobName){JOB_EXTRA, pipeline_of(run)->extras.items[i]});
     for (size_t i = 0; i < project->settings.roots.count; i++) {

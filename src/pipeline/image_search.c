@@ -50,7 +50,7 @@ static void index_folder(Indexer *indexer, Str folder, uint32_t depth) {
     FolderListing listing;
     run_depend_on_fact(indexer->run, FACT_PATH_LISTING, folder);
     looks_list(pipeline_of(indexer->run)->project->looks, folder, &listing);
-    for (const FolderEntry *entry = listing.items; entry && entry < listing.items + listing.count; entry++) {
+    VEC_EACH (const FolderEntry, entry, &listing) {
         if (is_passed_over(folder, entry->name))
             continue;
         if (!entry->is_folder)
@@ -115,7 +115,7 @@ static void try_below(Search *search, Str folder, Str rest) {
         return;
     run_depend_on_fact(search->reader->run, FACT_PATH_SPELLINGS, path_join(search->arena, folder, step));
     FolderListing listing = looks_spellings(search->project->looks, search->arena, folder, step);
-    for (const FolderEntry *entry = listing.items; entry && entry < listing.items + listing.count; entry++) {
+    VEC_EACH (const FolderEntry, entry, &listing) {
         if (entry->is_folder != (rest.size > 0))
             continue;
         Str path = path_join(search->arena, folder, entry->name);

@@ -24,11 +24,12 @@ static void ask_before(Query *query, Arena *arena, Reader *reader, Diags *diags)
     const Asset *scene = job_reader_scene(reader, assessor->scene, plan->diags);
     if (!scene || !plan_identify(plan, scene, &identity))
         return;
-    assessor->record = identities_write(plan->arena, &identity.identified.identities);
     assessor->is_recorded = identity.is_recorded;
     SourceStep step;
     if (scene_record_step(plan->arena, &identity, &step))
         VEC_PUSH(plan->arena, &assessor->impact->records, step);
+    assessor->record =
+        identity.is_recorded ? step.bytes : identities_write(plan->arena, &identity.identified.identities);
     assessor->scene = scene->name;
     Mentions all = plan_mentions(plan, scene->name);
     for (size_t i = 0; i < all.list.count; i++)
@@ -47,6 +48,13 @@ static ThingChange describe(Arena *arena, const Identities *identities, const Ch
         VEC_PUSH(arena, &described.closest,
                  str_copy(arena, identities_owner(identities, change->thing, entry->candidates.items[i].key)->path));
     return described;
+}
+
+static bool has_lost_a_node(const Identities *identities) {
+    for (size_t i = 0; i < identities->of[THING_NODE].count; i++)
+        if (identities->of[THING_NODE].items[i].is_gone)
+            return true;
+    return false;
 }
 
 // While an instance is there, an address into it is about the scene inside. Only now is it about this one.
@@ -91,7 +99,8 @@ static void ask_after(Query *query, Arena *arena, Reader *reader, Diags *diags) 
         return;
     const Identified *identified = &identity.identified;
     IdMap changed = {0};
-    add_lost_instances(assessor, reader);
+    if (has_lost_a_node(&identified->identities))
+        add_lost_instances(assessor, reader);
     for (uint32_t i = 0; i < identified->changes.count; i++) {
         const Change *change = &identified->changes.items[i];
         ThingChange described = describe(keep, &identified->identities, change);
@@ -143,7 +152,7 @@ static size_t report_news(Arena *arena, const Diags *before, const Diags *after,
     for (size_t i = 0; i < after->list.count; i++) {
         const Diagnostic *diagnostic = &after->list.items[i];
         bool is_uncured = diagnostic->code == DIAG_ORPHAN && str_find_text(diagnostic->message, scene) != NOT_FOUND;
-        bool is_old = str_map_get(&known, key_of(arena, diagnostic)) != NO_INDEX;
+        bool is_old = diagnostic->code != DIAG_TOO_MANY && str_map_get(&known, key_of(arena, diagnostic)) != NO_INDEX;
         if (diagnostic->severity != SEVERITY_NOTE && diagnostic->code != DIAG_DEPENDENCY_FAILED &&
             (is_uncured || !is_old))
             diag_add_copy(diags, diagnostic);
@@ -155,7 +164,7 @@ static size_t report_news(Arena *arena, const Diags *before, const Diags *after,
 // A reference may follow its node to a place where it cannot apply, such as below a removed entity.
 static void mark_orphans(Arena *arena, const Diags *after, Impact *impact) {
     StrMap orphans = {0};
-    for (const Diagnostic *each = after->list.items; each && each < after->list.items + after->list.count; each++)
+    VEC_EACH (const Diagnostic, each, &after->list)
         if (each->code == DIAG_ORPHAN)
             str_map_add(arena, &orphans,
                         str_format(arena, "%u %.*s\n%.*s", each->line, STR_ARG(each->file), STR_ARG(each->address)), 0);
@@ -168,9 +177,22 @@ static void mark_orphans(Arena *arena, const Diags *after, Impact *impact) {
     }
 }
 
+// Past the limit on diagnostics, an old orphan cannot be told from a new one.
+static void report_unlisted_orphans(Arena *arena, const Diags *after, const Impact *impact, Diags *diags) {
+    StrMap losers = {0};
+    for (size_t i = 0; i < impact->affected.count; i++)
+        if (!impact->affected.items[i].after.size)
+            str_map_add(arena, &losers, impact->affected.items[i].heard->file, 0);
+    VEC_EACH (const Diagnostic, each, &after->list)
+        if (each->code == DIAG_TOO_MANY && str_map_get(&losers, each->file) != NO_INDEX)
+            diag_add_copy(diags, &(Diagnostic){DIAG_ORPHAN, SEVERITY_ERROR,
+                                               STR("this file has too many problems to tell which orphans are new"),
+                                               .file = each->file});
+}
+
 // Another engine's overrides name objects by its own ids. No listener hears those, but each that is lost is reported.
 static void add_foreign_orphans(Arena *arena, const Project *project, const Diags *news, Impact *impact) {
-    for (const Diagnostic *each = news->list.items; each && each < news->list.items + news->list.count; each++) {
+    VEC_EACH (const Diagnostic, each, &news->list) {
         const Asset *asset = each->code == DIAG_ORPHAN ? project_asset_of_file(arena, project, each->file) : NULL;
         if (!asset || !asset_is_translated(&project->settings, asset))
             continue;
@@ -200,8 +222,9 @@ bool impact_assess(Arena *arena, Project *project, const PipelineOptions *option
         assessor.scene, assessor.is_recorded ? assessor.record : identities_write(arena, ARENA_NEW(arena, Identities))};
     ((Asset *)assets_find(&project->assets, assessor.scene))->file = project_path_from_root(arena, project, file);
     const Diags *after = dry_build(&assessor, options, ask_after);
-    impact->old_orphan_count = report_news(arena, before, after, assessor.scene, diags);
     mark_orphans(arena, after, impact);
+    report_unlisted_orphans(arena, after, impact, diags);
+    impact->old_orphan_count = report_news(arena, before, after, assessor.scene, diags);
     add_foreign_orphans(arena, project, diags, impact);
     return assessor.is_answered;
 }

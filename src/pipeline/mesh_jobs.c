@@ -65,7 +65,7 @@ static bool merge_group(const CookRequest *request, const Scene *scene, Recipe r
     VEC(Mesh) meshes = {0};
     IdMap places = {0};
     recipe.pieces.items = arena_copy(arena, recipe.pieces.items, recipe.pieces.count, sizeof(MeshPiece));
-    for (MeshPiece *piece = recipe.pieces.items; piece < recipe.pieces.items + recipe.pieces.count; piece++) {
+    VEC_EACH (MeshPiece, piece, &recipe.pieces) {
         Mesh mesh = scene->meshes.items[piece->mesh];
         piece->mesh = id_map_add(arena, &places, piece->mesh, (uint32_t)meshes.count);
         if (piece->mesh < meshes.count)

@@ -41,21 +41,13 @@ static Str set_aside(Mover *mover, Str file) {
     return place;
 }
 
-static bool has_past(const Identities *identities) {
-    for (size_t kind = 0; kind < THING_KIND_COUNT; kind++)
-        for (size_t i = 0; i < identities->of[kind].count; i++)
-            if (identities->of[kind].items[i].former.count)
-                return true;
-    return false;
-}
-
 // The new export is there already, so only the old one's record and references go to it.
 static void replace_scene(Mover *mover, const Asset *old, const Asset *new) {
     Plan *plan = mover->plan;
     SceneIdentity identity;
     if (!plan_identify(plan, new, &identity))
         return;
-    if (has_past(&identity.identified.identities))
+    if (identities_have_past(&identity.identified.identities))
         refuse(mover, identity.file,
                "the new scene has former names of its own; delete this record if nothing needs them");
     if (identity.bytes.data)
@@ -71,17 +63,12 @@ static bool has_same_extension(Str a, Str b) {
     return str_equal_folded(path_extension(a), path_extension(b));
 }
 
-// Where case is ignored, a file is not in its own way.
-static bool is_taken(const Plan *plan, Str from, Str to) {
-    return plan_file_exists(plan, to) && !(str_equal_folded(from, to) && os_is_misspelt(plan->project->root, to));
-}
-
 static void move_side_files(Mover *mover, const Asset *asset, Str file) {
     Plan *plan = mover->plan;
     for (size_t i = 0; i < COUNT_OF(SIDE_SUFFIXES); i++) {
         Str from = str_format(plan->arena, "%.*s%s", STR_ARG(asset->file), SIDE_SUFFIXES[i]);
         Str to = str_format(plan->arena, "%.*s%s", STR_ARG(file), SIDE_SUFFIXES[i]);
-        if (is_taken(plan, from, to) && str_map_get(&mover->freed, to) == NO_INDEX)
+        if (source_is_in_the_way(plan->arena, plan->project, to, from) && str_map_get(&mover->freed, to) == NO_INDEX)
             refuse(mover, to, "this file is in the way");
         if (plan_file_exists(plan, from))
             mover_move_file(mover, from, to);
@@ -98,12 +85,16 @@ static bool is_in_package(const Plan *plan, Str file) {
     return package_of_path(path_join(plan->arena, plan->project->root, file)).size > 0;
 }
 
+// A name that differs only in case finds the asset itself.
+static const Asset *other_called(const Plan *plan, Str name, const Asset *asset) {
+    const Asset *other = assets_find(&plan->project->assets, name);
+    return other && str_equal(other->file, asset->file) ? NULL : other;
+}
+
 static void move_asset(Mover *mover, const Asset *asset, Str name) {
     Plan *plan = mover->plan;
     Str file = assets_file_for(plan->arena, &plan->project->assets, name, asset);
-    const Asset *other = assets_find(&plan->project->assets, name);
-    // A name that differs only in case finds the asset itself.
-    other = other && str_equal(other->file, asset->file) ? NULL : other;
+    const Asset *other = other_called(plan, name, asset);
     bool changes_format = asset->kind == ASSET_SCENE && !has_same_extension(asset->name, name);
     SceneIdentity identity;
     SourceStep record;
@@ -119,7 +110,7 @@ static void move_asset(Mover *mover, const Asset *asset, Str name) {
         refuse(mover, file, "this name would make it another kind of asset");
     } else if (other && changes_format && str_equal(other->name, name)) {
         replace_scene(mover, asset, other);
-    } else if (other || is_taken(plan, asset->file, file)) {
+    } else if (other || source_is_in_the_way(plan->arena, plan->project, file, asset->file)) {
         refuse(mover, other ? other->file : file, "this file is in the way");
     } else {
         mover_move_file(mover, asset->file, file);
@@ -178,11 +169,10 @@ static void check_faulty(Mover *mover, const Mentions *mentions, size_t first_wr
 static void warn_of_scripts(Mover *mover) {
     Plan *plan = mover->plan;
     const Settings *settings = &plan->project->settings;
-    for (const Rule *rule = settings->rules.items; rule && rule < settings->rules.items + settings->rules.count;
-         rule++) {
+    VEC_EACH (const Rule, rule, &settings->rules) {
         for (size_t i = 0; i < rule->scripts.count; i++) {
             Str text = text_decode(plan->arena, plan->reader->read_file(plan->reader, rule->scripts.items[i]).bytes);
-            for (const Renaming *name = mover->names.items; name < mover->names.items + mover->names.count; name++)
+            VEC_EACH (const Renaming, name, &mover->names)
                 if (str_find_text(text, name->from) != NOT_FOUND)
                     diag_report(plan->diags, DIAG_EDIT_PARTIAL,
                                 (Place){rule->scripts.items[i], text, str_find_text(text, name->from), name->from.size},
@@ -204,7 +194,7 @@ static void move_folder_meta(Mover *mover, Str from, Str to) {
     const AssetTable *assets = &mover->plan->project->assets;
     const Asset *meta = assets_find(assets, str_format(mover->plan->arena, "%.*s" META_SUFFIX, STR_ARG(from)));
     Str name = str_format(mover->plan->arena, "%.*s" META_SUFFIX, STR_ARG(to));
-    if (meta && !assets_find(assets, from) && !assets_find(assets, name))
+    if (meta && !assets_find(assets, from) && !other_called(mover->plan, name, meta))
         move_asset(mover, meta, name);
 }
 
@@ -223,13 +213,26 @@ static bool holds_assets(const Plan *plan, Str name) {
     return false;
 }
 
+// A folder is not put into an empty one: that may be what its own move has left behind.
+static bool goes_into(const Plan *plan, Str from, Str to) {
+    const Project *project = plan->project;
+    const Asset *asset = assets_find(&project->assets, from);
+    Str file = asset ? assets_file_for(plan->arena, &project->assets, to, asset) : (Str){0};
+    FileInfo info;
+    if (assets_find(&project->assets, to))
+        return false;
+    return holds_assets(plan, to) ||
+           (file.size && project->fs->stat(project->fs, path_join(plan->arena, project->root, file), &info) == 0 &&
+            info.is_folder);
+}
+
 static void choose_moves(Mover *mover, Str typed_from, Str typed_to) {
     Plan *plan = mover->plan;
     const AssetTable *assets = &plan->project->assets;
     bool is_name = holds_assets(plan, path_normalize(plan->arena, typed_from)) && !str_starts_with(typed_from, ".");
     Str from = is_name ? path_normalize(plan->arena, typed_from) : name_for(plan, typed_from, false);
     Str to = name_for(plan, typed_to, is_name);
-    if (str_ends_with(typed_to, "/") || (holds_assets(plan, to) && !assets_find(assets, to)))
+    if (str_ends_with(typed_to, "/") || goes_into(plan, from, to))
         to = path_join(plan->arena, to, path_file_name(from));
     mover->from = from;
     for (size_t i = 0; i < assets_all(assets)->count && from.size; i++) {

@@ -22,7 +22,7 @@ static bool open_gltf(Plan *plan, Arena *arena, const Asset *asset, Linker *link
         !transaction_open(&linker->transaction, arena, asset->file, bytes, diags_create(arena)))
         return false;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        SYNTAX_EACH(item, syntax_find(linker->transaction.draft, str_from(lists[i]))) {
+        SYNTAX_EACH (item, syntax_find(linker->transaction.draft, str_from(lists[i]))) {
             Syntax *uri = syntax_find(item, STR("uri"));
             Str text = uri ? json_string(uri->source) : (Str){0};
             if (text.size && str_find(text, ':') == NOT_FOUND && !path_is_absolute(text))

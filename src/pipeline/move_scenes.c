@@ -133,7 +133,7 @@ static void warn_of_all_properties(Mover *mover, Run *run, const Asset *asset) {
 void mover_warn_of_scenes(Mover *mover) {
     Run *run = ((JobReader *)mover->plan->reader)->run;
     const Assets *assets = assets_all(&mover->plan->project->assets);
-    for (const Asset *asset = assets->items; asset && asset < assets->items + assets->count; asset++) {
+    VEC_EACH (const Asset, asset, assets) {
         if (asset->kind != ASSET_SCENE || import_translates(asset->name) || str_ends_with_folded(asset->name, ".blend"))
             continue;
         if (!str_ends_with_folded(asset->name, ".gltf"))

@@ -6,24 +6,25 @@ static void rename_patterns(const Mover *mover, Syntax *value) {
     uint32_t index = value ? str_map_get(&mover->by_name, json_string(value->source)) : NO_INDEX;
     if (index != NO_INDEX)
         syntax_set_string(value, mover->names.items[index].to);
-    SYNTAX_EACH(item, value)
-    rename_patterns(mover, item);
+    SYNTAX_EACH (item, value)
+        rename_patterns(mover, item);
 }
 
-static bool is_matched_as_before(const Mover *mover, const Patterns *patterns, const Renaming *name) {
-    bool is_named = false;
+static bool is_matched_as_before(const Patterns *patterns, const Renaming *name) {
+    // A pattern that is just this name follows it.
     for (size_t i = 0; i < patterns->count; i++)
-        is_named |= str_map_get(&mover->by_name, patterns->items[i].glob) != NO_INDEX;
-    return is_named || patterns_match(patterns, name->from) == patterns_match(patterns, name->to);
+        if (str_equal(patterns->items[i].glob, name->from))
+            return true;
+    return patterns_match(patterns, name->from) == patterns_match(patterns, name->to);
 }
 
 static void warn_of_globs(Mover *mover) {
     Plan *plan = mover->plan;
     const Settings *settings = &plan->project->settings;
-    for (const Renaming *name = mover->names.items; name < mover->names.items + mover->names.count; name++) {
-        bool is_same = is_matched_as_before(mover, &settings->roots, name);
+    VEC_EACH (const Renaming, name, &mover->names) {
+        bool is_same = is_matched_as_before(&settings->roots, name);
         for (size_t i = 0; i < settings->rules.count; i++)
-            is_same &= is_matched_as_before(mover, &settings->rules.items[i].match, name);
+            is_same &= is_matched_as_before(&settings->rules.items[i].match, name);
         if (!is_same && asset_kind_of(&plan->project->settings, name->to) != ASSET_FILE)
             diag_report(plan->diags, DIAG_EDIT_PARTIAL, place_of_file(STR(SETTINGS_FILE)),
                         "the roots or rules that match %.*s are not those that matched %.*s", STR_ARG(name->to),
@@ -52,8 +53,8 @@ static void follow_paths(const Mover *mover, Syntax *value, Str (*destination)(c
     Str path = value ? path_normalize(mover->plan->arena, json_string(value->source)) : (Str){0};
     if (path.size && !str_equal(destination(mover, path), path))
         syntax_set_string(value, destination(mover, path));
-    SYNTAX_EACH(item, value && syntax_kind(value) == JSON_ARRAY ? value : NULL)
-    follow_paths(mover, item, destination);
+    SYNTAX_EACH (item, value && syntax_kind(value) == JSON_ARRAY ? value : NULL)
+        follow_paths(mover, item, destination);
 }
 
 // A pattern follows if it is just the asset's name.
@@ -63,7 +64,7 @@ static void rewrite(const Mover *mover, Syntax *settings) {
     follow_paths(mover, syntax_find(settings, STR("types")), mover_destination);
     follow_paths(mover, syntax_find(settings, STR("include")), folder_destination);
     follow_paths(mover, syntax_find(settings, STR("image_folders")), folder_destination);
-    SYNTAX_EACH(rule, syntax_find(settings, STR("rules"))) {
+    SYNTAX_EACH (rule, syntax_find(settings, STR("rules"))) {
         rename_patterns(mover, syntax_find(rule, STR("match")));
         for (size_t i = 0; i < COUNT_OF(rule_paths); i++)
             follow_paths(mover, syntax_find(rule, str_from(rule_paths[i])), mover_destination);

@@ -51,6 +51,11 @@ typedef struct Mentions {
 // In every authored prefab, data asset and manifest. With an `asset`, only those that name it or lead into it.
 Mentions plan_mentions(Plan *plan, Str asset);
 
+// rewrites.c. `item` is the mention's place in a draft. False if its new key is there already and sets the same.
+bool mention_respell(Syntax *item, const Mention *mention, Str text);
+// A reference becomes null, and a child goes to the instance's root.
+void mention_delete(Syntax *item, const Mention *mention);
+
 // Returns the text for a mention: its own to keep it, or null to delete it.
 typedef Str Respell(const Mention *mention, void *user);
 

@@ -65,7 +65,7 @@ static const Platform *find_platform(const Settings *settings, Str name, Diags *
 
 // The others stay in their places, and match nothing.
 static bool keep_rules_for(Settings *settings, const Platform *platform, Diags *diags) {
-    for (Rule *rule = settings->rules.items; rule && rule < settings->rules.items + settings->rules.count; rule++) {
+    VEC_EACH (Rule, rule, &settings->rules) {
         for (size_t i = 0; i < rule->platforms.count; i++)
             if (!find_platform(settings, rule->platforms.items[i], diags))
                 return false;

@@ -118,9 +118,12 @@ void plan_drop(Plan *plan, Str scene_name, Str former) {
     Lost lost;
     lost.key = former = thing_from_label(former, &lost.kind);
     const Entry *entry = scene ? identities_owner(&identity.identified.identities, lost.kind, former) : NULL;
-    if (entry && !entry->is_gone)
+    if (entry && !entry->is_gone) {
         diag_report(plan->diags, DIAG_EDIT_REFUSED, place_of_file(scene->file),
-                    "\"%.*s\" is still in the scene, so it has no orphans", STR_ARG(former));
+                    "\"%.*s\" is still in the scene, so nothing was dropped", STR_ARG(former));
+        diag_note(plan->diags, "if it has orphans, a property, manifest, script or override leaves it out; "
+                               "take that back, or delete them in their files");
+    }
     if (!scene || (entry && !entry->is_gone))
         return;
     lost.key = entry ? entry->key : former;

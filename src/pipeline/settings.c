@@ -31,10 +31,10 @@ static Json first_item(const Reading *reading, Json value) {
 
 static Patterns read_patterns(const Reading *reading, Json list) {
     Patterns patterns = {0};
-    EACH_ITEM(item, reading, list)
-    if (json_expect(item, JSON_STRING, reading->diags))
-        VEC_PUSH(reading->arena, &patterns,
-                 (Pattern){path_normalize(reading->arena, json_string(item)), json_place(item)});
+    EACH_ITEM (item, reading, list)
+        if (json_expect(item, JSON_STRING, reading->diags))
+            VEC_PUSH(reading->arena, &patterns,
+                     (Pattern){path_normalize(reading->arena, json_string(item)), json_place(item)});
     return patterns;
 }
 
@@ -128,7 +128,7 @@ static const StrVec *read_labels(const Reading *reading, Json list) {
         return NULL;
     StrVec *labels = ARENA_NEW(reading->arena, StrVec);
     StrMap seen = {0};
-    EACH_ITEM(item, reading, list) {
+    EACH_ITEM (item, reading, list) {
         uint32_t index = (uint32_t)labels->count;
         if (json_expect(item, JSON_STRING, reading->diags) &&
             str_map_add(reading->arena, &seen, json_string(item), index) != index)
@@ -221,8 +221,8 @@ bool settings_read(Arena *arena, Json root, Diags *diags, Settings *settings) {
     read_header_settings(&reading, root);
     read_each(&reading, json_get(root, "platforms"), JSON_OBJECT, read_platform);
     VEC_PUSH(arena, &settings->platforms, (Platform){.name = STR(DEFAULT_PLATFORM)});
-    EACH_ITEM(item, &reading, assets)
-    read_asset_folder(&reading, item);
+    EACH_ITEM (item, &reading, assets)
+        read_asset_folder(&reading, item);
     settings->image_folders = read_patterns(&reading, json_get(root, "image_folders"));
     settings->roots = read_patterns(&reading, json_get(root, "roots"));
     read_each(&reading, json_get(root, "rules"), JSON_ARRAY, read_rule);

@@ -3,8 +3,8 @@
 #include "base/foreign_path.h"
 #include "base/path.h"
 #include "os/process.h"
-#include "pipeline/moves.h"
 #include "pipeline/packages.h"
+#include "pipeline/recent_moves.h"
 
 #define JOURNAL_MARK "Precast journal 1"
 
@@ -15,6 +15,11 @@ static Str full_path(Arena *arena, const Project *project, Str path) {
 bool source_exists(Arena *arena, const Project *project, Str path) {
     FileInfo info;
     return project->fs->stat(project->fs, full_path(arena, project, path), &info) == 0;
+}
+
+bool source_is_in_the_way(Arena *arena, const Project *project, Str path, Str mover) {
+    bool is_mover_itself = str_equal_folded(path, mover) && os_is_misspelt(project->root, path);
+    return !is_mover_itself && source_exists(arena, project, path);
 }
 
 static bool is_read_only(Arena *arena, const Project *project, Str path) {
@@ -45,12 +50,6 @@ Str source_unlock(Arena *arena, const Project *project, Str path) {
                       STR_ARG(said));
 }
 
-// Where case is ignored, such a file exists under its new name before it is moved.
-static bool is_renamed_in_case(const Project *project, const SourceStep *step) {
-    return os_is_misspelt(project->root, step->path) && !os_is_misspelt(project->root, step->moved_from) &&
-           str_equal_folded(step->path, step->moved_from);
-}
-
 // Doing it twice is the same as doing it once. `opposite` becomes the step that takes it back.
 static Str take_step(Arena *arena, const Project *project, const SourceStep *step, SourceStep *opposite) {
     FileSystem *fs = project->fs;
@@ -63,7 +62,7 @@ static Str take_step(Arena *arena, const Project *project, const SourceStep *ste
     *opposite = step->moved_from.size ? (SourceStep){step->moved_from, .moved_from = step->path}
                                       : (SourceStep){step->path, .bytes = present, .former = digest_of(step->bytes)};
     if (step->moved_from.size) {
-        bool is_done = source_exists(arena, project, step->path) && !is_renamed_in_case(project, step);
+        bool is_done = source_is_in_the_way(arena, project, step->path, step->moved_from);
         error = is_done ? 0 : os_move(full_path(arena, project, step->moved_from), path);
     } else if (error || !str_equal(present, step->bytes)) {
         if (!digest_equal(present.data ? digest_of(present) : (Digest){0}, step->former))
@@ -133,7 +132,7 @@ static bool remove_journal(Arena *arena, const Project *project, Diags *diags) {
 
 static bool take_all(Arena *arena, const Project *project, const SourceSteps *steps, Diags *diags) {
     SourceSteps opposites = {0};
-    moves_remember(arena, project, steps);
+    recent_moves_remember(arena, project, steps);
     for (size_t i = 0; i < steps->count; i++) {
         SourceStep opposite = {0};
         Str reason = take_step(arena, project, &steps->items[i], &opposite);
@@ -177,9 +176,8 @@ static bool may_follow(Arena *arena, const Project *project, const SourceSteps *
 // A move counts as done if its target exists. Then its source is gone, unless a later step puts a file there.
 static bool is_usurped(Arena *arena, const Project *project, const SourceSteps *steps, size_t index) {
     const SourceStep *move = &steps->items[index];
-    bool has_both = move->moved_from.size && source_exists(arena, project, move->path) &&
-                    source_exists(arena, project, move->moved_from) && !os_is_misspelt(project->root, move->path) &&
-                    !os_is_misspelt(project->root, move->moved_from);
+    bool has_both = move->moved_from.size && source_is_in_the_way(arena, project, move->path, move->moved_from) &&
+                    source_is_in_the_way(arena, project, move->moved_from, move->path);
     for (size_t i = index + 1; has_both && i < steps->count; i++)
         has_both = !str_equal(steps->items[i].path, move->moved_from);
     return has_both;
@@ -199,7 +197,7 @@ static bool finish_journal(Arena *arena, const Project *project, Diags *diags) {
     if (!reason.size && !may_follow(arena, project, &steps))
         reason = STR("the journal names files outside the project");
     if (!reason.size)
-        moves_remember(arena, project, &steps);
+        recent_moves_remember(arena, project, &steps);
     for (size_t i = 0; i < steps.count && !reason.size; i++) {
         reason = is_usurped(arena, project, &steps, i) ? STR("another file has taken this name in the meantime")
                                                        : source_take_step(arena, project, &steps.items[i]);

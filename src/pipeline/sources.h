@@ -20,6 +20,8 @@ typedef struct SourceStep {
 typedef VEC(SourceStep) SourceSteps;
 
 bool source_exists(Arena *arena, const Project *project, Str path);
+// Whether another file than `mover` is there. Where case is ignored, a file answers to its name in any case.
+bool source_is_in_the_way(Arena *arena, const Project *project, Str path, Str mover);
 
 // Runs the checkout command if that is needed. Returns why the file cannot be written, or nothing.
 Str source_unlock(Arena *arena, const Project *project, Str path);

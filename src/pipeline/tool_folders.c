@@ -55,7 +55,6 @@ void tool_folder_expand(ToolInputs *inputs, Str folder) {
             tool_inputs_add(inputs, path);
     }
     inputs->folder_entries += inputs->files.count - before;
-    if (inputs->folder_entries > MOST_ENTRIES) {
+    if (inputs->folder_entries > MOST_ENTRIES)
         refuse(inputs, folder);
-    }
 }

@@ -109,8 +109,8 @@ Str tool_program(Arena *arena, Str root, const Tool *tool) {
 }
 
 // The time limit is left out: it can only fail a job. So are Blender's words, which go with Precast's version.
-static Digest with_tool(Arena *scratch, Digest digest, const Tool *tool) {
-    digest = digest_join(digest, digest_of(tool_program(scratch, project_find_root(scratch), tool)));
+static Digest with_tool(Arena *scratch, Str root, Digest digest, const Tool *tool) {
+    digest = digest_join(digest, digest_of(tool_program(scratch, root, tool)));
     for (size_t i = 0; i < tool->words.count && !tool->is_blender; i++)
         digest = digest_join(digest, digest_of(tool->words.items[i]));
     digest = digest_join(digest_join(digest, (Digest){tool->variables.count, 0}), digest_of(tool->writes));
@@ -122,25 +122,27 @@ static Digest with_tool(Arena *scratch, Digest digest, const Tool *tool) {
     return digest;
 }
 
-Digest tool_rules_digest(const Settings *settings, Str asset_name) {
+Digest tool_rules_digest(const Project *project, Str asset_name) {
+    const Settings *settings = &project->settings;
     Digest digest = {tool_use_for(settings, asset_name), 0};
     if (digest.low == TOOL_NONE || digest.low == TOOL_COPY)
         return digest;
     Arena scratch = {0};
     Tool tool = tool_for(&scratch, settings, asset_name);
-    digest = with_tool(&scratch, digest, &tool);
+    digest = with_tool(&scratch, project->root, digest, &tool);
     arena_free(&scratch);
     return digest;
 }
 
-Digest tools_digest(const Settings *settings) {
+Digest tools_digest(const Project *project) {
+    const Settings *settings = &project->settings;
     Arena scratch = {0};
     Tool blender = blender_tool(&scratch);
-    Digest digest = with_tool(&scratch, (Digest){0}, &blender);
+    Digest digest = with_tool(&scratch, project->root, (Digest){0}, &blender);
     for (size_t i = 0; i < settings->rules.count; i++) {
         const ToolRule *rule = settings->rules.items[i].tool;
         if (rule && rule->tool.words.count)
-            digest = with_tool(&scratch, digest, &rule->tool);
+            digest = with_tool(&scratch, project->root, digest, &rule->tool);
     }
     arena_free(&scratch);
     return digest;

@@ -5,6 +5,7 @@
 #include "json/json.h"
 
 typedef struct ToolRule ToolRule;
+struct Project;
 struct Settings;
 
 typedef enum ToolUse { TOOL_NONE, TOOL_COPY, TOOL_RUN, TOOL_CONVERT } ToolUse;
@@ -14,9 +15,9 @@ const ToolRule *tool_rule_read(Arena *arena, Json rule, Diags *diags);
 // A .blend file is converted even without a rule.
 ToolUse tool_use_for(const struct Settings *settings, Str asset_name);
 // Of all that the rules say of this asset's tool, and of where its program is.
-Digest tool_rules_digest(const struct Settings *settings, Str asset_name);
+Digest tool_rules_digest(const struct Project *project, Str asset_name);
 // The same, of every tool at once.
-Digest tools_digest(const struct Settings *settings);
+Digest tools_digest(const struct Project *project);
 
 void job_copy(Run *run);
 void job_tool(Run *run);

@@ -157,6 +157,11 @@ static bool is_cut_out(Views *views, Str image_name) {
 const TranslateRules *job_translate_rules(Run *run, Str name) {
     TranslateRules rules = settings_translate_rules(run->arena, &pipeline_of(run)->project->settings, name);
     run_depend_on_fact(run, FACT_TRANSLATE_RULES, name);
+    VEC_EACH (const Str, path, &rules.manifest_files) {
+        Reader *reader = &job_reader(run)->reader;
+        Str text = reader->read_file(reader, *path).bytes;
+        translate_rules_add_manifest(run->arena, &rules, json_parse(run->arena, *path, text, (JsonOptions){0}, NULL));
+    }
     return arena_copy(run->arena, &rules, 1, sizeof rules);
 }
 

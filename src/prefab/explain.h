@@ -4,7 +4,7 @@
 #include "prefab/resolve.h"
 
 typedef struct Contribution {
-    const char *kind; // "default", "scene", "prefab" or "override".
+    const char *kind; // "default", "scene", "manifest", "script", "placeholder", "prefab" or "override".
     Str file;         // Empty for a built-in default.
     uint32_t line;    // Zero if the file has none.
     Str value;        // JSON.

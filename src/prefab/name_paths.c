@@ -1,5 +1,6 @@
 #include "prefab/name_paths.h"
 
+#include "base/path.h"
 #include "prefab/references.h"
 #include "prefab/resolve.h"
 #include "scene/keys.h"
@@ -21,7 +22,7 @@ static NamePaths *list_paths(Library *library, const Document *document) {
     for (size_t row = 1; row < all->prefab.rows.count; row++) {
         uint32_t index = all->prefab.rows.items[row];
         uint32_t parent = all->prefab.entities[index].parent;
-        Str step = key_step(arena, prefab_entity_facts(&all->prefab, index).name);
+        Str step = step_encode(arena, prefab_entity_facts(&all->prefab, index).name);
         paths[index] = parent ? str_format(arena, "%.*s/%.*s", STR_ARG(paths[parent]), STR_ARG(step)) : step;
         if (str_map_add(arena, &all->entities, paths[index], index) != index)
             str_map_add(arena, &all->shared, paths[index], index);

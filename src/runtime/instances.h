@@ -84,6 +84,7 @@ static inline pci_instance *pci_pool_take(pc_prefab *prefab, const pc_host *host
     pci_instance *instance = prefab->pool.free;
     prefab->pool.free = instance->earlier;
     prefab->pool.free_count--;
+    PCI_PREFETCH(prefab->pool.free);
     instance->prefab = prefab;
     instance->host = host;
     instance->earlier = NULL;

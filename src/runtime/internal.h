@@ -8,6 +8,12 @@
 
 #define PCI_NONE UINT32_MAX
 
+#if defined(__GNUC__)
+#define PCI_PREFETCH(address) __builtin_prefetch(address, 1)
+#else
+#define PCI_PREFETCH(address) ((void)(address))
+#endif
+
 typedef struct pci_asset pci_asset;
 typedef struct pci_instance pci_instance;
 

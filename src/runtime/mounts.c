@@ -33,7 +33,9 @@ static bool default_size(void *user, const char *path, size_t *size) {
     if (!file)
         return false;
     long end = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    bool is_told = end >= 0 && fseek(file, end, SEEK_SET) == 0 && fgetc(file) == EOF;
+    // A long of 32 bits may have wrapped.
+    bool is_told =
+        end >= 0 && (sizeof end >= sizeof(uint64_t) || (fseek(file, end, SEEK_SET) == 0 && fgetc(file) == EOF));
     uint64_t found = is_told ? (uint64_t)end : size_by_probing(file);
     fclose(file);
     *size = (size_t)found;

@@ -17,10 +17,6 @@ void *pci_claim(pci_opening *opening, uint64_t offset, uint64_t count, size_t it
     return opening->load->file + offset;
 }
 
-bool pci_is_string(const pci_opening *opening, uint32_t offset) {
-    return offset < opening->header->strings.count;
-}
-
 pc_status pci_allocate_tables(pci_opening *opening, size_t size) {
     pci_load *load = opening->load;
     load->tables_size = size ? size : 1;

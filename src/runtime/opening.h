@@ -23,7 +23,9 @@ void *pci_claim(pci_opening *opening, uint64_t offset, uint64_t count, size_t it
 #define PCI_CLAIM(opening, span, T) ((const T *)pci_claim(opening, (span).offset, (span).count, sizeof(T), _Alignof(T)))
 #define PCI_CLAIM_BODY(opening, T) ((const T *)pci_claim(opening, sizeof(pcf_header), 1, sizeof(T), _Alignof(T)))
 
-bool pci_is_string(const pci_opening *opening, uint32_t offset);
+static inline bool pci_is_string(const pci_opening *opening, uint32_t offset) {
+    return offset < opening->header->strings.count;
+}
 
 // Gives the load its `tables`, which are not cleared.
 pc_status pci_allocate_tables(pci_opening *opening, size_t size);

@@ -2,9 +2,13 @@
 
 #include <math.h>
 
+const Matrix *conversion_top_axes(const Conversion *conversion) {
+    return matrix_determinant(&conversion->top_axes) != 0 ? &conversion->top_axes : &conversion->axes;
+}
+
 static bool changes_nothing(const Conversion *conversion) {
-    return conversion->scale == 1 && !conversion->top_axes && vec3_length(conversion->origin) == 0 &&
-           matrix_equal(&conversion->axes, &MATRIX_IDENTITY);
+    return conversion->scale == 1 && conversion_top_axes(conversion) == &conversion->axes &&
+           vec3_length(conversion->origin) == 0 && matrix_equal(&conversion->axes, &MATRIX_IDENTITY);
 }
 
 static Matrix scaled(const Conversion *conversion, Matrix axes) {
@@ -28,8 +32,7 @@ typedef struct Frames {
 
 static Frames frames_of(const Conversion *conversion, const Scene *scene, uint32_t index) {
     uint32_t parent = scene->nodes.items[index].parent;
-    Matrix outer =
-        parent == NO_INDEX && conversion->top_axes ? *conversion->top_axes : axes_of(conversion, scene, parent);
+    Matrix outer = parent == NO_INDEX ? *conversion_top_axes(conversion) : axes_of(conversion, scene, parent);
     Matrix inner = axes_of(conversion, scene, index);
     Frames frames = {scaled(conversion, outer), inner, trs_from_matrix(&outer).rotation,
                      quat_conjugate(trs_from_matrix(&inner).rotation)};
@@ -76,7 +79,7 @@ static void convert_lengths(Arena *arena, float scale, Scene *scene) {
     }
 }
 
-void conversion_add_engine(Arena *arena, Scene *scene, Conversion *conversion) {
+void conversion_add_engine(Scene *scene, Conversion *conversion) {
     static const Matrix to_z_up = {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}}};
     conversion->scale *= scene->engine.scale > 0 ? scene->engine.scale : 1;
     if (!scene->engine.keeps_z_up)
@@ -85,7 +88,7 @@ void conversion_add_engine(Arena *arena, Scene *scene, Conversion *conversion) {
     if (scene->engine.has_root)
         scene->engine.root = trs_from_matrix(&root);
     else
-        conversion->top_axes = arena_copy(arena, &conversion->axes, 1, sizeof(Matrix));
+        conversion->top_axes = conversion->axes;
     conversion->axes = matrix_multiply(to_z_up, conversion->axes);
 }
 

@@ -3,17 +3,18 @@
 
 #include "scene/scene.h"
 
-// A point p becomes scale x axes x p - origin.
+// A point p becomes scale x axes x p - origin. It is stored as it lies in memory, so it has no pointer and no padding.
 typedef struct Conversion {
     Matrix axes; // A rotation that takes axes to axes.
     double scale;
     Vec3 origin;
-    const Matrix
-        *top_axes; // If not null, the scene as a whole is turned by these, and `axes` only turn each node's own.
+    Matrix top_axes; // Unless it is zero, this turns the scene as a whole, and `axes` only each node's own.
 } Conversion;
 
+// What turns the scene as a whole.
+const Matrix *conversion_top_axes(const Conversion *conversion);
 // Adds what another engine's import settings ask for.
-void conversion_add_engine(Arena *arena, Scene *scene, Conversion *conversion);
+void conversion_add_engine(Scene *scene, Conversion *conversion);
 
 // By the sections of store.h. None writes to the arrays that the scene had.
 void scene_convert_outline(Arena *arena, const Conversion *conversion, Scene *scene);

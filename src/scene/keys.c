@@ -1,19 +1,7 @@
 #include "scene/keys.h"
 
 #include "base/map.h"
-
-Str key_step(Arena *arena, Str name) {
-    if (str_find(name, '~') == NOT_FOUND && str_find(name, '/') == NOT_FOUND)
-        return name;
-    Buffer step = {.arena = arena};
-    for (size_t i = 0; i < name.size; i++) {
-        if (name.data[i] == '~' || name.data[i] == '/')
-            buffer_add_text(&step, name.data[i] == '~' ? "~0" : "~1");
-        else
-            buffer_add_char(&step, name.data[i]);
-    }
-    return buffer_text(&step);
-}
+#include "base/path.h"
 
 static Str name_or(Str name, const char *fallback) {
     return name.size ? name : str_from(fallback);
@@ -30,7 +18,7 @@ Str *scene_node_paths(Arena *arena, const Scene *scene) {
     StrMap firsts = {0};
     for (uint32_t i = 0; i < scene->nodes.count; i++) {
         const Node *node = &scene->nodes.items[i];
-        Str step = key_step(arena, scene_node_name(scene, node));
+        Str step = step_encode(arena, scene_node_name(scene, node));
         paths[i] = node->parent == NO_INDEX
                        ? step
                        : str_format(arena, "%.*s/%.*s", STR_ARG(paths[node->parent]), STR_ARG(step));
@@ -77,11 +65,8 @@ Str scene_part_name(Arena *arena, Str scene_name, const char *kind, Str key) {
 }
 
 Str key_step_name(Arena *arena, Str step) {
-    Buffer name = {.arena = arena};
-    for (size_t i = 0; i < step.size && !str_starts_with(str_skip(step, i), "~~"); i++) {
-        bool is_escape = step.data[i] == '~' && i + 1 < step.size;
-        buffer_add_char(&name, is_escape && step.data[i + 1] == '1' ? '/' : step.data[i]);
-        i += is_escape;
-    }
-    return buffer_text(&name);
+    size_t size = 0;
+    while (size < step.size && !str_starts_with(str_skip(step, size), "~~"))
+        size++;
+    return step_decode(arena, str_prefix(step, size));
 }

@@ -1,15 +1,12 @@
 // The unique names by which prefabs know a scene's nodes and parts.
 //
-// "~1" and "~0" spell "/" and "~" inside a name, and the second thing with one name gets the suffix "~~2".
+// Each step is what step_encode makes of a name, and the second thing with one name gets the suffix "~~2".
 #pragma once
 
 #include "scene/scene.h"
 
 // A node's name; for one that has none, its mesh's name or its kind.
 Str scene_node_name(const Scene *scene, const Node *node);
-
-// A name as one step of a path.
-Str key_step(Arena *arena, Str name);
 
 // The name that a step was made from.
 Str key_step_name(Arena *arena, Str step);

@@ -77,7 +77,7 @@ Property property_from_text(Arena *arena, Str name, Str text) {
     Json value = json_parse(arena, name, as_json, (JsonOptions){0}, NULL);
     Property property = property_from_json(arena, name, value);
     // "1,5" is more likely a decimal comma than two numbers, so it stays as it was typed.
-    if (property.type == PROPERTY_JSON || (is_list && property.count < 3))
+    if (property.type == PROPERTY_JSON || (is_list && (property.count < 3 || number_with_comma(text, false).size)))
         return (Property){.name = name, .type = PROPERTY_STRING, .text = text};
     return property;
 }

@@ -30,21 +30,29 @@ typedef union Allocation {
 } Allocation;
 
 // stb_image gives its allocator no argument to keep this in.
-static uint64_t budget = (uint64_t)4 * IMAGE_MAX_BYTES;
+static struct {
+    uint64_t left;
+    bool has_run_out;
+} budget = {.left = (uint64_t)4 * IMAGE_MAX_BYTES};
+
+static const ImageFault no_memory = {DIAG_LIMIT, "ran its decoder out of memory, of which the limit is 4 GiB",
+                                     "scale it down, or save it again in another format"};
 
 // New memory is cleared, so that pixels which a file leaves out are the same every time.
 static void *budget_resize(void *memory, size_t size) {
     Allocation *old = memory ? (Allocation *)memory - 1 : NULL;
     size_t old_size = old ? old->size : 0;
-    Allocation *fresh = size && size <= budget ? calloc(1, sizeof *fresh + size) : NULL;
-    if (size && !fresh)
+    Allocation *fresh = size && size <= budget.left ? calloc(1, sizeof *fresh + size) : NULL;
+    if (size && !fresh) {
+        budget.has_run_out = true;
         return NULL;
+    }
     if (fresh)
         fresh->size = size;
     if (fresh && old)
         memcpy(fresh + 1, memory, MIN(size, old_size));
     free(old);
-    budget = budget + old_size - size;
+    budget.left = budget.left + old_size - size;
     return fresh ? fresh + 1 : NULL;
 }
 
@@ -133,6 +141,8 @@ static ImageFault stb_decode(Decoder *decoder, Str file, Image *image) {
     stbi_convert_iphone_png_to_rgb(1);
     stbi_set_unpremultiply_on_load(1);
     void *pixels = load(decoder, file, depth, &width, &height);
+    if (!pixels && budget.has_run_out)
+        return no_memory;
     if (!pixels)
         fail(decoder, stbi_failure_reason());
     *image = (Image){(uint32_t)width, (uint32_t)height, depth, pixels};
@@ -145,7 +155,7 @@ int main(void) {
     receive(&decoder.channel, &decoder.request, sizeof decoder.request);
     char *bytes = request->size <= INT32_MAX ? budget_resize(NULL, request->size) : NULL;
     if (!bytes)
-        fail(&decoder, "out of memory");
+        finish(&decoder, no_memory, &(Image){0});
     receive(&decoder.channel, bytes, request->size);
     Str file = {bytes, request->size};
     Image image = {0};

@@ -103,17 +103,29 @@ static Json as_json(Loader *loader, const Field *field) {
     return json_parse(loader->arena, field->name, text, (JsonOptions){.generated = true}, NULL);
 }
 
-static Value read_default(const StructLoader *owner, Json json, const Field *field, Json written, const char *lead) {
-    Loader *loader = owner->loader;
-    if (!json_exists(written))
-        return field->initial;
-    Place place = loader_place(loader, json, written.document == json.document ? written : json);
-    ValueReader reader = {loader->arena, loader->diags, .lenient = true, .place = &place, .lead = str_from(lead)};
-    Str label = str_format(loader->arena, "%.*s.%.*s", STR_ARG(owner->type->name), STR_ARG(field->name));
+static Value read_written(const StructLoader *owner, ValueReader reader, const Field *field, Json written) {
+    Str label = str_format(reader.arena, "%.*s.%.*s", STR_ARG(owner->type->name), STR_ARG(field->name));
     Value value = {0};
     // A zero may stand for "not set", and warn_of_start_outside_range sees to arrays and lists.
     value_read(&reader, (ValueTarget){field->type, json_number(written).real == 0 ? NULL : field, label, {0}}, written,
                &value);
+    return value;
+}
+
+// Finding a place reads the whole header, so only a default with faults is read a second time, with its place.
+static Value read_default(const StructLoader *owner, Json json, const Field *field, Json written, const char *lead) {
+    Loader *loader = owner->loader;
+    if (!json_exists(written))
+        return field->initial;
+    Place place = {0};
+    Diags trial = {.arena = loader->arena};
+    ValueReader reader = {loader->arena, &trial, .lenient = true, .place = &place, .lead = str_from(lead)};
+    Value value = read_written(owner, reader, field, written);
+    if (trial.list.count) {
+        place = loader_place(loader, json, written.document == json.document ? written : json);
+        reader.diags = loader->diags;
+        read_written(owner, reader, field, written);
+    }
     return value_merge(loader->arena, field->type, &field->initial, &value, NULL);
 }
 
@@ -218,7 +230,7 @@ static bool read_field(StructLoader *owner, Json json, const Type *builtin) {
 
 // It most likely means the same thing under another name.
 static void warn_of_stray_field(Loader *loader, const Type *builtin, const Type *type, Str lacking) {
-    for (const Field *field = type->fields.items; field && field < type->fields.items + type->fields.count; field++) {
+    VEC_EACH (const Field, field, &type->fields) {
         if (counterpart(builtin, field))
             continue;
         diag_report(loader->diags, DIAG_FIELD_UNFILLED, loader_place(loader, field->declared, field->declared),

@@ -44,9 +44,9 @@ static void wrong_type(const Leaf *leaf, const char *wanted) {
         value_report_wrong_type(leaf->reader, leaf->target, leaf->json, wanted);
 }
 
-// C's spellings too: 1.5f, 10u and 0xff.
-static bool parse_loosely(Str text, Number *number) {
+bool value_parse_c_number(Str text, Number *number) {
     text = str_trim(text);
+    text.size -= str_ends_with_folded(text, "u");
     if (text.size > 2 && text.size <= 18 && str_equal_folded(str_prefix(text, 2), STR("0x"))) {
         *number = (Number){.is_integer = true};
         for (size_t i = 2; i < text.size; i++) {
@@ -57,14 +57,14 @@ static bool parse_loosely(Str text, Number *number) {
         number->real = (double)number->magnitude;
         return true;
     }
-    text.size -= str_ends_with_folded(text, "f") || str_ends_with_folded(text, "u");
+    text.size -= str_ends_with_folded(text, "f");
     return number_parse(text, number);
 }
 
 static bool number_of(const Leaf *leaf, Number *number) {
     if (leaf->kind == JSON_NUMBER)
         *number = json_number(leaf->json);
-    else if (!leaf->lenient || leaf->kind != JSON_STRING || !parse_loosely(leaf->text, number))
+    else if (!leaf->lenient || leaf->kind != JSON_STRING || !value_parse_c_number(leaf->text, number))
         return false;
     if (!number->is_integer && fabs(number->real) < 0x1p53 && number->real == floor(number->real)) {
         number->is_integer = true;

@@ -1,4 +1,4 @@
-// Reading the values that have no parts. For value_read.c.
+// Reading the values that have no parts.
 #pragma once
 
 #include "types/types.h"
@@ -8,3 +8,5 @@ void value_report_wrong_type(ValueReader *reader, ValueTarget target, Json json,
 
 // A member's key as the key of a list's item. Returns whether it is a sound one.
 bool value_read_key(ValueReader *reader, ValueTarget target, Json member, Str text, Value *value);
+// Takes C's spellings too: 1.5f, 10u and 0xff.
+bool value_parse_c_number(Str text, Number *number);

@@ -79,6 +79,20 @@ static Str c_text(const Loader *loader, Json entry, const char *key, Str marks) 
     return text;
 }
 
+static void check_enumerator_names(Loader *loader, Json entry, const Type *type) {
+    const Enumerator *all = type->enumerators.items;
+    StrMap holders = {0};
+    for (uint32_t i = 0; i < type->enumerators.count; i++)
+        for (size_t k = 0; k <= all[i].former_names.count; k++) {
+            Str name = k == 0 ? all[i].name : all[i].former_names.items[k - 1];
+            const Enumerator *holder = &all[str_map_add(loader->arena, &holders, name, i)];
+            if (holder->bits != all[i].bits)
+                loader_error(loader, entry, entry,
+                             "\"%.*s\" would mean both %.*s and %.*s; files that use it would be ambiguous",
+                             STR_ARG(name), STR_ARG(holder->name), STR_ARG(all[i].name));
+        }
+}
+
 static void read_enumerators(Loader *loader, Json entry, Type *type) {
     static const char *const keys[] = {"name", "value", "was", "doc", NULL};
     Str spelling = loader_text(loader, entry, "type");
@@ -105,6 +119,7 @@ static void read_enumerators(Loader *loader, Json entry, Type *type) {
     }
     if (type->enumerators.count == 0)
         loader_error(loader, entry, entry, "the enum %.*s has no names", STR_ARG(type->name));
+    check_enumerator_names(loader, entry, type);
 }
 
 static void read_vector(Loader *loader, Json entry, Type *type) {

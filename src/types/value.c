@@ -42,7 +42,7 @@ static Value merge_by_key(Arena *arena, const Type *list, const Value *base, con
         merged.items[i] = base->items[i];
         id_map_add(arena, &places, value_key_hash(list, &base->items[i]), i);
     }
-    for (const Value *change = patch->items; change < patch->items + patch->count; change++) {
+    VEC_EACH (const Value, change, patch) {
         uint32_t place = id_map_add(arena, &places, value_key_hash(list, change), merged.count);
         if (place == merged.count)
             merged.items[merged.count++] = list->item->initial;

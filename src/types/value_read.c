@@ -1,5 +1,6 @@
 // Reading structs, arrays and lists. A dotted key and a nested object take the same way down.
 #include "base/maths.h"
+#include "base/number.h"
 #include "types/leaves.h"
 
 #include <math.h>
@@ -79,9 +80,8 @@ static void read_whole_item(ValueReader *reader, ValueTarget target, const Value
 static bool is_struct_of_axes(const Type *type) {
     for (size_t i = 0; i < type->fields.count; i++) {
         const Field *field = &type->fields.items[i];
-        if (i >= 4 || field->name.size != 1 || str_find(STR("xyzwrgba"), char_lower(field->name.data[0])) % 4 != i ||
-            !(field->type->kind == TYPE_FLOAT || field->type->kind == TYPE_INTEGER) ||
-            str_find(STR("xyzwrgba"), char_lower(field->name.data[0])) == NOT_FOUND)
+        if (i >= 4 || field->name.size != 1 || !type_is_number(field->type) ||
+            (char_lower(field->name.data[0]) != "xyzw"[i] && char_lower(field->name.data[0]) != "rgba"[i]))
             return false;
     }
     return type->fields.count > 1;
@@ -101,9 +101,24 @@ static Json list_from_text(ValueReader *reader, Json json) {
     return json_parse(reader->arena, json.document->file, buffer_text(&list), (JsonOptions){.generated = true}, NULL);
 }
 
+// A lone "1,5" is two numbers where one cannot be meant: in a vector, or among integers.
+static bool refuses_comma(ValueReader *reader, ValueTarget target, Json json, const Type *item) {
+    Str text = reader->lenient && type_is_number(item) ? json_string(json) : (Str){0};
+    bool are_whole = item->kind == TYPE_INTEGER;
+    Str word = number_with_comma(text, are_whole);
+    if (!word.size || ((are_whole || target.type->kind != TYPE_LIST) && json_count(list_from_text(reader, json)) == 2))
+        return false;
+    value_report(reader, DIAG_WRONG_TYPE, json_place(json),
+                 "\"%.*s\" in %.*s may be one number or two; write one %s, or two with a space after the comma",
+                 STR_ARG(word), STR_ARG(target.label), are_whole ? "without a comma" : "with a decimal point");
+    return true;
+}
+
 static void read_sequence(ValueReader *reader, ValueTarget target, Json json, Value *value) {
     const Type *type = target.type;
     size_t count = type->kind == TYPE_ARRAY ? type->count : type->fields.count;
+    if (refuses_comma(reader, target, json, type->kind == TYPE_ARRAY ? type->item : type->fields.items[0].type))
+        return;
     Json list = reader->lenient && json_kind(json) == JSON_STRING ? list_from_text(reader, json) : json;
     if (json_kind(list) != JSON_ARRAY || json_count(list) != count) {
         bool numbers = type->kind == TYPE_STRUCT || type_is_vector(type);
@@ -232,6 +247,11 @@ static void read_by_key(ValueReader *reader, ValueTarget target, Json json, Valu
     }
 }
 
+static void read_number_list(ValueReader *reader, ValueTarget target, Json json, Value *value) {
+    if (!refuses_comma(reader, target, json, target.type->item))
+        read_whole_list(reader, target, list_from_text(reader, json), value);
+}
+
 static void read_list(ValueReader *reader, ValueTarget target, Json json, bool in_parts, Value *value) {
     if (in_parts && target.type->key && value->state == VALUE_SET)
         report_twice(reader, target, json, value);
@@ -241,7 +261,7 @@ static void read_list(ValueReader *reader, ValueTarget target, Json json, bool i
         read_whole_list(reader, target, json, value);
     else if (reader->lenient && !in_parts && type_is_number(target.type->item) &&
              (json_kind(json) == JSON_STRING || json_kind(json) == JSON_NUMBER))
-        read_whole_list(reader, target, list_from_text(reader, json), value);
+        read_number_list(reader, target, json, value);
     else
         value_report_wrong_type(reader, target, json,
                                 target.type->key ? "a list, or an object of changes by key" : "a whole list");

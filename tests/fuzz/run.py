@@ -21,7 +21,7 @@ LIMITS = [f"-max_len={harvest.LARGEST}", "-timeout=30", "-rss_limit_mb=4096", "-
 TUNING = ["-entropic_feature_frequency_threshold=8", "-mutate_depth=3"]
 # These use sound data beside the input, so a sound seed reaches nothing new, and would be dropped.
 KEEP_SEEDS = ("cache", "live_client")
-ASAN_OPTIONS = "malloc_context_size=2:quarantine_size_mb=32"
+ASAN_OPTIONS = f"malloc_context_size=2:quarantine_size_mb=32:{program.NO_TLS_GUESS}"
 
 
 def write_dictionary(target, path):

@@ -38,7 +38,7 @@ def compile_and_run(project, prefab, checks, language="c", flags=(), before_runn
     project.run("types", "--header", "-o", "precast_types.h").succeeds()
     source = project.write("check.c" if language == "c" else "check.cpp", SOURCE % (prefab, checks))
     compiler = ["cc", "-std=c11"] if language == "c" else ["c++", "-std=c++17"]
-    sanitizers = ["-fsanitize=address,undefined"] if program.is_sanitized() else []
+    sanitizers = program.sanitizer_flags()
     program.output_of(*compiler, "-Wall", "-Wextra", "-Wpedantic", "-Werror", *flags, *sanitizers, source,
                       "-o", "check", f"-I{program.ROOT}/include", program.built("libprecast.a"), cwd=project.root)
     before_running()

@@ -72,7 +72,7 @@ int main(void) {
 
 
 def compile_game(source, output, *flags, compiler=("cc", "-std=c11")):
-    sanitizers = ["-fsanitize=address,undefined"] if program.is_sanitized() else []
+    sanitizers = program.sanitizer_flags()
     library = program.built("lib")
     program.output_of(*compiler, "-Wall", "-Wextra", "-Werror", *sanitizers, *flags, source, "-o", output,
                       f"-I{program.ROOT}/include", f"-L{library}", f"-Wl,-rpath,{library}", "-lprecast_build",

@@ -104,6 +104,13 @@ def many_attributes(project, count):
     return asset(project, "a.glb", scene.glb())
 
 
+def vast_array(project, size):
+    """Assimp makes room for as many floats as the file claims."""
+    return asset(project, "a.dae", f"""<COLLADA version="1.4.1"><library_geometries><geometry id="g"><mesh>
+        <source id="s"><float_array id="a" count="{(size + (1 << 20)) // 4}">0 0 0</float_array></source>
+        </mesh></geometry></library_geometries></COLLADA>""")
+
+
 def building(project, make_item, **place):
     model = Building()
     model.element("wall", make_item(model), **place)
@@ -116,6 +123,12 @@ def deep_shapes(project, count):
 
 def far_wall(project, metres):
     return building(project, Building.box, at=(metres * 1.0, 0, 0))
+
+
+def long_pipe(project, faces):
+    """So wide that its ring has the most facets, 3,600."""
+    path = [(0, 0, step) for step in range(1 + -(-faces // 3600))]
+    return building(project, lambda model: model.SWEPTDISKSOLID(model.polyline(*path), 5000.0, None))
 
 
 def laborious_shapes(project, _):
@@ -139,6 +152,16 @@ def many_streams(project, count):
     names = ["position", *(f"{kind}{number or ''}" for kind in ("uv", "color") for number in range(10))]
     project.settings(rules=[{"match": "*", "mesh": {"streams": names[:count]}}])
     return ["check"]
+
+
+def many_surfaces(project, count):
+    scene = Gltf()
+    triangle = scene.primitive()
+    scene.node("n", mesh=scene.mesh("m", *(
+        {**triangle, "material": scene.add("materials", name=f"m{number}")} for number in range(count))))
+    project.write("assets/a.glb", scene.glb())
+    project.settings(rules=[{"match": "*", "identity": False}])
+    return ["build", "--only", "a.glb#collision/m"]
 
 
 def long_clip(project, poses):

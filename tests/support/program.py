@@ -8,8 +8,12 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 CARS = ROOT / "examples/cars"
 SCRIPTS = ROOT / "examples/scripts"
 SANITIZER_STATUS = 70
+GAME_SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all", "-g1"]
+# Debian 12's sanitizers guess the extent of a loaded library's thread-local block from its address. Where malloc
+# happens to put one 16 bytes into a page, they guess wrong and crash.
+NO_TLS_GUESS = "intercept_tls_get_addr=0"
 ENVIRONMENT = {
-    "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
+    "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:handle_sigill=1:{NO_TLS_GUESS}",
     "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:print_stacktrace=1",
     "LSAN_OPTIONS": f"suppressions={ROOT}/tests/data/leaks.txt:print_suppressions=0",
 }
@@ -27,6 +31,16 @@ def built(path=""):
 
 def is_sanitized():
     return "PRECAST_SANITIZE:BOOL=ON" in built("CMakeCache.txt").read_text()
+
+
+def sanitizer_flags():
+    """For a game that a test compiles. Left to itself, UBSan only prints a line and goes on."""
+    return GAME_SANITIZERS if is_sanitized() else []
+
+
+def within_memory(mebibytes):
+    """Goes before a command. Threads' stacks count, and the sanitizers reserve terabytes."""
+    return [] if is_sanitized() else ["prlimit", f"--data={(mebibytes + 32 * os.cpu_count()) << 20}"]
 
 
 def environment(**more):

@@ -89,8 +89,7 @@ class Stages:
         root = self.project.root
         self.project.run("types", "--header", "-o", "precast_types.h").succeeds()
         self.project.write("game.c", SOURCE % (top, body))
-        sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g"
-                      ] if program.is_sanitized() else []
+        sanitizers = program.sanitizer_flags()
         program.output_of("cc", "-std=c11", "-Wall", "-Werror", "-Wno-unused", *flags, *sanitizers, "game.c",
                           "-o", "game", f"-I{program.ROOT}/include", f"-I{program.ROOT}/tests",
                           program.built("libprecast.a"), "-lm", cwd=root)

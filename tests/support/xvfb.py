@@ -4,6 +4,7 @@ import struct
 import subprocess
 
 from support import program
+from support.watcher import eventually
 
 
 class Display:
@@ -25,6 +26,11 @@ class Display:
 
     def xdotool(self, *words):
         return program.output_of("xdotool", *words, env=self.variables, timeout=60)
+
+    def focus(self, title):
+        """A search fails if a window goes meanwhile, as those do with which a program that starts tries out OpenGL."""
+        search = ["xdotool", "search", "--onlyvisible", "--name", title, "windowfocus", "--sync"]
+        eventually(lambda: program.execute(*search, env=self.variables, timeout=60).returncode == 0)
 
     def pixels(self, box, step=1):
         """Rows of (red, green, blue), from the XWD file that the server draws into."""

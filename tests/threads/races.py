@@ -16,7 +16,7 @@ def take_reports(folder):
 def reports(tmp_path_factory, monkeypatch):
     """They go to files, since tests kill some processes and ignore the status of others."""
     folder = tmp_path_factory.mktemp("races")
-    monkeypatch.setenv("TSAN_OPTIONS", f"log_path={folder}/report:atexit_sleep_ms=0")
+    monkeypatch.setenv("TSAN_OPTIONS", f"log_path={folder}/report:atexit_sleep_ms=0:{program.NO_TLS_GUESS}")
     yield folder
     found = take_reports(folder)
     assert not found, found[0]

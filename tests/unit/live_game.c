@@ -140,6 +140,7 @@ static void serve(Game *game) {
         json_begin_object(&out);
         bool is_done = obey(game, json_parse(game->arena, STR("command"), line, (JsonOptions){0}, NULL), &out);
         json_write_bool(json_member(&out, "ok"), is_done);
+        json_write_text(json_member(&out, "failure"), is_done ? "" : pc_error_message(game->context));
         run_frame(game, &out);
         json_end_object(&out);
         printf("%s\n", buffer_text(out.out).data);

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/steady.h"
 #include "scene/triangulate.h"
+#include "json/json.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -163,6 +164,33 @@ TEST(sorting_keeps_the_order_of_equal_items) {
     }
 }
 
+TEST(a_key_with_a_quote_matches_no_shorter_one) {
+    Arena arena = {0};
+    Json object = json_parse(&arena, STR("a.json"), STR("{\"a\":\"1\",\"a\\\":\":\"2\"}"), (JsonOptions){0}, NULL);
+    assert_true(str_is(json_string(json_get(object, "a\":")), "2"));
+    arena_free(&arena);
+}
+
+TEST(resizing_keeps_every_allocations_bytes) {
+    enum { COUNT = 4 };
+    Arena arena = {0};
+    uint64_t seed = 9;
+    unsigned char *blocks[COUNT] = {0};
+    size_t sizes[COUNT] = {0};
+    for (int round = 0; round < 5000; round++) {
+        size_t chosen = next_random(&seed) % COUNT;
+        size_t size = next_random(&seed) % (round % 50 ? 300 : 100000);
+        blocks[chosen] = arena_resize(&arena, blocks[chosen], sizes[chosen], size);
+        if (size > sizes[chosen])
+            memset(blocks[chosen] + sizes[chosen], (int)chosen + 1, size - sizes[chosen]);
+        sizes[chosen] = size;
+        for (size_t i = 0; i < COUNT; i++)
+            for (size_t at = 0; at < sizes[i]; at++)
+                assert_true(blocks[i][at] == i + 1);
+    }
+    arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_are_written_so_that_they_read_back_the_same),
@@ -172,6 +200,8 @@ int main(void) {
         cmocka_unit_test(any_matrix_survives_being_taken_apart),
         cmocka_unit_test(steady_functions_agree_with_libm),
         cmocka_unit_test(sorting_keeps_the_order_of_equal_items),
+        cmocka_unit_test(a_key_with_a_quote_matches_no_shorter_one),
+        cmocka_unit_test(resizing_keeps_every_allocations_bytes),
         cmocka_unit_test(concave_polygons_are_covered_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 """Paths as Windows has them, and files that other programs hold."""
 import os
+import stat
 import subprocess
 import threading
 
@@ -45,6 +46,21 @@ def test_drive_letters_backslashes_and_a_second_drive(project, tmp_path):
                       root + "\\assets\\levels\\one.prefab.json", "z" + root[1:] + "/assets/levels/one.prefab.json"):
             assert len(program.run("-C", folder, "dump", asset).succeeds()["entities"]) > 2
     assert (tmp_path / "library/assets/shared.glb.ids").exists()
+
+
+def test_a_cache_is_found_by_a_file_url_with_a_drive(project, tmp_path):
+    project.prefab("level")
+    assert not project.build("--cache", f"file:///Z:{tmp_path}/team").warnings
+    assert list(tmp_path.glob("team/**/ac/*"))
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o644])
+def test_a_rewritten_source_keeps_its_access_list(project, mode):
+    """Wine turns a mode into an access list and back, and only the others' right to read comes through unchanged."""
+    car, level = with_level(project)
+    (project.root / "assets" / level).chmod(mode)
+    project.run("mv", car, "new.fbx").succeeds()
+    assert (project.root / "assets" / level).stat().st_mode & stat.S_IROTH == mode & stat.S_IROTH
 
 
 def test_letter_case_must_match_as_on_linux(project):

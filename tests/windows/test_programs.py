@@ -143,6 +143,7 @@ def test_doctor_names_what_this_build_has_and_lacks():
     parts = doctor()
     assert all(parts[name]["usable"] for name in ("workbook", "meshopt", "qhull", "images", "regex", "python"))
     assert not any(parts[name]["usable"] for name in ("step", "dask", "editor", "player", "curl"))
+    assert "only from Linux" in parts["dask"]["detail"]
 
 
 def test_libclang_is_found_where_its_installers_put_it(tmp_path):

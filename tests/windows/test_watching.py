@@ -1,6 +1,7 @@
 """The watcher, the live link and the builder on Windows."""
 import shutil
 import signal
+import subprocess
 
 from support import program
 from support.live import Editor, Game, secret
@@ -31,6 +32,19 @@ def test_saves_new_folders_renames_and_removals_are_heard(project):
         assert watcher.stop(signal.SIGINT) == 0
 
 
+def test_an_error_is_in_a_log_while_the_watcher_still_runs(project, tmp_path):
+    project.prefab("level", prefab="absent.fbx")
+    log = tmp_path / "watch.log"
+    with log.open("w") as output:
+        watcher = subprocess.Popen([program.built("bin/precast"), "watch"], cwd=project.root, stdin=subprocess.DEVNULL,
+                                   stdout=output, stderr=output, env=program.environment(**project.environment()))
+    try:
+        eventually(lambda: "[asset-missing]" in log.read_text())
+    finally:
+        watcher.send_signal(signal.SIGINT)
+        watcher.wait(timeout=60)
+
+
 def test_the_events_themselves_arrive_and_keep_no_folder_from_being_renamed(tmp_path):
     (tmp_path / "root/a/b").mkdir(parents=True)
     (tmp_path / "elsewhere").mkdir()
@@ -51,6 +65,7 @@ def test_a_game_gets_saves_and_an_editors_drags(project):
             assert secret(project, "token") == token
             assert not (project.root / ".precast/host/live.token").stat().st_mode & 7
             watcher.stop(signal.SIGKILL)
+        game.until(lambda state: "one that was killed" in state["trouble"])
 
 
 def test_the_builder_cooks_reloads_and_saves_inside_a_game(project):

@@ -3,6 +3,7 @@
 #include "os/program.h"
 #include "pipeline/tool_blender.h"
 #include "precast/output.h"
+#include "precast/result_files.h"
 
 #define INSTALLED_MARK STR("Installed the Precast add-on")
 
@@ -14,10 +15,7 @@ static void write_zip(Call *call, Str zip, Str destination) {
                     os_error_text(error));
         return;
     }
-    error = os_disk()->write(os_disk(), destination, bytes, WRITE_QUICKLY);
-    if (error)
-        diag_unwritable(call->diags, destination, os_error_text(error));
-    else
+    if (result_file_write(call, destination, bytes))
         call->summary = str_format(call->arena, "Wrote %.*s", STR_ARG(destination));
 }
 

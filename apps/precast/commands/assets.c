@@ -32,7 +32,7 @@ static void ask(Query *query, Arena *arena, Reader *reader, Diags *diags) {
     (void)arena, (void)diags;
     const Lister *lister = (Lister *)query;
     const Assets *assets = assets_all(&lister->project->assets);
-    for (const Asset *asset = assets->items; asset && asset < assets->items + assets->count; asset++) {
+    VEC_EACH (const Asset, asset, assets) {
         if (!asset_is_cooked(asset) ||
             !(str_equal(lister->pattern, asset->name) || glob_matches(lister->pattern, asset->name)))
             continue;

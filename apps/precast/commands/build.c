@@ -3,6 +3,7 @@
 #include "pipeline/needs.h"
 #include "pipeline/timeline.h"
 #include "precast/reports.h"
+#include "precast/result_files.h"
 
 // False after an error.
 static bool choose_assets(Call *call, Session *session, StrVec *names) {
@@ -19,13 +20,6 @@ static bool choose_assets(Call *call, Session *session, StrVec *names) {
             VEC_PUSH(call->arena, names, kin[i].dependants.items[k]);
     }
     return kin != NULL;
-}
-
-static void write_timeline(Call *call, Timeline *timeline) {
-    Str path = call_option(call, OPTION_TIMELINE);
-    int error = os_disk()->write(os_disk(), path, buffer_text(&timeline->text), WRITE_DURABLY);
-    if (error)
-        diag_unwritable(call->diags, path, os_error_text(error));
 }
 
 static bool has_cache_for_cluster(Call *call, const Session *session) {
@@ -54,7 +48,7 @@ static BuildCounts build_here(Call *call, Session *session) {
     BuildCounts counts = session_finish(session);
     pipeline_close(session->pipeline);
     if (timeline)
-        write_timeline(call, timeline);
+        result_file_write(call, call_option(call, OPTION_TIMELINE), buffer_text(&timeline->text));
     return counts;
 }
 

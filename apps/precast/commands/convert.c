@@ -8,7 +8,7 @@ static void show(Call *call, const Outputs *outputs) {
     size_t written = 0;
     if (call->json)
         json_begin_array(json_member(call->json, "files"));
-    for (const Output *output = outputs->items; output < outputs->items + outputs->count; output++) {
+    VEC_EACH (const Output, output, outputs) {
         Str file;
         file = path_is_below(output->path, here, &file) ? file : output->path;
         written += !output->is_there;

@@ -1,6 +1,7 @@
 #include "export/export.h"
 #include "base/path.h"
 #include "precast/loading.h"
+#include "precast/result_files.h"
 
 // A file in an asset folder is written as it will be read there.
 static TransformSpace transforms_for(Arena *arena, const Project *project, Str path) {
@@ -13,13 +14,8 @@ static TransformSpace transforms_for(Arena *arena, const Project *project, Str p
 static void write_export(Call *call, const Project *project, LoadedAsset *loaded) {
     Str path = call_option(call, OPTION_OUTPUT);
     Str bytes = export_asset(loaded, export_format_of(path), transforms_for(call->arena, project, path), call->diags);
-    if (!bytes.size)
+    if (!bytes.size || !result_file_write(call, path, bytes))
         return;
-    int error = project->fs->write(project->fs, path, bytes, WRITE_DURABLY);
-    if (error) {
-        diag_unwritable(call->diags, path, os_error_text(error));
-        return;
-    }
     if (call->json) {
         json_write_string(json_member(call->json, "asset"), loaded->name);
         json_write_string(json_member(call->json, "file"), path);

@@ -1,5 +1,5 @@
 #include "import/formats.h"
-#include "pipeline/convert.h"
+#include "pipeline/lone_scene.h"
 #include "precast/scene_report.h"
 
 // A build does not say this, since it would say it every time.

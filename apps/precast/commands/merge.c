@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "os/files.h"
+#include "precast/result_files.h"
 #include "precast/versions.h"
 #include "prefab/edit/compare.h"
 
@@ -55,10 +56,9 @@ static void run(Call *call) {
     if (!versions_read(call, versions))
         return;
     Str merged = (versions_are_identities(call, versions) ? merge_identities : merge_documents)(call, versions);
-    int error = os_disk()->write(os_disk(), versions[OURS].file, merged.data ? merged : both_whole(call, versions),
-                                 WRITE_DURABLY);
-    if (error)
-        diag_unwritable(call->diags, versions[OURS].file, os_error_text(error));
+    // Markers would only ruin a binary file, such as a scene that was given by mistake.
+    if (merged.data || str_find(versions[OURS].text, '\0') == NOT_FOUND)
+        result_file_write(call, versions[OURS].file, merged.data ? merged : both_whole(call, versions));
     for (size_t i = 0; call_has(call, OPTION_NAME) && i < call->diags->list.count; i++)
         call->diags->list.items[i].file = call_option(call, OPTION_NAME);
 }

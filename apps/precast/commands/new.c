@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "os/files.h"
 #include "precast/output.h"
+#include "precast/result_files.h"
 
 EMBEDDED_FILE(precast_json);
 EMBEDDED_FILE(components_h);
@@ -35,11 +36,8 @@ static bool write_all(Call *call, Str folder, const StarterFile *files, size_t c
             return false;
     for (size_t i = 0; i < count; i++) {
         Str path = path_join(call->arena, folder, str_from(files[i].path));
-        int error = os_disk()->write(os_disk(), path, files[i].bytes, WRITE_DURABLY);
-        if (error) {
-            diag_unwritable(call->diags, path, os_error_text(error));
+        if (!result_file_write(call, path, files[i].bytes))
             return false;
-        }
     }
     return true;
 }

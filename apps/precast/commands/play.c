@@ -4,6 +4,7 @@
 #include "os/program.h"
 #include "player/talk.h"
 #include "precast/loading.h"
+#include "precast/result_files.h"
 #include "precast/window_programs.h"
 
 #include <math.h>
@@ -70,11 +71,8 @@ static bool await_report(Play *play, EditorLink *link, PlayReport *report) {
 
 static void save_screenshot(Call *call, const PlayReport *report, Str png) {
     Str path = call_option(call, OPTION_SCREENSHOT);
-    int error = os_disk()->write(os_disk(), path, png, WRITE_DURABLY);
-    if (error) {
-        diag_unwritable(call->diags, path, os_error_text(error));
+    if (!result_file_write(call, path, png))
         return;
-    }
     call->summary = str_format(call->arena, "Wrote %.*s.", STR_ARG(path));
     if (!call->json)
         return;
@@ -116,7 +114,7 @@ static void finish(Play *play, bool has_failed) {
 }
 
 static void run_player(Call *call, const ProjectOptions *options, Str program, Str name, const PlayOrder *order) {
-    Str words[] = {program, options->root, options->platform.size ? options->platform : STR("host"), name};
+    Str words[] = {program, options->root, options->platform.size ? options->platform : STR(DEFAULT_PLATFORM), name};
     Play play = {call, .printed = {.arena = call->arena}};
     PlayReport report;
     size_t errors = call->diags->error_count;

@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "precast/output.h"
+#include "precast/result_files.h"
 #include "precast/session.h"
 #include "types/c_header.h"
 #include "types/schema.h"
@@ -80,11 +81,8 @@ static Str header_text(Call *call, const Project *project, const TypeSet *set) {
 static void write_if_changed(Call *call, Str path, Str text) {
     FileSystem *fs = os_disk();
     Str former;
-    if (fs->read(fs, call->arena, path, &former) == 0 && str_equal(former, text))
-        return;
-    int error = fs->write(fs, path, text, WRITE_DURABLY);
-    if (error)
-        diag_unwritable(call->diags, path, os_error_text(error));
+    if (fs->read(fs, call->arena, path, &former) != 0 || !str_equal(former, text))
+        result_file_write(call, path, text);
 }
 
 static void give(Call *call, const Project *project, const TypeSet *set) {

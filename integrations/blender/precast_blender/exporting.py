@@ -59,10 +59,10 @@ def warn_of_other_format() -> list[report.Line]:
 
 def prepare() -> None:
     """Before the file is written."""
-    stamps.stamp_all()
+    in_use = stamps.stamp_all()
     stamps.allow_overrides()
     stamps.name_prefabs(way_to_destination())
-    stamps.save_names()
+    stamps.save_names(in_use)
 
 
 def save(**options: object) -> None:

@@ -59,19 +59,21 @@ def full_name(thing: Any) -> str:
     return str(thing.name) if isinstance(thing, bpy.types.ID) else f"{thing.id_data.name}/{thing.name}"
 
 
-def give_new(thing: Any, address: int, taken: Optional[set[str]]) -> None:
+def give_new(thing: Any, address: int, taken: Optional[set[str]]) -> str:
     """After an undo, `taken` has the stamps in use, and the thing gets back the one that it had."""
-    earlier = given.setdefault(("Bone" if thing != thing.id_data else thing.bl_rna.name, full_name(thing)), [])
+    kind, name = type(thing).__name__.removeprefix("Edit"), full_name(thing)
+    earlier = given.setdefault((kind, name), [])
     free = [] if taken is None else [stamp for stamp in reversed(earlier) if stamp not in taken]
     stamp = min(free, key=lambda each: owners[each][0] != address) if free else os.urandom(8).hex()
     if not free:
         earlier.append(stamp)
     # A copy of a prefab is another prefab.
-    if isinstance(thing, bpy.types.Collection) and STAMP in thing and DEFINE in thing:
+    if kind == "Collection" and STAMP in thing and DEFINE in thing:
         thing[DEFINE] = thing.name
         thing.pop(EXPORT, None)
     thing[STAMP] = stamp
-    owners[stamp] = address, full_name(thing)
+    owners[stamp] = address, name
+    return stamp
 
 
 def rank_by_name(thing: Any, known_name: str) -> tuple[bool, int, str]:
@@ -80,21 +82,22 @@ def rank_by_name(thing: Any, known_name: str) -> tuple[bool, int, str]:
     return (False, 0, "") if isinstance(thing, bpy.types.EditBone) else (name != known_name, len(name), name)
 
 
-def stamp_all(is_after_undo: bool = False) -> None:
+def stamp_all(is_after_undo: bool = False) -> list[str]:
+    """Returns the stamps in use."""
     bearers: dict[str, list[tuple[Any, int]]] = {}
     for thing, address in things():
         bearers.setdefault(str(thing.get(STAMP, "")).strip(), []).append((thing, address))
     taken = set(bearers) if is_after_undo else None
-    for thing, address in bearers.pop("", ()):
-        give_new(thing, address, taken)
+    new = [give_new(thing, address, taken) for thing, address in bearers.pop("", ())]
     for stamp, sharers in bearers.items():
         known_address, known_name = owners.get(stamp, (0, ""))
         if len(sharers) > 1:
             sharers.sort(key=lambda each: (each[1] != known_address, *rank_by_name(each[0], known_name)))
         owners[stamp] = sharers[0][1], full_name(sharers[0][0])
         for thing, address in sharers[1:]:
-            give_new(thing, address, taken)
+            new.append(give_new(thing, address, taken))
     last_counts[:] = counts()
+    return [*bearers, *new]
 
 
 def allow_overrides() -> None:
@@ -134,11 +137,10 @@ def find_ledger() -> Any:
     return bpy.data.texts.get((LEDGER, None))
 
 
-def save_names() -> None:
+def save_names(stamps: list[str]) -> None:
     ledger = find_ledger() or bpy.data.texts.new(LEDGER)
     ledger.use_fake_user = True
-    ledger["names"] = json.dumps({thing[STAMP]: full_name(thing) for thing, _ in things()
-                                  if isinstance(thing.get(STAMP), str)})
+    ledger["names"] = json.dumps({stamp: owners[stamp][1] for stamp in stamps})
 
 
 def load_names() -> None:

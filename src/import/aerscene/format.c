@@ -55,12 +55,12 @@ bool aerscene_is_identity(const Trs *trs) {
 
 size_t aerscene_model_rank(Arena *arena, Str name) {
     static const char *const endings[] = {".obj", ".fbx", ".glb", ".gltf", ".blend", ".dae", ".ply", ".stl", NULL};
-    return str_choice(folded_copy(arena, str_skip(name, str_find_last(name, '.'))), endings);
+    return str_choice(folded_copy(arena, path_extension(name)), endings);
 }
 
 Str aerscene_stem(Arena *arena, Str name) {
     name = folded_copy(arena, path_file_name(path_normalize(arena, name)));
-    return aerscene_model_rank(arena, name) == NOT_FOUND ? name : str_prefix(name, str_find_last(name, '.'));
+    return aerscene_model_rank(arena, name) == NOT_FOUND ? name : path_stem(name);
 }
 
 Str aerscene_mesh_name(Arena *arena, Str asset) {

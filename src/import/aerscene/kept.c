@@ -1,13 +1,15 @@
 // What an export needs to write the file again, and no component holds.
 #include "import/aerscene/reading.h"
 
+#include "base/path.h"
+
 void kept_open(Kept *kept, Arena *arena, const char *prefix) {
     *kept = (Kept){{.arena = arena}, {.out = &kept->text}, prefix};
     json_begin_object(&kept->writer);
 }
 
 static Str path_below(Arena *arena, Str path, Str name) {
-    return str_format(arena, "%.*s%s%.*s", STR_ARG(path), path.size ? "/" : "", STR_ARG(key_step(arena, name)));
+    return str_format(arena, "%.*s%s%.*s", STR_ARG(path), path.size ? "/" : "", STR_ARG(step_encode(arena, name)));
 }
 
 static void add_below(Kept *kept, Str path, Json member) {
@@ -17,7 +19,7 @@ static void add_below(Kept *kept, Str path, Json member) {
 }
 
 void kept_add(Kept *kept, Str component, Json member) {
-    add_below(kept, key_step(kept->text.arena, component), member);
+    add_below(kept, step_encode(kept->text.arena, component), member);
 }
 
 void kept_close(const Object *object, Json written) {
@@ -72,6 +74,6 @@ void kept_add_unfilled(const Object *object, Json component, const Type *type) {
     Str name = json_key(component);
     note_spelling(reading, type->name,
                   type->origin == ORIGIN_GAME ? aerscene_spelling(reading->arena, type->name) : type->name, name);
-    add_unfilled(object, key_step(reading->arena, name), component, type,
+    add_unfilled(object, step_encode(reading->arena, name), component, type,
                  translate_rule_for(reading->level->rules, name));
 }

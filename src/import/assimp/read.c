@@ -43,16 +43,18 @@ bool ply_recognises(Str bytes) {
     return head_passes(bytes, is_ply);
 }
 
-// A binary file has no signature, but its length follows from its count of triangles.
-bool stl_is_binary(Str bytes) {
+// A binary file has no signature, but its length follows from its count of triangles. Some writers add a line end or
+// padding, which can be left out while it is too short to be a triangle.
+size_t stl_binary_size(Str bytes) {
     uint32_t count = 0;
     if (bytes.size >= STL_HEADER + sizeof count)
         memcpy(&count, bytes.data + STL_HEADER, sizeof count);
-    return bytes.size == STL_HEADER + sizeof count + (uint64_t)count * STL_TRIANGLE;
+    uint64_t size = STL_HEADER + sizeof count + (uint64_t)count * STL_TRIANGLE;
+    return size <= bytes.size && bytes.size - size < STL_TRIANGLE ? (size_t)size : 0;
 }
 
 bool stl_recognises(Str bytes) {
-    return stl_is_binary(bytes) || head_passes(bytes, is_text_stl);
+    return stl_binary_size(bytes) || head_passes(bytes, is_text_stl);
 }
 
 void assimp_read(Import *import) {

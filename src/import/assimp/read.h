@@ -9,7 +9,8 @@ bool collada_recognises(Str bytes);
 bool obj_recognises(Str bytes);
 bool ply_recognises(Str bytes);
 bool stl_recognises(Str bytes);
-bool stl_is_binary(Str bytes);
+// Zero if it is no binary STL file.
+size_t stl_binary_size(Str bytes);
 
 void assimp_read(Import *import);
 bool assimp_works(Arena *arena, Str *detail);

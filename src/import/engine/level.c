@@ -183,7 +183,7 @@ static void exclude(Arena *scratch, Level *level, const IndexVec *visited) {
     size_t *path_sizes = ARENA_ARRAY(scratch, size_t, patterns->count ? level->entities.count : 0);
     for (size_t row = 1; patterns->count && row < visited->count; row++) {
         LevelEntity *entity = &level->entities.items[visited->items[row]];
-        Str name = key_step(scratch, entity->name);
+        Str name = step_encode(scratch, entity->name);
         path.size = path_sizes[entity->parent];
         buffer_format(&path, "%s%.*s", entity->parent ? "/" : "", STR_ARG(name));
         path_sizes[visited->items[row]] = path.size;

@@ -3,6 +3,12 @@
 
 #include "prefab/components.h"
 
+// An override's key is its entity's address, which is as long as the nesting is deep. Most are never needed.
+typedef struct Pending {
+    Str key;
+    uint32_t overridden; // If it is not zero, `key` is not known yet.
+} Pending;
+
 typedef struct Writing {
     ValueNames names;
     const Level *level;
@@ -12,27 +18,10 @@ typedef struct Writing {
     const Type *shear;
     uint32_t *followers; // By entity: the next sibling that an instance brings, or zero.
     // What is opened only when there is something to put in it: "overrides", an address, and "components".
-    Str pending[3];
+    Pending pending[3];
     size_t pending_count;
     size_t opened_count;
 } Writing;
-
-static void offer_object(Writing *writing, Str key) {
-    writing->pending[writing->pending_count++] = key;
-}
-
-static JsonWriter *member(Writing *writing, Str key) {
-    while (writing->opened_count < writing->pending_count)
-        json_begin_object(json_write_key(writing->writer, writing->pending[writing->opened_count++]));
-    return json_write_key(writing->writer, key);
-}
-
-static void close_object(Writing *writing) {
-    if (writing->opened_count == writing->pending_count--) {
-        writing->opened_count--;
-        json_end_object(writing->writer);
-    }
-}
 
 // One that its source left out, and that this file has back, is written as the file's own.
 static bool is_brought(const Level *level, uint32_t index) {
@@ -46,19 +35,55 @@ static bool is_member(const Level *level, uint32_t index) {
 }
 
 static Str address_of(Arena *arena, const Level *level, uint32_t index) {
+    if (index == 0)
+        return STR(".");
+    Buffer address = {.arena = arena};
+    size_t own_from = SIZE_MAX; // From there on it is one key, of an entity that a file writes as its own.
     const LevelEntity *entity = &level->entities.items[index];
-    if (index == 0 || !entity->source || entity->instance == index)
-        return index == 0 ? STR(".") : entity->key;
-    Str address = address_of(arena, entity->source, index - entity->instance);
-    if (entity->instance > 0)
-        address =
-            str_format(arena, "%.*s/%.*s", STR_ARG(level->entities.items[entity->instance].key), STR_ARG(address));
-    return is_brought(level, index) || !entity->is_present ? address : str_replace(arena, address, '/', '+');
+    while (entity->source && entity->instance != index) {
+        if (entity->is_present && !is_brought(level, index))
+            own_from = MIN(own_from, address.size);
+        if (entity->instance > 0) {
+            buffer_add(&address, level->entities.items[entity->instance].key);
+            buffer_add_char(&address, '/');
+        }
+        index -= entity->instance;
+        level = entity->source;
+        entity = &level->entities.items[index];
+    }
+    buffer_add(&address, entity->key);
+    for (size_t i = own_from; i < address.size; i++)
+        if (address.data[i] == '/')
+            address.data[i] = '+';
+    return buffer_text(&address);
 }
 
 static Str address_by_number(const ValueNames *names, uint32_t number) {
     const Writing *writing = (const Writing *)names;
     return address_of(writing->scratch, writing->level, number - 1);
+}
+
+static void offer_object(Writing *writing, Pending object) {
+    writing->pending[writing->pending_count++] = object;
+}
+
+static JsonWriter *member(Writing *writing, Str key) {
+    while (writing->opened_count < writing->pending_count) {
+        Pending object = writing->pending[writing->opened_count++];
+        if (object.overridden) {
+            const LevelEntity *entity = &writing->level->entities.items[object.overridden];
+            object.key = address_of(writing->scratch, entity->source, object.overridden - entity->instance);
+        }
+        json_begin_object(json_write_key(writing->writer, object.key));
+    }
+    return json_write_key(writing->writer, key);
+}
+
+static void close_object(Writing *writing) {
+    if (writing->opened_count == writing->pending_count--) {
+        writing->opened_count--;
+        json_end_object(writing->writer);
+    }
 }
 
 static Trs aimed_local(const Level *level, const LevelEntity *entity) {
@@ -131,7 +156,7 @@ static void write_components(Writing *writing, uint32_t index, const LevelEntity
     static const Components none;
     const LevelEntity *entity = &writing->level->entities.items[index];
     const Components *theirs = below ? &below->components : &none;
-    offer_object(writing, STR("components"));
+    offer_object(writing, (Pending){.key = STR("components")});
     write_transform(writing, aimed_local(writing->level, entity),
                     below ? aimed_local(entity->source, below) : TRS_IDENTITY);
     for (size_t i = 0; i < entity->components.count; i++)
@@ -182,11 +207,11 @@ static void write_fields(Writing *writing, uint32_t index) {
 static void write_overrides(Writing *writing, uint32_t root) {
     const Level *level = writing->level;
     const Level *source = level->entities.items[root].source;
-    offer_object(writing, STR("overrides"));
+    offer_object(writing, (Pending){.key = STR("overrides")});
     for (size_t row = 1; row < source->rows.count; row++, arena_reset(writing->scratch)) {
         uint32_t index = root + source->rows.items[row];
         const LevelEntity *entity = &level->entities.items[index];
-        offer_object(writing, address_of(writing->scratch, source, index - root));
+        offer_object(writing, (Pending){.overridden = index});
         if (entity->is_present)
             write_fields(writing, index);
         else if (level->entities.items[entity->parent].is_present || has_moved(level, index))

@@ -22,11 +22,12 @@ static ComponentRule read_component(Arena *arena, Json member, Diags *diags) {
     return rule;
 }
 
-// A rule's manifest excludes from these files as it does from scenes. It has been checked.
-static void add_manifest(Arena *arena, Json manifest, TranslateRules *rules) {
-    JSON_EACH (pattern, json_get(manifest, "exclude"))
-        VEC_PUSH(arena, &rules->exclude, json_string(pattern));
-    rules->digest = digest_join(rules->digest, digest_of(json_source(json_get(manifest, "exclude"))));
+void translate_rules_add_manifest(Arena *arena, TranslateRules *rules, Json manifest) {
+    Json exclude = json_get(manifest, "exclude");
+    StrVec patterns = json_expect_strings(arena, exclude, diags_create(arena));
+    for (size_t i = 0; i < patterns.count; i++)
+        VEC_PUSH(arena, &rules->exclude, patterns.items[i]);
+    rules->digest = digest_join(rules->digest, digest_of(json_source(exclude)));
 }
 
 const TranslateRules *translate_rules_read(Arena *arena, Json rule, Diags *diags) {
@@ -39,7 +40,13 @@ const TranslateRules *translate_rules_read(Arena *arena, Json rule, Diags *diags
     Json transforms = json_get(value, "transforms");
     TranslateRules rules = {json_expect_strings(arena, json_get(value, "exclude"), diags),
                             .digest = digest_of(json_source(value))};
-    add_manifest(arena, json_get(rule, "manifest"), &rules);
+    Json manifest = json_get(rule, "manifest");
+    if (json_kind(manifest) == JSON_STRING) {
+        VEC_PUSH(arena, &rules.manifest_files, path_normalize(arena, json_string(manifest)));
+        rules.digest = digest_join(rules.digest, digest_of(json_source(manifest)));
+    } else {
+        translate_rules_add_manifest(arena, &rules, manifest);
+    }
     JSON_EACH (member, json_expect(components, JSON_OBJECT, diags) ? components : (Json){0})
         VEC_PUSH(arena, &rules.components, read_component(arena, member, diags));
     if (json_exists(transforms))
@@ -50,6 +57,8 @@ const TranslateRules *translate_rules_read(Arena *arena, Json rule, Diags *diags
 void translate_rules_add(Arena *arena, TranslateRules *all, const TranslateRules *later) {
     for (size_t i = 0; i < later->exclude.count; i++)
         VEC_PUSH(arena, &all->exclude, later->exclude.items[i]);
+    VEC_EACH (const Str, path, &later->manifest_files)
+        VEC_PUSH(arena, &all->manifest_files, *path);
     for (size_t i = 0; i < later->components.count; i++)
         VEC_PUSH(arena, &all->components, later->components.items[i]);
     all->transforms = later->transforms ? later->transforms : all->transforms;

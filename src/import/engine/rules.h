@@ -21,12 +21,15 @@ typedef struct TranslateRules {
     StrVec exclude;
     VEC(ComponentRule) components; // The last that fits counts, and a name before any pattern.
     TransformSpace transforms;
+    StrVec manifest_files; // For a job to read and add.
     Digest digest;
 } TranslateRules;
 
 // Null if the rule says nothing of this.
 const TranslateRules *translate_rules_read(Arena *arena, Json rule, Diags *diags);
 void translate_rules_add(Arena *arena, TranslateRules *all, const TranslateRules *later);
+// A rule's manifest excludes from these files as it does from scenes. Its faults are reported elsewhere.
+void translate_rules_add_manifest(Arena *arena, TranslateRules *rules, Json manifest);
 
 // Null if none fits.
 const ComponentRule *translate_rule_for(const TranslateRules *rules, Str component);

@@ -62,16 +62,25 @@ static const uint32_t *corner_elements(Fbx *fbx, const FbxMesh *building, Mappin
     return elements;
 }
 
-static const uint32_t *corner_indices(Fbx *fbx, const FbxMesh *building, FbxRecord layer, const LayerKind *kind) {
+// A set without seams often repeats the vertices' own indices.
+static const uint32_t *shared_if_same(Fbx *fbx, const Mesh *mesh, uint32_t *indices, uint32_t count) {
+    if (memcmp(indices, mesh->corner_vertices, mesh->corner_count * sizeof *indices) != 0)
+        return indices;
+    arena_resize(fbx->import->arena, indices, count * sizeof *indices, 0);
+    return mesh->corner_vertices;
+}
+
+static const uint32_t *corner_indices(Fbx *fbx, const FbxMesh *building, FbxRecord layer, const LayerKind *kind,
+                                      Mapping mapping) {
     uint32_t corner_count = building->mesh.corner_count;
-    const uint32_t *elements = corner_elements(fbx, building, mapping_of(fbx, layer));
+    const uint32_t *elements = corner_elements(fbx, building, mapping);
     FbxRecord record = fbx_child(fbx->file, layer, kind->indices);
     if (!record.start || str_is(fbx_child_value(fbx->file, layer, "ReferenceInformationType").bytes, "Direct"))
         return elements;
     uint32_t count;
-    const uint32_t *stored = fbx_indices(fbx->file, fbx->import->arena, record, &count);
-    if (!elements && count >= corner_count)
-        return stored;
+    uint32_t *stored = fbx_indices(fbx->file, fbx->import->arena, record, &count);
+    if (mapping == BY_CORNER && count >= corner_count)
+        return shared_if_same(fbx, &building->mesh, stored, count);
     uint32_t *indices = IMPORT_ARRAY(fbx->import, uint32_t, corner_count);
     for (uint32_t i = 0; i < corner_count; i++) {
         uint32_t element = elements ? elements[i] : i;
@@ -114,7 +123,7 @@ static bool read_stream(Fbx *fbx, const FbxMesh *building, FbxRecord layer, cons
     for (size_t i = 0; kind == &UVS && i < count; i++)
         values[i * 2 + 1] = 1 - values[i * 2 + 1];
     *stream = (MeshStream){fbx_text(fbx->file, fbx_child_value(fbx->file, layer, "Name").bytes), kind->stream, count,
-                           values, corner_indices(fbx, building, layer, kind)};
+                           values, corner_indices(fbx, building, layer, kind, mapping)};
     fill_gaps(fbx, stream, building->mesh.corner_count);
     return true;
 }

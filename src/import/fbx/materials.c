@@ -221,7 +221,7 @@ void fbx_finish_materials(Fbx *fbx) {
     for (size_t i = 0; i < fbx->graph.objects.count; i++)
         if (fbx->graph.objects.items[i].class == FBX_MATERIAL && fbx->graph.objects.items[i].made != NO_INDEX)
             read_values(fbx, &fbx->graph.objects.items[i]);
-    for (const Node *node = scene->nodes.items; node && node < scene->nodes.items + scene->nodes.count; node++) {
+    VEC_EACH (const Node, node, &scene->nodes) {
         for (uint32_t slot = 0; slot < node->material_count && node->mesh != NO_INDEX; slot++) {
             Material *material = &scene->materials.items[node->materials[slot]];
             import_spend(fbx->import, material->textures.count, 1 + scene->meshes.items[node->mesh].stream_count);

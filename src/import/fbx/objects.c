@@ -41,9 +41,16 @@ FbxObject *fbx_first_source(const FbxGraph *graph, const FbxObject *object, FbxC
     return NULL;
 }
 
+// FBX 6 has no ids, and starts with the name.
+static Str take_name(const FbxFile *file, FbxRecord *values, FbxValue *id) {
+    *id = fbx_take_value(file, values);
+    return id->kind == FBX_BYTES ? id->bytes : fbx_take_value(file, values).bytes;
+}
+
 // Binary files write "name\0\1Class", and ASCII ones "Class::name".
 Str fbx_object_name(const FbxGraph *graph, const FbxObject *object) {
-    Str name = object->name;
+    FbxRecord values = object->record;
+    Str name = take_name(&graph->file, &values, &(FbxValue){0});
     size_t colons = graph->file.text.data ? str_find_text(name, STR("::")) : NOT_FOUND;
     name = colons == NOT_FOUND ? str_prefix(name, str_find(name, 0)) : str_skip(name, colons + 2);
     return fbx_text(&graph->file, name);
@@ -66,10 +73,11 @@ static void add_objects(FbxGraph *graph, FbxRecord objects) {
         FbxObject object = {record, .class = fbx_class_of(fbx_name(file, record)), .first_link = NO_INDEX,
                             .made = NO_INDEX};
         FbxRecord values = record;
-        FbxValue id = fbx_take_value(file, &values);
-        if (object.class == FBX_CLASS_OTHER || id.kind == FBX_NONE)
+        FbxValue id = {0};
+        if (object.class != FBX_CLASS_OTHER)
+            take_name(file, &values, &id);
+        if (id.kind == FBX_NONE)
             continue;
-        object.name = id.kind == FBX_BYTES ? id.bytes : fbx_take_value(file, &values).bytes;
         object.subclass = fbx_take_value(file, &values).bytes;
         uint32_t index = (uint32_t)graph->objects.count;
         if (id_map_add(arena, &graph->by_id, id_of(id), index) == index)

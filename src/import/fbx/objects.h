@@ -23,7 +23,6 @@ typedef enum FbxClass {
 
 typedef struct FbxObject {
     FbxRecord record;
-    Str name; // As stored; fbx_text decodes it.
     Str subclass;
     FbxClass class;
     uint32_t first_link; // Of those that end here, in the file's order.

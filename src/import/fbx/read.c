@@ -78,7 +78,7 @@ static Children find_children(Fbx *fbx, const FbxObject *parent) {
         if (child.model->class != FBX_MODEL || link->property.size)
             continue;
         child.name = sorts ? folded_copy(&fbx->import->working, fbx_object_name(&fbx->graph, child.model)) : (Str){0};
-        VEC_PUSH(&fbx->import->working, &children, child);
+        VEC_PUSH(&fbx->import->step, &children, child);
     }
     if (sorts)
         VEC_SORT(&children, compare_children);
@@ -102,6 +102,7 @@ static void add_children(Fbx *fbx, const FbxObject *parent, uint32_t depth, cons
         VEC_PUSH(&fbx->import->working, &fbx->nodes, source);
         add_children(fbx, model, depth + 1, holders);
     }
+    arena_resize(&fbx->import->step, children.items, children.capacity * sizeof(Child), 0);
 }
 
 // Exporters leave helper cameras and curves outside the scene on purpose, but never a mesh.

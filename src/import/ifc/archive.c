@@ -3,7 +3,23 @@
 #include "import/sheet/modules.h"
 #include "os/program.h"
 
+#include <string.h>
+
 enum { HARMLESS_SIZE = 16 << 20, MAX_RATIO = 50, MAX_SIZE = 1 << 30 };
+
+// `model` is the last. macOS keeps a file's attributes under its name, in a folder of their own.
+static size_t count_models(const ZipLibrary *zip, void *archive, ZipEntry *model) {
+    size_t count = 0;
+    ZipEntry entry;
+    const char *name;
+    for (uint64_t i = 0; (name = zip->entry_at(archive, i, &entry)); i++) {
+        if (str_ends_with_folded(str_from(name), ".ifc") && !strstr(name, "__MACOSX/")) {
+            *model = entry;
+            count++;
+        }
+    }
+    return count;
+}
 
 Str unzip_model(Import *import, Str bytes) {
     Str reason = {0};
@@ -19,7 +35,7 @@ Str unzip_model(Import *import, Str bytes) {
     void *archive = zip->open(bytes.data, bytes.size, &error);
     import->resource = archive;
     import->clean_up = archive ? zip->close : NULL;
-    if (archive && zip->find_by_ending(archive, ".ifc", &entry) != 1)
+    if (archive && count_models(zip, archive, &entry) != 1)
         import_fail(import, DIAG_WRONG_FORMAT, (Place){0}, "the archive should hold exactly one .ifc file");
     if (entry.size > MIN(MAX(HARMLESS_SIZE, (uint64_t)bytes.size * MAX_RATIO), MAX_SIZE))
         import_fail(import, DIAG_LIMIT, (Place){0},

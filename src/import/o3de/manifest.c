@@ -69,15 +69,13 @@ Str o3de_manifest_meshes(Arena *arena, const ManifestRequest *request, StrVec *u
 
 Json o3de_prefab_group_document(Json group) {
     Json document = json_get(group, "prefabDomData");
-    bool is_empty =
-        json_kind(document) == JSON_NULL || (json_kind(document) == JSON_OBJECT && !json_first(document).node);
-    return !is_empty && str_is(o3de_type_name(group), "PrefabGroup") ? document : (Json){0};
+    return !o3de_is_left_out(document) && str_is(o3de_type_name(group), "PrefabGroup") ? document : (Json){0};
 }
 
 Str o3de_prefab_group_name(Arena *arena, Json group) {
     Str name = path_file_name(path_normalize(arena, json_string(json_get(group, "name"))));
     bool has_ending = str_ends_with_folded(name, ".procprefab") || str_ends_with_folded(name, ".prefab");
-    return o3de_part_name(arena, has_ending ? str_prefix(name, str_find_last(name, '.')) : name);
+    return o3de_part_name(arena, has_ending ? path_stem(name) : name);
 }
 
 // Empty after an error.

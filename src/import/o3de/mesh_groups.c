@@ -207,8 +207,7 @@ static size_t role_by_name(Str name) {
 
 void mesh_groups_add_defaults(MeshGroups *groups) {
     const Graph *graph = graph_of(groups);
-    Str file = path_file_name(groups->request->scene_name);
-    Str name = o3de_part_name(groups->arena, str_prefix(file, str_find_last(file, '.')));
+    Str name = o3de_part_name(groups->arena, path_stem(groups->request->scene_name));
     Marks by_role[O3DE_MOST_LODS + 2];
     size_t *roles = ARENA_ARRAY(groups->arena, size_t, graph->nodes.count);
     for (size_t i = 0; i < COUNT_OF(by_role); i++)

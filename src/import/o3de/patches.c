@@ -2,6 +2,7 @@
 #include "import/o3de/expansion.h"
 
 #include "base/path.h"
+#include "import/o3de/values.h"
 #include "json/exact.h"
 #include "json/expect.h"
 
@@ -22,23 +23,11 @@ typedef struct Patching {
     Place place;
 } Patching;
 
-static Str unescaped(Arena *arena, Str step) {
-    if (str_find(step, '~') == NOT_FOUND)
-        return step;
-    Buffer text = {.arena = arena};
-    for (size_t i = 0; i < step.size; i++) {
-        bool is_escape = str_starts_with(str_skip(step, i), "~0") || str_starts_with(str_skip(step, i), "~1");
-        buffer_add(&text, !is_escape ? (Str){step.data + i, 1} : step.data[i + 1] == '0' ? STR("~") : STR("/"));
-        i += is_escape;
-    }
-    return buffer_text(&text);
-}
-
 static Target target_of(const Patching *patching, Json pointer) {
     StrVec steps = {0};
     Str rest = json_string(pointer);
     for (rest = str_starts_with(rest, "/") ? str_skip(rest, 1) : (Str){0}; rest.size;) {
-        Str step = unescaped(patching->arena, str_cut(&rest, '/'));
+        Str step = step_decode(patching->arena, str_cut(&rest, '/'));
         VEC_PUSH(patching->arena, &steps, step);
     }
     Target target = {patching->scope, steps.items, .count = steps.count};
@@ -214,10 +203,7 @@ static const char *apply(const Patching *patching, Json patch) {
 
 void patches_apply(Expansion *expansion, Str scope, Json patches) {
     Diags *diags = expansion->level->diags;
-    // An empty object stands for the default of any type.
-    bool is_left_out =
-        json_kind(patches) == JSON_NULL || (json_kind(patches) == JSON_OBJECT && !json_first(patches).node);
-    JSON_EACH (patch, !is_left_out && json_expect(patches, JSON_ARRAY, diags) ? patches : (Json){0}) {
+    JSON_EACH (patch, !o3de_is_left_out(patches) && json_expect(patches, JSON_ARRAY, diags) ? patches : (Json){0}) {
         Json path = json_get(patch, "path");
         Patching patching = {expansion, expansion->reading->translation->arena, scope,
                              json_place(json_exists(path) ? path : patch)};

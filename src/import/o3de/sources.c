@@ -17,8 +17,7 @@ typedef struct Product {
 } Product;
 
 static Str without_ending(Str path) {
-    size_t dot = str_find_last(path_file_name(path), '.');
-    return dot == NOT_FOUND ? path : str_prefix(path, path.size - path_file_name(path).size + dot);
+    return str_prefix(path, path.size - path_extension(path).size);
 }
 
 static Str joined(const Sources *sources, Str start, const char *ending) {
@@ -199,7 +198,7 @@ static Model search_for_model(Sources *sources, Str from, Product product, bool 
     Str name = path_file_name(import_knows(product.stem) ? without_ending(product.stem) : product.stem);
     Str path;
     Str scene = scene_of(sources, from, &product, name, probe, &path);
-    Str usual = without_ending(path_file_name(scene));
+    Str usual = path_stem(scene);
     Json mesh = probe(sources, scene, name.size ? name : usual);
     // The id outweighs a hint from before the file was renamed.
     if (!json_exists(mesh) && product.guid.size && !str_starts_with(name, "default_") &&

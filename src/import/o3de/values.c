@@ -34,15 +34,14 @@ Json o3de_member(Json object, const char *path) {
     return object;
 }
 
-// An empty object stands for the default of any type.
-static bool is_left_out(Json value) {
+bool o3de_is_left_out(Json value) {
     return !json_exists(value) || json_kind(value) == JSON_NULL ||
            (json_kind(value) == JSON_OBJECT && !json_first(value).node);
 }
 
 double o3de_number(Json value, double usual, Diags *diags) {
     Number number = json_number(value);
-    if (is_left_out(value) ||
+    if (o3de_is_left_out(value) ||
         !(number_parse(str_trim(json_string(value)), &number) || json_expect(value, JSON_NUMBER, diags)))
         return usual;
     if (fabs(number.real) <= FLT_MAX)
@@ -54,7 +53,7 @@ double o3de_number(Json value, double usual, Diags *diags) {
 bool o3de_switch(Json value, bool usual, Diags *diags) {
     if (json_kind(value) == JSON_NUMBER)
         return json_number(value).real != 0;
-    return !is_left_out(value) && json_expect(value, JSON_BOOL, diags) ? json_bool(value) : usual;
+    return !o3de_is_left_out(value) && json_expect(value, JSON_BOOL, diags) ? json_bool(value) : usual;
 }
 
 size_t o3de_choice(Json value, const char *const *names, size_t usual, Diags *diags) {
@@ -66,14 +65,14 @@ size_t o3de_choice(Json value, const char *const *names, size_t usual, Diags *di
     if (is_number)
         diag_report(diags, DIAG_OUT_OF_RANGE, json_place(value), "\"%.*s\" has no such choice",
                     STR_ARG(json_key(value)));
-    else if (!is_left_out(value))
+    else if (!o3de_is_left_out(value))
         json_expect_choice(value, names, usual, diags);
     return usual;
 }
 
 // A list, or an object with x, y, z, w or r, g, b, a. What it lacks keeps the value that `numbers` has.
 static void read_numbers(Json value, double *numbers, size_t count, Diags *diags) {
-    if (is_left_out(value) || (json_kind(value) != JSON_OBJECT && !json_expect(value, JSON_ARRAY, diags)))
+    if (o3de_is_left_out(value) || (json_kind(value) != JSON_OBJECT && !json_expect(value, JSON_ARRAY, diags)))
         return;
     size_t index = 0;
     JSON_EACH (item, value) {

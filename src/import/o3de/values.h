@@ -19,6 +19,9 @@ Str o3de_plain_name(Str name);
 // Follows keys with "/" between them.
 Json o3de_member(Json object, const char *path);
 
+// Missing, null, or an empty object, which stands for the default of any type.
+bool o3de_is_left_out(Json value);
+
 double o3de_number(Json value, double usual, Diags *diags);
 bool o3de_switch(Json value, bool usual, Diags *diags);
 // A number, or one of these names in any case.

@@ -97,7 +97,7 @@ bool package_read(Arena *arena, Str file, Str packed, Diags *diags, Package *pac
         return false;
     Items items = gather_items(arena, &files);
     package_add(arena, package, STR(""), true);
-    for (const Item *item = items.items; item && item < items.items + items.count; item++) {
+    VEC_EACH (const Item, item, &items) {
         if (!item->pathname.data && !item->asset.data)
             continue;
         Str written = written_path(arena, item->pathname);

@@ -4,7 +4,7 @@
 #include "import/sheet/xml.h"
 
 void csv_read(Builder *builder, Str text);
-void xlsx_read(Package *package);
+void xlsx_read(OfficePackage *package);
 
 // These two formats are one XML document each.
 XmlHandler *ods_handler(Builder *builder);

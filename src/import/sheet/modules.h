@@ -19,8 +19,7 @@ typedef struct ZipLibrary {
     void *(*open)(const char *bytes, size_t size, ZipError *error);
     void (*close)(void *archive);
     bool (*find)(void *archive, const char *name, ZipEntry *entry);
-    // How many names end so, whatever their case. `entry` is the last.
-    size_t (*find_by_ending)(void *archive, const char *ending, ZipEntry *entry);
+    const char *(*entry_at)(void *archive, uint64_t index, ZipEntry *entry); // Its name, or null past the last.
     void *(*open_entry)(void *archive, const ZipEntry *entry, ZipError *error);
     int64_t (*read)(void *file, char *bytes, size_t size, ZipError *error); // Zero at the end, negative on failure.
     void (*close_entry)(void *file);

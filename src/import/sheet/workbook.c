@@ -23,18 +23,18 @@ static void refuse(Builder *builder, const char *what) {
 }
 
 static void read_package(Builder *builder) {
-    Package package;
-    if (!package_open(builder, &package))
+    OfficePackage package;
+    if (!office_package_open(builder, &package))
         return;
-    if (package_has(&package, STR("xl/workbook.bin")))
+    if (office_package_has(&package, STR("xl/workbook.bin")))
         refuse(builder, "a binary Excel workbook (.xlsb)");
-    else if (package_has(&package, STR("_rels/.rels")) || package_has(&package, STR("xl/workbook.xml")))
+    else if (office_package_has(&package, STR("_rels/.rels")) || office_package_has(&package, STR("xl/workbook.xml")))
         xlsx_read(&package);
-    else if (package_has(&package, STR("content.xml")))
-        package_parse(&package, STR("content.xml"), ods_handler(builder));
+    else if (office_package_has(&package, STR("content.xml")))
+        office_package_parse(&package, STR("content.xml"), ods_handler(builder));
     else
         refuse(builder, "a zip archive without a workbook, or with one that has a password");
-    package_close(&package);
+    office_package_close(&package);
 }
 
 typedef struct RootHandler {

@@ -26,12 +26,12 @@ static void start_relation(XmlHandler *handler, const XmlElement *element) {
     builder_spend(relations->builder, 1, part.size);
 }
 
-static Relations relations_of(Package *package, Str owner) {
+static Relations relations_of(OfficePackage *package, Str owner) {
     Arena *arena = package->builder->arena;
     Relations relations = {{.start = start_relation}, package->builder, .folder = path_folder(owner)};
     Str part = path_join(arena, relations.folder, str_format(arena, "_rels/%.*s.rels", STR_ARG(path_file_name(owner))));
-    if (package_has(package, part))
-        package_parse(package, part, &relations.handler);
+    if (office_package_has(package, part))
+        office_package_parse(package, part, &relations.handler);
     return relations;
 }
 
@@ -106,19 +106,19 @@ static void start_in_styles(XmlHandler *handler, const XmlElement *element) {
     }
 }
 
-static void parse_if_present(Package *package, Str part, Book *book, XmlHandler handler) {
+static void parse_if_present(OfficePackage *package, Str part, Book *book, XmlHandler handler) {
     book->handler = handler;
-    if (package_has(package, part))
-        package_parse(package, part, &book->handler);
+    if (office_package_has(package, part))
+        office_package_parse(package, part, &book->handler);
 }
 
-void xlsx_read(Package *package) {
+void xlsx_read(OfficePackage *package) {
     Builder *builder = package->builder;
     Book book = {{.start = start_in_workbook}, builder, .text = {.arena = builder->arena}};
     Relations root = relations_of(package, (Str){0});
     Str part = related(&root, &root.by_type, STR("officeDocument"), STR("xl/workbook.xml"));
     Relations own = relations_of(package, part);
-    package_parse(package, part, &book.handler);
+    office_package_parse(package, part, &book.handler);
     parse_if_present(package, related(&own, &own.by_type, STR("sharedStrings"), STR("xl/sharedStrings.xml")), &book,
                      (XmlHandler){.start = start_in_strings, .end = end_in_strings});
     parse_if_present(package, related(&own, &own.by_type, STR("styles"), STR("xl/styles.xml")), &book,

@@ -11,7 +11,7 @@ typedef struct XlsxShared {
     bool needs_calculating; // The writer asks for every formula to be calculated on opening.
 } XlsxShared;
 
-void xlsx_read_sheet(Package *package, Str part, const XlsxShared *shared);
+void xlsx_read_sheet(OfficePackage *package, Str part, const XlsxShared *shared);
 
 // A copy in which escapes such as "_x000D_" are characters, and lines end in "\n".
 Str xlsx_text(Arena *arena, Str text);

@@ -166,12 +166,12 @@ static void end(XmlHandler *handler, Str name) {
     reader->at.column = position_after(reader->at.column, 1);
 }
 
-void xlsx_read_sheet(Package *package, Str part, const XlsxShared *shared) {
+void xlsx_read_sheet(OfficePackage *package, Str part, const XlsxShared *shared) {
     Arena *arena = package->builder->arena;
     SheetReader reader = {{.start = start, .end = end},
                           package->builder,
                           shared,
                           .value = {.arena = arena},
                           .inline_text = {.arena = arena}};
-    package_parse(package, part, &reader.handler);
+    office_package_parse(package, part, &reader.handler);
 }

@@ -146,33 +146,33 @@ void xml_parse_text(Builder *builder, Str text, XmlHandler *handler) {
     run(&(Parse){builder, handler, STR("the text"), .unread = text}, "UTF-8");
 }
 
-bool package_open(Builder *builder, Package *package) {
+bool office_package_open(Builder *builder, OfficePackage *package) {
     ZipModule *module = (ZipModule *)load_module(builder, "zip", "precast_zip");
     ZipError error;
     if (!module)
         return false;
-    *package = (Package){builder, .zip = module()};
+    *package = (OfficePackage){builder, .zip = module()};
     package->archive = package->zip->open(builder->request->bytes.data, builder->request->bytes.size, &error);
     return package->archive ||
            builder_fail(builder, DIAG_BAD_TABLE, "the file is damaged or cut short (%s); save it again", error.text);
 }
 
-void package_close(Package *package) {
+void office_package_close(OfficePackage *package) {
     package->zip->close(package->archive);
 }
 
 // Some writers on Windows put backslashes into names.
-static bool find_part(const Package *package, Str part, ZipEntry *entry) {
+static bool find_part(const OfficePackage *package, Str part, ZipEntry *entry) {
     Arena *arena = package->builder->arena;
     return package->zip->find(package->archive, str_copy(arena, part).data, entry) ||
            package->zip->find(package->archive, str_replace(arena, str_copy(arena, part), '/', '\\').data, entry);
 }
 
-bool package_has(const Package *package, Str part) {
+bool office_package_has(const OfficePackage *package, Str part) {
     return find_part(package, part, &(ZipEntry){0});
 }
 
-static bool may_unpack(Package *package, Str part, const ZipEntry *entry) {
+static bool may_unpack(OfficePackage *package, Str part, const ZipEntry *entry) {
     Builder *builder = package->builder;
     if (entry->size > WORKBOOK_MAX_XML - package->unpacked)
         return builder_fail(builder, DIAG_LIMIT, "the workbook unpacks to more than the limit of 1 GiB; split it");
@@ -183,7 +183,7 @@ static bool may_unpack(Package *package, Str part, const ZipEntry *entry) {
     return true;
 }
 
-void package_parse(Package *package, Str part, XmlHandler *handler) {
+void office_package_parse(OfficePackage *package, Str part, XmlHandler *handler) {
     Builder *builder = package->builder;
     ZipEntry entry = {0};
     ZipError error;

@@ -34,14 +34,15 @@ uint32_t xml_count(const XmlElement *element, const char *name, uint32_t fallbac
 // The text is UTF-8, whatever it declares.
 void xml_parse_text(Builder *builder, Str text, XmlHandler *handler);
 
-typedef struct Package {
+// An .xlsx or .ods file: a zip archive of XML parts.
+typedef struct OfficePackage {
     Builder *builder;
     const ZipLibrary *zip;
     void *archive;
     uint64_t unpacked;
-} Package;
+} OfficePackage;
 
-bool package_open(Builder *builder, Package *package);
-void package_close(Package *package);
-bool package_has(const Package *package, Str part);
-void package_parse(Package *package, Str part, XmlHandler *handler);
+bool office_package_open(Builder *builder, OfficePackage *package);
+void office_package_close(OfficePackage *package);
+bool office_package_has(const OfficePackage *package, Str part);
+void office_package_parse(OfficePackage *package, Str part, XmlHandler *handler);

@@ -1,8 +1,6 @@
-#include "base/str.h"
 #include "import/sheet/modules.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <zip.h>
 
 static void explain(ZipError *error, const char *reason) {
@@ -35,24 +33,12 @@ static bool find(void *archive, const char *name, ZipEntry *entry) {
     return true;
 }
 
-static bool has_ending(Str name, Str ending) {
-    bool matches = name.size >= ending.size;
-    for (size_t i = 1; matches && i <= ending.size; i++)
-        matches = char_lower(name.data[name.size - i]) == char_lower(ending.data[ending.size - i]);
-    return matches;
-}
-
-// macOS keeps a file's attributes under its name, in a folder of their own.
-static size_t find_by_ending(void *archive, const char *ending, ZipEntry *entry) {
-    size_t count = 0;
+static const char *entry_at(void *archive, uint64_t index, ZipEntry *entry) {
     zip_stat_t facts;
-    for (zip_uint64_t i = 0; zip_stat_index(archive, i, 0, &facts) == 0; i++) {
-        if (!has_ending(str_from(facts.name), str_from(ending)) || strstr(facts.name, "__MACOSX/"))
-            continue;
-        *entry = (ZipEntry){facts.index, facts.size};
-        count++;
-    }
-    return count;
+    if (zip_stat_index(archive, index, 0, &facts) != 0)
+        return NULL;
+    *entry = (ZipEntry){facts.index, facts.size};
+    return facts.name;
 }
 
 static void *open_entry(void *archive, const ZipEntry *entry, ZipError *error) {
@@ -74,7 +60,7 @@ static void close_entry(void *file) {
 }
 
 const ZipLibrary *precast_zip(void) {
-    static const ZipLibrary library = {open_archive, close_archive, find,       find_by_ending,
+    static const ZipLibrary library = {open_archive, close_archive, find,       entry_at,
                                        open_entry,   read_entry,    close_entry};
     return &library;
 }

@@ -12,7 +12,7 @@ static bool is_one_of(Str text, const char *const *words) {
 
 static size_t count_values(const Header *header, CellRow row) {
     size_t count = 0;
-    for (const Cell *cell = row.items; cell < row.items + row.count; cell++)
+    VEC_EACH (const Cell, cell, &row)
         count += cell->at.column != header->key->at.column && !cell->joins_left &&
                  header_column_of(header, cell) < header->columns.count;
     return count;

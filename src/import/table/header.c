@@ -23,7 +23,7 @@ static Candidate rate_row(Arena *scratch, const TableRequest *request, CellRow r
     Candidate candidate = {.row = row};
     Str key = request->options.key;
     FieldPath key_path = field_path_find(scratch, request->type, key);
-    for (const Cell *cell = row.items; cell < row.items + row.count; cell++) {
+    VEC_EACH (const Cell, cell, &row) {
         if (cell->joins_left)
             continue;
         FieldPath path = field_path_find(scratch, request->type, cell->text);
@@ -119,7 +119,7 @@ static size_t rank_of(const Candidate *candidate) {
 static Candidate find_in_workbook(Arena *arena, const TableRequest *request, const Workbook *workbook) {
     Candidate best = {0};
     const Sheet *rival = NULL;
-    for (const Sheet *sheet = workbook->items; sheet < workbook->items + workbook->count; sheet++) {
+    VEC_EACH (const Sheet, sheet, workbook) {
         if (request->options.sheet.size && !sheet->separator ? !sheet_is_called(sheet, request->options.sheet)
                                                              : sheet->is_hidden)
             continue;
@@ -222,7 +222,7 @@ static void check_overlaps(Arena *arena, const TableRequest *request, const Head
 static void read_columns(Arena *arena, const TableRequest *request, const Candidate *found, Header *header) {
     VEC(TableColumn) unknown = {0};
     size_t groups = 0;
-    for (const Cell *cell = found->row.items; cell < found->row.items + found->row.count; cell++) {
+    VEC_EACH (const Cell, cell, &found->row) {
         while (header->by_position.count <= cell->at.column)
             VEC_PUSH(arena, &header->by_position, COLUMN_UNNAMED);
         while (groups < found->above.count && found->above.items[groups].at.column <= cell->at.column)

@@ -77,7 +77,7 @@ static int compare_filled(const void *a, const void *b) {
 
 static void gather_cells(TableReader *reader, CellRow row) {
     reader->filled.count = 0;
-    for (const Cell *cell = row.items; cell < row.items + row.count; cell++) {
+    VEC_EACH (const Cell, cell, &row) {
         uint32_t column = header_column_of(&reader->header, cell);
         if (column < reader->header.columns.count)
             VEC_PUSH(reader->arena, &reader->filled, (Filled){column, cell});
@@ -150,8 +150,7 @@ static TableRow write_row(TableReader *reader, Str key, const Cell *key_cell) {
     size_t count = 0;
     const FieldPath *last = &(FieldPath){0};
     json_begin_object(&writer);
-    for (const Filled *filled = reader->filled.items; filled && filled < reader->filled.items + reader->filled.count;
-         filled++) {
+    VEC_EACH (const Filled, filled, &reader->filled) {
         const FieldPath *path = &reader->header.columns.items[filled->column].path;
         Str json = cell_json(&reader->cells, filled->cell->at.column == key_cell->at.column ? key_cell : filled->cell,
                              path->type);

@@ -67,10 +67,14 @@ static Str layer_name(Unity *unity, int64_t number) {
                                                          : str_format(unity->arena, "Layer %zu", index);
 }
 
+static bool is_active(const Yaml *game_object) {
+    return yaml_number(yaml_get(game_object, "m_IsActive"), 1) != 0;
+}
+
 static void translate_game_object(Unity *unity, const Yaml *body, LevelEntity *entity) {
     Str tag = yaml_text(yaml_get(body, "m_TagString"));
     entity->name = text_repair(unity->arena, yaml_text(yaml_get(body, "m_Name")));
-    entity->is_active = yaml_number(yaml_get(body, "m_IsActive"), 1) != 0;
+    entity->is_active = is_active(body);
     entity->layer = layer_name(unity, yaml_integer(yaml_get(body, "m_Layer")));
     entity->is_left_out = str_is(tag, "EditorOnly");
     entity->tags = (StrVec){0};
@@ -144,6 +148,18 @@ static IndexVec *gather_components(Arena *scratch, const UnityPrefab *prefab) {
     return lists;
 }
 
+// A LODGroup that is translated again claims its levels anew, if this file has not removed or disabled it.
+static void release_coarse_levels(UnityPrefab *prefab) {
+    for (uint32_t i = 0; i < prefab->entities.count; i++) {
+        UnityEntity *level = &prefab->entities.items[i];
+        if (!level->is_coarse || !prefab->entities.items[level->lod_group].is_changed)
+            continue;
+        level->is_coarse = false;
+        prefab->level->entities.items[i].is_active =
+            level->game_object == NO_INDEX || is_active(&prefab->objects.items[level->game_object].body);
+    }
+}
+
 void unity_translate_entities(UnityPrefab *prefab) {
     Arena scratch = {0};
     const IndexVec *lists = gather_components(&scratch, prefab);
@@ -162,6 +178,7 @@ void unity_translate_entities(UnityPrefab *prefab) {
             entity->local.shear = shear;
         }
     }
+    release_coarse_levels(prefab);
     for (uint32_t i = 0; i < prefab->entities.count; i++)
         if (prefab->entities.items[i].is_changed)
             translate_components(prefab, i, &lists[i]);

@@ -96,6 +96,7 @@ static void copy_objects(UnityPrefab *prefab, const UnityInstance *instance) {
             i < source->entities.count ? source->entities.items[i] : (UnityEntity){NO_INDEX, .transform = NO_INDEX};
         entity.game_object += entity.game_object == NO_INDEX ? 0 : instance->first_object;
         entity.transform += entity.transform == NO_INDEX ? 0 : instance->first_object;
+        entity.lod_group += instance->first_entity;
         entity.is_changed = entity.is_renamed = false;
         VEC_PUSH(arena, &prefab->entities, entity);
     }

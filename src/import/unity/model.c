@@ -130,7 +130,7 @@ static void mark_levels(const Adapting *adapting) {
     uint16_t *seen = ARENA_ARRAY(adapting->arena, uint16_t, scene->nodes.count + 1); // A bit for each level, by parent.
     const uint16_t repeated = 1 << 10;
     for (int is_marking = 0; is_marking < 2; is_marking++) {
-        for (Node *node = scene->nodes.items; node && node < scene->nodes.items + scene->nodes.count; node++) {
+        VEC_EACH (Node, node, &scene->nodes) {
             Str level = node->mesh == NO_INDEX ? (Str){0} : level_in_name(node->name);
             uint16_t *levels = &seen[node->parent + 1];
             uint16_t bit = (uint16_t)(level.size ? 1 << (level.data[0] - '0') : 0);
@@ -144,7 +144,7 @@ static void mark_levels(const Adapting *adapting) {
 
 static void adapt_nodes(const Adapting *adapting) {
     Scene *scene = adapting->scene;
-    for (Node *node = scene->nodes.items; node && node < scene->nodes.items + scene->nodes.count; node++) {
+    VEC_EACH (Node, node, &scene->nodes) {
         if (node->kind == NODE_BONE && setting(adapting, "animations", "optimizeGameObjects", 0) == 0)
             add_property(adapting->arena, &node->properties, "precast.keep_bone", STR("true"));
         if (node->mesh != NO_INDEX && setting(adapting, "meshes", "addColliders", 0) != 0)
@@ -156,7 +156,7 @@ static void adapt_nodes(const Adapting *adapting) {
 
 static void drop_root_tracks(const Adapting *adapting) {
     Scene *scene = adapting->scene;
-    for (Clip *clip = scene->clips.items; clip && clip < scene->clips.items + scene->clips.count; clip++) {
+    VEC_EACH (Clip, clip, &scene->clips) {
         size_t kept = 0;
         for (size_t i = 0; i < clip->tracks.count; i++)
             if (clip->tracks.items[i].plain.node != 0 || clip->tracks.items[i].plain.target == TRACK_WEIGHTS)

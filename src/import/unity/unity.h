@@ -21,9 +21,10 @@ typedef struct UnityObject {
 typedef struct UnityEntity {
     uint32_t game_object; // Both may be NO_INDEX.
     uint32_t transform;
-    bool is_changed; // Its components are, other than its Transform.
-    bool is_renamed; // By this file.
-    bool is_coarse;  // It is a level of detail that starts inactive.
+    uint32_t lod_group; // If it is coarse: the entity whose LODGroup says so.
+    bool is_changed;    // Its components are, other than its Transform.
+    bool is_renamed;    // By this file.
+    bool is_coarse;     // It is a level of detail that starts inactive.
 } UnityEntity;
 
 typedef struct UnityInstance {

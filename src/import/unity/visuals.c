@@ -64,6 +64,7 @@ static uint32_t entity_of_level(UnitySubject group, const Yaml *level) {
 
 // Unity gives the height at which each level ends, and Lod the one at which it starts.
 static void write_lod(UnitySubject group, const void *user, JsonWriter *writer) {
+    uint32_t own = group.prefab->objects.items[group.object].entity;
     uint32_t finest = NO_INDEX;
     double threshold = 1;
     (void)user;
@@ -77,8 +78,10 @@ static void write_lod(UnitySubject group, const void *user, JsonWriter *writer) 
             json_write_string(json_member(writer, "entity"), str_format(writer->out->arena, "%u", entity));
         json_write_float(json_member(writer, "threshold"), (float)threshold);
         json_end_object(writer);
-        if (entity != NO_INDEX && entity != finest && entity != group.prefab->objects.items[group.object].entity)
+        if (entity != NO_INDEX && entity != finest && entity != own) {
             group.prefab->entities.items[entity].is_coarse = true;
+            group.prefab->entities.items[entity].lod_group = own;
+        }
         threshold = yaml_number(yaml_get(level, "screenRelativeHeight"), 0);
     }
     json_end_array(writer);

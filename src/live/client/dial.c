@@ -1,5 +1,7 @@
 #include "live/client/dial.h"
 
+#include "os/lock_probe.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -30,47 +32,50 @@ static bool fail_to_reach(pcl_dialler *dialler, const char *why) {
     return fail(dialler, "precast watch cannot be reached", why, strlen(why));
 }
 
-// A watcher that is killed leaves its address behind, and by now another program may have that port.
-static bool fail_to_meet(pcl_dialler *dialler, const char *why) {
-    const char *folder = dialler->state_folder;
-    if (!folder || dialler->is_welcome)
-        return fail_to_reach(dialler, why);
-    return fail(dialler, "precast watch is not running; one that was killed has left its address in", folder,
-                strlen(folder));
-}
+typedef enum Finding { FOUND_NOTHING, FOUND_UNLOCKED, FOUND_LOCKED } Finding;
 
-static bool is_wrong_token(const pcl_message *message) {
-    return message->size >= strlen(PCL_WRONG_TOKEN) &&
-           memcmp(message->body, PCL_WRONG_TOKEN, strlen(PCL_WRONG_TOKEN)) == 0;
-}
-
-static bool read_word(const char *folder, const char *name, char *word, int room) {
+static Finding read_word(const char *folder, const char *name, char *word, int room) {
     char path[PATH_ROOM];
     snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, "rb");
-    bool is_read = file && fgets(word, room, file);
+    Finding finding = !file || !fgets(word, room, file) ? FOUND_NOTHING
+                      : pcl_is_locked(file)             ? FOUND_LOCKED
+                                                        : FOUND_UNLOCKED;
     if (file)
         fclose(file);
-    word[is_read ? strcspn(word, " \r\n") : 0] = 0;
-    return is_read;
+    word[finding == FOUND_NOTHING ? 0 : strcspn(word, " \r\n")] = 0;
+    return finding;
+}
+
+// A watcher that is killed leaves its address behind, but not its lock on that. Whoever has the port by now must not
+// get the token, which the next watcher keeps.
+static bool find_watcher(pcl_dialler *dialler, char address[PCL_ADDRESS_ROOM], char token[PCL_TOKEN_ROOM]) {
+    const char *folder = dialler->state_folder;
+    Finding finding = read_word(folder, PCL_ADDRESS_FILE, address, PCL_ADDRESS_ROOM);
+    if (finding != FOUND_LOCKED)
+        return fail(dialler,
+                    finding == FOUND_NOTHING
+                        ? "precast watch is not running; it would leave its address in"
+                        : "precast watch is not running; one that was killed has left its address in",
+                    folder, strlen(folder));
+    return read_word(folder, PCL_TOKEN_FILE, token, PCL_TOKEN_ROOM) != FOUND_NOTHING ||
+           fail_to_reach(dialler, "it is another user's, or " PCL_TOKEN_FILE " is missing");
 }
 
 static bool dial(pcl_dialler *dialler) {
     char address[PCL_ADDRESS_ROOM];
     char token[PCL_TOKEN_ROOM];
     const char *folder = dialler->state_folder;
-    if (folder && !read_word(folder, PCL_ADDRESS_FILE, address, sizeof address))
-        return fail(dialler, "precast watch is not running; it would leave its address in", folder, strlen(folder));
-    if (folder && !read_word(folder, PCL_TOKEN_FILE, token, sizeof token))
-        return fail_to_reach(dialler, "it is another user's, or " PCL_TOKEN_FILE " is missing");
+    if (folder && !find_watcher(dialler, address, token))
+        return false;
     if (!pcl_is_address(folder ? address : dialler->address))
         return fail_to_reach(dialler, "the address has to be in numbers, such as 192.168.1.5:7400");
     intptr_t link;
     int error = pcl_connect(folder ? address : dialler->address, &link);
     if (error)
-        return fail_to_meet(dialler, strerror(error));
+        return fail_to_reach(dialler, strerror(error));
     const char *secret = folder ? token : dialler->token;
-    dialler->line = (pcl_line){link, .largest_body = UINT32_MAX};
+    dialler->line = (pcl_line){link, .largest_body = PCL_LONGEST_HEAD};
     dialler->due = pcl_seconds() + WELCOME_SECONDS;
     return pcl_put(&dialler->line, "hello", PCL_VERSION, secret, strlen(secret));
 }
@@ -82,18 +87,17 @@ bool pcl_dial_take(pcl_dialler *dialler, pcl_message *message) {
     pcl_flush(line);
     if (!pcl_take(line, message)) {
         bool is_late = !dialler->is_welcome && pcl_seconds() >= dialler->due;
-        return line->fault ? fail_to_meet(dialler, line->fault)
+        return line->fault ? fail_to_reach(dialler, line->fault)
                            : is_late && fail_to_reach(dialler, "it does not answer");
     }
-    if (pcl_is(message, "bye") && dialler->state_folder && is_wrong_token(message))
-        return fail_to_meet(dialler, PCL_WRONG_TOKEN);
     if (pcl_is(message, "bye"))
         return fail(dialler, "precast watch has hung up", message->body, message->size);
     if (!dialler->is_welcome && !pcl_is(message, "welcome"))
-        return fail_to_meet(dialler, "another program has its address");
+        return fail_to_reach(dialler, "another program has its address");
     if (!dialler->is_welcome)
         dialler->trouble[0] = 0;
     dialler->is_welcome = true;
+    line->largest_body = UINT32_MAX;
     dialler->failures = 0;
     return true;
 }

@@ -7,7 +7,6 @@
 #define PCL_VERSION "1"
 #define PCL_ADDRESS_FILE "live.address"
 #define PCL_TOKEN_FILE "live.token"
-#define PCL_WRONG_TOKEN "the token is wrong"
 
 enum { PCL_LONGEST_HEAD = 8192, PCL_TOKEN_ROOM = 256 };
 

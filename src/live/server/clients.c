@@ -65,7 +65,7 @@ static void greet(Client *client, const pcl_message *message) {
     if (!pcl_is(message, "hello"))
         line->fault = "the first message has to be \"hello\"";
     else if (!mail_has_token(client->hub->mail, str_trim((Str){message->body, message->size})))
-        line->fault = PCL_WRONG_TOKEN "; the right one is in .precast/PLATFORM/" PCL_TOKEN_FILE;
+        line->fault = "the token is wrong; the right one is in .precast/PLATFORM/" PCL_TOKEN_FILE;
     else if (strcmp(message->argument, PCL_VERSION) != 0)
         line->fault = "it speaks version " PCL_VERSION " of the protocol, and the client another";
     if (line->fault)
@@ -79,7 +79,15 @@ static void post_new_wants(Client *client) {
     uint64_t cycle = hub_post_wants(client->hub);
     for (size_t i = 0; i < client->questions.count; i++)
         client->questions.items[i].cycle = MIN(client->questions.items[i].cycle, cycle);
+    while (client->wanted_since.count < client->wanted.count)
+        VEC_PUSH(&client->arena, &client->wanted_since, cycle);
     client->has_new_wants = false;
+}
+
+bool client_awaits(const Client *client, Str name) {
+    uint32_t index = str_map_get(&client->wanted_names, name);
+    return index != NO_INDEX &&
+           (index >= client->wanted_since.count || client->wanted_since.items[index] > client->hub->news.cycle);
 }
 
 void client_listen(Client *client) {
@@ -128,7 +136,7 @@ static void tell_cycle(Client *client) {
     Arena scratch = {0};
     JsonWriter writer = {.out = &(Buffer){.arena = &scratch}};
     json_begin_object(&writer);
-    if (news->has_unknown_outputs || !client->cycles_told || client->cycles_told + 1 != hub->tally) {
+    if (news->has_unknown_outputs || !client->cycles_told || client->cycles_told + 1 != hub->news_count) {
         json_write_null(json_member(&writer, "changed"));
     } else {
         json_begin_array(json_member(&writer, "changed"));
@@ -177,7 +185,7 @@ static void answer_questions(Client *client) {
 // A cycle's assets come before the word that it has ended.
 static void tell_news(Client *client) {
     const Hub *hub = client->hub;
-    if (client->cycles_told != hub->tally) {
+    if (client->cycles_told != hub->news_count) {
         if (client->follows_types)
             tell_types(client);
         if (client->follows_reports)
@@ -185,7 +193,7 @@ static void tell_news(Client *client) {
         if (client->follows_cycles)
             tell_cycle(client);
         client->cycles_told =
-            client->follows_reports || client->follows_cycles || client->follows_types ? hub->tally : 0;
+            client->follows_reports || client->follows_cycles || client->follows_types ? hub->news_count : 0;
         client->knows_of_building = false;
     }
     if ((client->follows_reports || client->follows_cycles) && hub->is_building && !client->knows_of_building)

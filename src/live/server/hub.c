@@ -64,7 +64,7 @@ static bool is_same_folder(const Hub *hub, Str path) {
 static void end_cycle(Hub *hub, const News *news) {
     arena_free(&hub->news.arena);
     hub->news = *news;
-    hub->tally++;
+    hub->news_count++;
     hub->needs_renewal |= news->has_unknown_sources || !hub->workspace;
     for (size_t i = 0; i < news->sources.count && !hub->needs_renewal; i++)
         if (!texts_check_file(hub, news->sources.items[i]) && !is_same_folder(hub, news->sources.items[i]))

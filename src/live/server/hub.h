@@ -30,6 +30,7 @@ typedef struct Feed {
     bool needs_stage;
     bool is_in_step; // The stage is that version.
     bool is_ahead;
+    bool shows_draft;      // That version has one, so its end cannot wait for a build.
     uint64_t saving_cycle; // The first that is sure to see the saves that it has taken.
 } Feed;
 
@@ -67,8 +68,9 @@ typedef struct Client {
     bool has_new_wants;   // Their questions have no cycle yet.
     StrVec wanted;
     StrMap wanted_names;
-    Drafts shelved; // Its drafts that another client's are shown in place of.
-    Editor *editor; // For the changes that a game sends.
+    VEC(uint64_t) wanted_since; // For each that has been posted, the first cycle that cooks it.
+    Drafts shelved;             // Its drafts that another client's are shown in place of.
+    Editor *editor;             // For the changes that a game sends.
 } Client;
 
 typedef struct Hub {
@@ -77,8 +79,8 @@ typedef struct Hub {
     ProjectOptions options;
     Str cooked_folder; // Absolute.
     Client *clients[MOST_CLIENTS];
-    News news;      // Of the last cycle.
-    uint64_t tally; // Counts those.
+    News news; // Of the last cycle.
+    uint64_t news_count;
     bool is_building;
     Workspace *workspace;
     bool has_tried_workspace;
@@ -112,6 +114,8 @@ void clients_accept(Hub *hub, intptr_t listener);
 void client_listen(Client *client);
 // Sends what it is owed, as far as it takes that.
 void client_tell(Client *client);
+// Whether it wants this asset, and no cycle that knew so has ended.
+bool client_awaits(const Client *client, Str name);
 void client_remove(Client *client);
 void client_refuse(Client *client, const char *verb, Str name, const Diags *diags);
 void client_refuse_text(Client *client, const char *verb, Str name, const char *why);

@@ -73,7 +73,8 @@ static const char *want(const Request *request) {
         if (client->wanted.count >= MOST_WANTS)
             return "too many assets are wanted";
         VEC_PUSH(&client->arena, &client->wanted, str_copy(&client->arena, name));
-        str_map_add(&client->arena, &client->wanted_names, *VEC_LAST(&client->wanted), 0);
+        str_map_add(&client->arena, &client->wanted_names, *VEC_LAST(&client->wanted),
+                    (uint32_t)client->wanted.count - 1);
     }
     client->has_new_wants = true;
     return add_question(client, (Question){UINT64_MAX, false});

@@ -16,7 +16,8 @@ struct Server {
     Mail mail;
     intptr_t listener;
     char address[PCL_ADDRESS_ROOM];
-    Str address_path; // Empty until it is published.
+    Str address_path;      // Empty until it is published.
+    FileLock address_lock; // Tells clients that the address is not a killed watcher's.
     Thread *thread;
 };
 
@@ -84,9 +85,11 @@ void server_publish(Server *server, const Project *project, Diags *diags) {
     Str folder = path_join(arena, project->root, project->state_folder);
     Str token_path = path_join(arena, folder, STR(PCL_TOKEN_FILE));
     Str token = choose_token(server, token_path);
+    os_unlock(&server->address_lock);
     server->address_path = path_join(arena, folder, STR(PCL_ADDRESS_FILE));
     int error = token.size ? os_secret_write(arena, token_path, str_format(arena, "%.*s\n", STR_ARG(token))) : ENOSYS;
     error = error ? error : os_secret_write(arena, server->address_path, str_format(arena, "%s\n", server->address));
+    error = error ? error : os_lock(server->address_path, true, &server->address_lock);
     if (error)
         diag_report(diags, DIAG_WATCH_LIMITED, (Place){0},
                     "no game can find this watcher, which cannot write in %.*s: %s", STR_ARG(project->state_folder),
@@ -95,7 +98,10 @@ void server_publish(Server *server, const Project *project, Diags *diags) {
 
 // The file may be a successor's by now.
 void server_withdraw(Server *server) {
-    if (server && server->address_path.size &&
+    if (!server)
+        return;
+    os_unlock(&server->address_lock);
+    if (server->address_path.size &&
         str_is(str_trim(os_secret_read(&server->arena, server->address_path)), server->address))
         os_disk()->remove(os_disk(), server->address_path);
 }

@@ -9,12 +9,11 @@ static void close_stage(Feed *feed) {
     feed->is_in_step = false;
 }
 
-// Null if there is none.
-static const Source *draft_read_by(const Hub *hub, const Stage *stage) {
+static bool reads_draft(const Hub *hub, const Stage *stage) {
     for (size_t i = 0; hub->draft_count && i < hub->sources.count; i++)
         if (hub->sources.items[i]->owner && stage_reads(stage, hub->sources.items[i]->name))
-            return hub->sources.items[i];
-    return NULL;
+            return true;
+    return false;
 }
 
 // Without a file, games keep the last good version.
@@ -44,22 +43,45 @@ static bool asks_for_needs(Hub *hub, Feed *feed) {
     return hub->needs_cycle > hub->news.cycle;
 }
 
+// An editor cooks a draft's needs itself. A cycle that began before its wants came may take those away again.
+static bool may_lose_needs(const Hub *hub, const Stage *stage) {
+    ClientSet asked = 0;
+    for (size_t i = 0; hub->news.has_roots && i < hub->sources.count; i++) {
+        const Client *owner = hub->sources.items[i]->owner;
+        if (!owner || (asked & owner->bit) || !stage_reads(stage, hub->sources.items[i]->name))
+            continue;
+        asked |= owner->bit;
+        for (size_t k = 0; k < stage->needs.count; k++)
+            if (client_awaits(owner, stage->needs.items[k]))
+                return true;
+    }
+    return false;
+}
+
 static void take_stage(Hub *hub, Feed *feed) {
     feed->is_ahead = true;
     if (feed->is_in_step)
         return;
     uint64_t checksum = stage_checksum(feed->stage);
-    feed->is_in_step = checksum == feed->checksum || !asks_for_needs(hub, feed);
+    feed->is_in_step = checksum == feed->checksum || !(asks_for_needs(hub, feed) || may_lose_needs(hub, feed->stage));
     if (feed->is_in_step)
         feed_publish(hub, feed, checksum);
 }
 
+// One that was opened anew has read every save, also those that only a build can judge.
+static bool may_speak_for_saves(Feed *feed) {
+    return feed->is_in_step || feed->shows_draft || stage_checksum(feed->stage) == feed->checksum;
+}
+
 static void settle(Hub *hub, Feed *feed) {
     bool has_unseen_save = feed->saving_cycle > hub->news.cycle;
-    if (feed->stage && (has_unseen_save || draft_read_by(hub, feed->stage)))
+    bool has_draft = feed->stage && reads_draft(hub, feed->stage);
+    if (has_draft || (feed->stage && has_unseen_save && may_speak_for_saves(feed)))
         take_stage(hub, feed);
-    else if (feed->stage || !feed->is_ahead || (!has_unseen_save && !hub->draft_count))
+    else if (!feed->is_ahead || (!has_unseen_save && (feed->stage || !hub->draft_count)))
         take_file(hub, feed);
+    if (feed->is_in_step || !feed->is_ahead)
+        feed->shows_draft = has_draft;
 }
 
 static void tell_of_faults(Hub *hub, const Diags *diags) {
@@ -124,15 +146,17 @@ static void plan_stage(Hub *hub, Feed *feed) {
     hub->has_stages_to_open = true;
 }
 
-static void follow(Hub *hub, Feed *feed, Str name, const Pieces *pieces, bool is_save, Arena *scratch) {
+static void follow(Hub *hub, Feed *feed, const Source *source, const Pieces *pieces, bool is_save, Arena *scratch) {
     StageChange change;
-    if (pieces && stage_revise(feed->stage, name, pieces, scratch, diags_create(scratch), &change) == REVISED) {
+    if (pieces && stage_revise(feed->stage, source->name, pieces, scratch, diags_create(scratch), &change) == REVISED) {
         if (feed->is_in_step && change.delta.size)
             feed_send_delta(hub, feed, change.delta);
         if (is_save && feed->is_in_step && change.delta.size)
             feed->saving_cycle = mail_next_cycle(hub->mail);
         if (!is_save || feed->is_in_step)
             take_stage(hub, feed);
+        if (!is_save && feed->is_in_step)
+            feed->shows_draft = source->owner || reads_draft(hub, feed->stage);
         return;
     }
     close_stage(feed);
@@ -147,7 +171,7 @@ void feeds_follow(Hub *hub, const Source *source, const Pieces *pieces, bool is_
     for (size_t i = 0; i < hub->staged.count; i++, arena_reset(&scratch)) {
         Feed *feed = hub->staged.items[i];
         if (feed->stage && stage_reads(feed->stage, source->name))
-            follow(hub, feed, source->name, pieces, is_save, &scratch);
+            follow(hub, feed, source, pieces, is_save, &scratch);
         else if (!feed->stage && !is_save && !feed->is_beyond_drafts)
             plan_stage(hub, feed);
     }

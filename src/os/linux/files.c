@@ -1,30 +1,33 @@
 #include "os/files.h"
 
-#include "base/path.h"
-#include "os/linux/file_status.h"
+#include "os/linux/posix.h"
 #include "os/memory.h"
 #include "os/program.h"
 #include "os/system.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <time.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
-// Less the umask. The mode of a file that exists never equals it, since that has the bits of its kind.
-enum { USUAL_MODE = 0666 };
+#define ACCESS_LIST "system.posix_acl_access"
 
-typedef struct SystemPath {
-    char text[PATH_MAX];
-} SystemPath;
+enum { USUAL_MODE = 0666, LONGEST_ACCESS_LIST = 4096 };
 
-static int system_path(Str path, SystemPath *out) {
+// A file that is to appear whole.
+typedef struct WholeFile {
+    const char *path;
+    Str bytes;
+    Durability durability;
+    mode_t mode;               // Less the umask.
+    const struct stat *former; // Of the file whose owner and permissions it takes. May be null.
+} WholeFile;
+
+int system_path(Str path, SystemPath *out) {
     if (path.size == 0)
         path = STR(".");
     if (path.size >= sizeof out->text)
@@ -32,31 +35,6 @@ static int system_path(Str path, SystemPath *out) {
     memcpy(out->text, path.data, path.size);
     out->text[path.size] = 0;
     return str_find(path, 0) == NOT_FOUND ? 0 : ENOENT;
-}
-
-static int64_t nanoseconds(struct timespec time) {
-    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
-}
-
-static FileStamp stamp_of(const struct stat *status) {
-    return (FileStamp){(uint64_t)status->st_size, nanoseconds(status->st_mtim), nanoseconds(status->st_ctim),
-                       status->st_ino};
-}
-
-FileInfo file_info_of(const struct stat *status) {
-    return (FileInfo){stamp_of(status), S_ISDIR(status->st_mode), !(status->st_mode & 0222),
-                      (status->st_mode & 0111) != 0};
-}
-
-static int disk_stat(FileSystem *fs, Str path, FileInfo *info) {
-    (void)fs;
-    SystemPath name;
-    struct stat status;
-    int error = system_path(path, &name);
-    if (error || stat(name.text, &status) != 0)
-        return error ? error : errno;
-    *info = file_info_of(&status);
-    return 0;
 }
 
 // Files are copied, not mapped: an exporter that truncates a mapped file would crash the build.
@@ -110,10 +88,10 @@ static bool make_folders_for(char *path) {
 }
 
 static int open_making_folders(char *path, int flags, mode_t mode) {
-    int file = open(path, flags | O_CREAT | O_CLOEXEC, mode & 0777);
+    int file = open(path, flags | O_CREAT | O_CLOEXEC, mode);
     if (file >= 0 || errno != ENOENT)
         return file;
-    return make_folders_for(path) ? open(path, flags | O_CREAT | O_CLOEXEC, mode & 0777) : -1;
+    return make_folders_for(path) ? open(path, flags | O_CREAT | O_CLOEXEC, mode) : -1;
 }
 
 // A rename is only as durable as its folder.
@@ -154,31 +132,48 @@ static int claim_temporary(char *path, mode_t mode) {
     return -1;
 }
 
-static int fill_and_rename(char *temporary, const char *path, Str bytes, Durability durability, mode_t mode) {
-    int file = open_making_folders(temporary, O_WRONLY | O_TRUNC, mode);
-    if (file < 0)
-        return errno;
-    if (mode != USUAL_MODE)
-        fchmod(file, mode & 0777);
-    int error = write_open_file(file, bytes, durability);
-    if (close(file) != 0 && !error)
-        error = errno;
-    return error || rename(temporary, path) == 0 ? error : errno;
+// As far as this user may: only root can give a file away, and others can only choose among their groups.
+static void take_permissions(int file, const char *path, const struct stat *former) {
+    char list[LONGEST_ACCESS_LIST];
+    if (fchown(file, former->st_uid, former->st_gid) != 0)
+        (void)!fchown(file, (uid_t)-1, former->st_gid);
+    fchmod(file, former->st_mode & 0777);
+    ssize_t size = getxattr(path, ACCESS_LIST, list, sizeof list);
+    if (size > 0)
+        fsetxattr(file, ACCESS_LIST, list, (size_t)size, 0);
 }
 
-int write_whole_file(const char *path, Str bytes, Durability durability, mode_t mode) {
+static int fill_and_rename(char *temporary, const WholeFile *whole) {
+    int file = open_making_folders(temporary, O_WRONLY | O_TRUNC, whole->mode);
+    if (file < 0)
+        return errno;
+    if (whole->former)
+        take_permissions(file, whole->path, whole->former);
+    else if (whole->mode != USUAL_MODE)
+        fchmod(file, whole->mode);
+    int error = write_open_file(file, whole->bytes, whole->durability);
+    if (close(file) != 0 && !error)
+        error = errno;
+    return error || rename(temporary, whole->path) == 0 ? error : errno;
+}
+
+static int write_whole_file(const WholeFile *whole) {
     char temporary[PATH_MAX + 64];
-    Str name = str_from(path);
+    Str name = str_from(whole->path);
     snprintf(temporary, sizeof temporary, TEMPORARY_FORMAT, TEMPORARY_ARGUMENTS(name));
-    int lock = claim_temporary(temporary, mode | S_IRUSR | S_IWUSR);
+    int lock = claim_temporary(temporary, whole->mode);
     if (lock < 0)
         snprintf(temporary, sizeof temporary, TEMPORARY_FORMAT, TEMPORARY_ARGUMENTS(name) ^ os_random());
-    int error = fill_and_rename(temporary, path, bytes, durability, mode);
+    int error = fill_and_rename(temporary, whole);
     if (error)
         unlink(temporary);
     if (lock >= 0)
         close(lock);
     return error;
+}
+
+int write_private_file(const char *path, Str bytes) {
+    return write_whole_file(&(WholeFile){path, bytes, WRITE_QUICKLY, S_IRUSR | S_IWUSR, NULL});
 }
 
 static int disk_write(FileSystem *fs, Str path, Str bytes, Durability durability) {
@@ -193,7 +188,8 @@ static int disk_write(FileSystem *fs, Str path, Str bytes, Durability durability
     name = replaces ? real : name;
     if (replaces && !S_ISREG(former.st_mode))
         return S_ISDIR(former.st_mode) ? EISDIR : ENODEV;
-    error = write_whole_file(name.text, bytes, durability, replaces ? former.st_mode : USUAL_MODE);
+    error = write_whole_file(&(WholeFile){name.text, bytes, durability, replaces ? S_IRUSR | S_IWUSR : USUAL_MODE,
+                                          replaces ? &former : NULL});
     if (!error && durability == WRITE_DURABLY)
         sync_folder_of(name);
     return error;
@@ -204,75 +200,6 @@ static int disk_remove(FileSystem *fs, Str path) {
     SystemPath name;
     int error = system_path(path, &name);
     return error || unlink(name.text) == 0 ? error : errno;
-}
-
-static int disk_list(FileSystem *fs, Arena *arena, Str folder, FolderListing *listing) {
-    (void)fs;
-    SystemPath name;
-    *listing = (FolderListing){0};
-    int error = system_path(folder, &name);
-    DIR *stream = error ? NULL : opendir(name.text);
-    if (!stream)
-        return error ? error : errno;
-    for (const struct dirent *found; (errno = 0, found = readdir(stream));) {
-        // In a path a backslash is a slash, so such a name would lead to another file, perhaps outside the project.
-        if (strcmp(found->d_name, ".") == 0 || strcmp(found->d_name, "..") == 0 || strchr(found->d_name, '\\'))
-            continue;
-        FolderEntry entry = {str_copy(arena, str_from(found->d_name)), found->d_type == DT_DIR, false};
-        struct stat status;
-        if (found->d_type == DT_LNK || found->d_type == DT_UNKNOWN) {
-            entry.is_link = true;
-            entry.is_folder = fstatat(dirfd(stream), found->d_name, &status, 0) == 0 && S_ISDIR(status.st_mode);
-        }
-        VEC_PUSH(arena, listing, entry);
-    }
-    error = errno;
-    closedir(stream);
-    VEC_SORT(listing, str_compare_items);
-    return error;
-}
-
-static int64_t disk_now(FileSystem *fs) {
-    (void)fs;
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    return nanoseconds(time);
-}
-
-// Negative if it cannot be opened.
-static int open_folder(int base, Str path) {
-    SystemPath name;
-    return system_path(path, &name) ? -1 : openat(base, name.text, O_PATH | O_DIRECTORY | O_CLOEXEC);
-}
-
-// Paths that follow each other mostly share their folder, and finding that is much of a stat's work.
-static void disk_stamp_all(FileSystem *fs, Str folder, StampQuery *queries, size_t count) {
-    (void)fs;
-    int base = count ? open_folder(AT_FDCWD, folder) : -1;
-    int inner = -1;
-    Str inner_path = {0};
-    for (size_t i = 0; i < count; i++) {
-        Str path = queries[i].path;
-        Str holder = path_folder(path);
-        if (!str_equal(holder, inner_path) && holder.size && i + 1 < count &&
-            str_equal(holder, path_folder(queries[i + 1].path))) {
-            if (inner >= 0)
-                close(inner);
-            inner = open_folder(base, inner_path = holder);
-        }
-        bool is_inner = inner >= 0 && str_equal(holder, inner_path) && path.size > holder.size;
-        SystemPath name;
-        struct stat status;
-        queries[i].error = base < 0 ? ENOENT : system_path(is_inner ? path_file_name(path) : path, &name);
-        if (!queries[i].error && fstatat(is_inner ? inner : base, name.text, &status, 0) != 0)
-            queries[i].error = errno;
-        else if (!queries[i].error)
-            queries[i].stamp = stamp_of(&status);
-    }
-    if (inner >= 0)
-        close(inner);
-    if (base >= 0)
-        close(base);
 }
 
 static int disk_open(FileSystem *fs, Str path, bool for_writing, FileHandle *file) {
@@ -318,20 +245,6 @@ FileSystem *os_disk(void) {
     return (FileSystem *)&disk;
 }
 
-Str os_real_path(Arena *arena, Str path) {
-    SystemPath name;
-    SystemPath real;
-    if (system_path(path, &name) != 0 || !realpath(name.text, real.text))
-        return (Str){0};
-    return str_copy(arena, str_from(real.text));
-}
-
-bool os_is_misspelt(Str folder, Str path) {
-    (void)folder;
-    (void)path;
-    return false;
-}
-
 int os_change_folder(Str folder) {
     SystemPath name;
     int error = system_path(folder, &name);
@@ -371,55 +284,10 @@ int os_move(Str from, Str to) {
     return 0;
 }
 
-static int take_lock(Str path, int operation, FileLock *lock) {
-    SystemPath name;
-    *lock = (FileLock){0};
-    int error = system_path(path, &name);
-    int file = error ? -1 : open_making_folders(name.text, O_RDWR, USUAL_MODE);
-    if (file < 0)
-        return error ? error : errno;
-    do
-        error = flock(file, operation) == 0 ? 0 : errno;
-    while (error == EINTR);
-    if (error)
-        close(file);
-    else
-        *lock = (FileLock){file, true};
-    return error == EWOULDBLOCK ? 0 : error;
-}
-
-int os_lock(Str path, bool wait, FileLock *lock) {
-    return take_lock(path, wait ? LOCK_EX : LOCK_EX | LOCK_NB, lock);
-}
-
-int os_lock_shared(Str path, FileLock *lock) {
-    return take_lock(path, LOCK_SH, lock);
-}
-
-void os_unlock(FileLock *lock) {
-    if (lock->held)
-        close((int)lock->handle);
-    lock->held = false;
-}
-
 int system_truncate(FileHandle file) {
     return ftruncate((int)file, 0) == 0 ? 0 : errno;
 }
 
 int system_sync(FileHandle file) {
     return fsync((int)file) == 0 ? 0 : errno;
-}
-
-bool system_is_file(Str path, FileHandle file) {
-    SystemPath name;
-    struct stat named;
-    struct stat opened;
-    return system_path(path, &name) == 0 && lstat(name.text, &named) == 0 && fstat((int)file, &opened) == 0 &&
-           named.st_ino == opened.st_ino;
-}
-
-bool system_is_ordinary_file(Str path) {
-    SystemPath name;
-    struct stat status;
-    return system_path(path, &name) == 0 && stat(name.text, &status) == 0 && S_ISREG(status.st_mode);
 }

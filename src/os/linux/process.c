@@ -96,20 +96,29 @@ int os_child_start(Arena *arena, const ChildSetup *setup, Channel *channel) {
     return error;
 }
 
+// Zero while it runs. Negative if another has reaped it: a game that links the builder may ignore SIGCHLD.
+static pid_t reap(pid_t child, int *status, int options) {
+    pid_t ended;
+    do
+        ended = waitpid(child, status, options);
+    while (ended < 0 && errno == EINTR);
+    return ended;
+}
+
 Str os_child_stop(Arena *arena, Channel *channel, double patience) {
     pid_t child = (pid_t)channel->child;
+    pid_t ended;
     int status = 0;
-    bool has_ended = false;
     close((int)channel->link);
-    for (double end = os_seconds() + patience; !has_ended && os_seconds() < end;) {
-        has_ended = waitpid(child, &status, WNOHANG) == child;
-        poll(NULL, 0, !has_ended);
-    }
-    if (!has_ended)
+    for (double end = os_seconds() + patience; (ended = reap(child, &status, WNOHANG)) == 0 && os_seconds() < end;)
+        poll(NULL, 0, 1);
+    if (ended == 0) {
         kill(child, SIGKILL);
-    while (!has_ended && waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
+        ended = reap(child, &status, 0);
+    }
     close_if_open((int)channel->output);
+    if (ended < 0)
+        return STR("a status that is lost, since this program ignores SIGCHLD or reaps every child");
     if (WIFSIGNALED(status))
         return str_format(arena, "signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
     return str_format(arena, "status %d", WEXITSTATUS(status));

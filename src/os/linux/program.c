@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/random.h>
@@ -13,6 +14,8 @@
 
 StrVec os_start(Arena *arena, int count, char **arguments) {
     StrVec words = {0};
+    // A parent may have left it ignored, and then no child's status could be had.
+    signal(SIGCHLD, SIG_DFL);
     for (int i = 0; i < count; i++)
         VEC_PUSH(arena, &words, str_from(arguments[i]));
     return words;

@@ -1,6 +1,6 @@
 #include "os/secret.h"
 
-#include "os/linux/file_status.h"
+#include "os/linux/posix.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -19,5 +19,5 @@ Str os_secret_read(Arena *arena, Str path) {
 }
 
 int os_secret_write(Arena *arena, Str path, Str text) {
-    return write_whole_file(str_copy(arena, path).data, text, WRITE_QUICKLY, S_IRUSR | S_IWUSR);
+    return write_private_file(str_copy(arena, path).data, text);
 }

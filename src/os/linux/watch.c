@@ -1,13 +1,9 @@
 #include "os/watch.h"
 
-#include "base/hash.h"
-#include "os/linux/file_status.h"
-
 #include <errno.h>
 #include <linux/magic.h>
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -82,16 +78,4 @@ FileEvents os_watch_read(Arena *arena, WatchQueue queue) {
         at += (ssize_t)(sizeof *event + event->len);
     }
     return events;
-}
-
-PathState os_path_state(Str path) {
-    struct stat status;
-    if (lstat(path.data, &status) != 0)
-        return (PathState){.error = errno};
-    bool is_link = S_ISLNK(status.st_mode);
-    if (is_link && stat(path.data, &status) != 0)
-        return (PathState){true, .error = errno};
-    uint64_t identity[] = {status.st_dev, status.st_ino, status.st_mode, status.st_uid, status.st_gid};
-    return (PathState){is_link, !S_ISDIR(status.st_mode) && status.st_nlink > 1,
-                       hash_quick((Str){(const char *)identity, sizeof identity}), .info = file_info_of(&status)};
 }

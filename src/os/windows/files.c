@@ -3,8 +3,9 @@
 #include "base/path.h"
 #include "os/program.h"
 #include "os/system.h"
-#include "os/windows/status.h"
+#include "os/windows/win32.h"
 
+#include <aclapi.h>
 #include <errno.h>
 #include <wchar.h>
 
@@ -195,6 +196,29 @@ static int open_temporary(Str path, FileLock *lock) {
     return error ? error : EBUSY;
 }
 
+static bool has_own_entries(ACL *list) {
+    ACE_HEADER *entry;
+    for (DWORD i = 0; list && i < list->AceCount; i++)
+        if (GetAce(list, i, (void **)&entry) && !(entry->AceFlags & INHERITED_ACE))
+            return true;
+    return false;
+}
+
+// A new file has only what its folder hands down. ReplaceFileW would keep the rest, but leaves a moment without a file.
+static void copy_permissions(const wchar_t *from, const wchar_t *to) {
+    ACL *list = NULL;
+    void *descriptor = NULL;
+    SECURITY_DESCRIPTOR_CONTROL control = 0;
+    if (GetNamedSecurityInfoW(from, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, NULL, NULL, &list, NULL, &descriptor))
+        return;
+    // Without the request, the copy would no longer follow its folder's list.
+    if (GetSecurityDescriptorControl(descriptor, &control, &(DWORD){0}) && control & SE_DACL_AUTO_INHERITED)
+        SetSecurityDescriptorControl(descriptor, SE_DACL_AUTO_INHERIT_REQ, SE_DACL_AUTO_INHERIT_REQ);
+    if (has_own_entries(list))
+        SetFileSecurityW(to, DACL_SECURITY_INFORMATION, descriptor);
+    LocalFree(descriptor);
+}
+
 // If another writer has the usual temporary file, it takes one of its own.
 static int disk_write(FileSystem *fs, Str path, Str bytes, Durability durability) {
     Arena scratch = {0};
@@ -208,6 +232,8 @@ static int disk_write(FileSystem *fs, Str path, Str bytes, Durability durability
         temporary = str_format(&scratch, TEMPORARY_FORMAT, TEMPORARY_ARGUMENTS(path) ^ os_random());
         error = open_temporary(temporary, &lock);
     }
+    if (!error && real.size)
+        copy_permissions(long_path(&scratch, real), long_path(&scratch, temporary));
     error = error ? error : disk_write_at(fs, lock.handle, 0, bytes);
     error = error || durability == WRITE_QUICKLY ? error : system_sync(lock.handle);
     error = error ? error : replace(&scratch, temporary, path, durability);

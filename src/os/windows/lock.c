@@ -1,9 +1,5 @@
+#include "os/windows/locked_byte.h"
 #include "os/windows/win32.h"
-
-// A lock keeps others from reading what it covers, so it covers a byte that no file has.
-static OVERLAPPED locked_byte(void) {
-    return (OVERLAPPED){.OffsetHigh = 1 << 30};
-}
 
 static int take_lock(Str path, DWORD flags, FileLock *lock) {
     FileHandle file;

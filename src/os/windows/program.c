@@ -23,6 +23,8 @@ StrVec os_start(Arena *arena, int count, char **arguments) {
     LocalFree(wide);
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
+    // In a file or a pipe it would be buffered, and a watcher's errors would not show until it ended.
+    setvbuf(stderr, NULL, _IONBF, 0);
     SetConsoleOutputCP(CP_UTF8);
     // Children inherit this, so that one that crashes does not wait for a click.
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);

@@ -1,10 +1,9 @@
 // What files and folders are, short of their content.
-#include "os/windows/status.h"
-
 #include "base/hash.h"
 #include "base/path.h"
 #include "os/system.h"
 #include "os/watch.h"
+#include "os/windows/win32.h"
 
 #include <errno.h>
 #include <wchar.h>

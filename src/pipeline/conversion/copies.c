@@ -38,8 +38,7 @@ static void copy_inputs(Converter *converter, Arena *scratch, const Asset *scene
     for (JobKindId kind = JOB_CONVERT; kind <= JOB_GENERATE; kind++) {
         const Job *job = build_visited(pipeline_of(converter->reader->run)->build, (JobName){kind, scene->name});
         const Record *record = job ? build_history(job)->record : &(Record){0};
-        for (const Input *input = record->inputs.items; input && input < record->inputs.items + record->inputs.count;
-             input++) {
+        VEC_EACH (const Input, input, &record->inputs) {
             if (input->source == INPUT_FILE && !digest_equal(input->digest, (Digest){0}))
                 copy_file(converter, scratch, input->subject, scene->file);
             else if (input->source == INPUT_PRODUCT && input->topic == JOB_IMPORT)
@@ -97,7 +96,7 @@ static StrMap remap_materials(Converter *converter, Arena *scratch, const Brough
     Views *views = job_views(converter->reader);
     views->diags = diags_create(views->arena);
     const SceneView *view = remapping.manifest ? views->open(views, scene->name, (Place){0}, views->diags) : NULL;
-    SYNTAX_EACH(entry, syntax_find(remapping.manifest, STR("materials"))) {
+    SYNTAX_EACH (entry, syntax_find(remapping.manifest, STR("materials"))) {
         Str name = json_string(entry->source);
         if (!name.size || str_starts_with(name, "#") || str_equal(converter_name(converter, name), name))
             continue;

@@ -28,8 +28,7 @@ static Str types_text(Arena *arena, const TypeSet *set) {
 static bool write_rule(Converter *converter, JsonWriter *writer, const Rule *rule, Json written) {
     StrVec names = {0};
     size_t members = 0;
-    for (const Brought *each = converter->brought.items;
-         each && each < converter->brought.items + converter->brought.count; each++)
+    VEC_EACH (const Brought, each, &converter->brought)
         if (each->treatment != TREAT_DOCUMENT && patterns_match(&rule->match, each->name))
             VEC_PUSH(converter->arena, &names, path_join(converter->arena, converter->prefix, each->place));
     JSON_EACH (member, written)

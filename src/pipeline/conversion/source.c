@@ -138,7 +138,7 @@ static void list_subjects(Converter *converter, Str path) {
     const Project *project = &converter->project;
     const Assets *all = assets_all(&project->assets);
     Str rest;
-    for (const Asset *asset = all->items; asset && asset < all->items + all->count; asset++)
+    VEC_EACH (const Asset, asset, all)
         if (is_subject(converter, asset) && !asset_is_data(asset) &&
             path_is_below(path_join(converter->arena, project->root, asset->file), path, &rest))
             VEC_PUSH(converter->arena, &converter->subjects, asset->name);
@@ -207,7 +207,7 @@ static Str folder_by_name(const Converter *converter, Str typed) {
     const Assets *all = assets_all(&converter->project.assets);
     Str name = path_normalize(converter->arena, typed);
     Str rest;
-    for (const Asset *asset = all->items; asset && asset < all->items + all->count; asset++) {
+    VEC_EACH (const Asset, asset, all) {
         if (!path_is_below(asset->name, name, &rest) || !rest.size)
             continue;
         Str path = path_join(converter->arena, converter->project.root, asset->file);

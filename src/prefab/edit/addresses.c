@@ -96,7 +96,7 @@ bool transaction_drop_references(Transaction *transaction) {
     for (uint32_t number = 1; number < document->entity_count; number++)
         is_doomed[number] |= is_doomed[document_holder_of(document, number)->number];
     Addresses addresses = addresses_find(transaction, is_doomed);
-    for (const Address *address = addresses.items; address && address < addresses.items + addresses.count; address++)
+    VEC_EACH (const Address, address, &addresses)
         if (!is_doomed[address->owner] && address->role != ADDRESS_PARENT)
             address_rewrite(address, (Str){0});
     return true;

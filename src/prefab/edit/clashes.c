@@ -36,8 +36,8 @@ static const Difference *removal_of(const Removals *removals, Str address) {
 
 static const Difference *removal_named_in(const Removals *removals, Syntax *value) {
     const Difference *found = removal_of(removals, json_string(value->source));
-    SYNTAX_EACH(item, value)
-    found = found ? found : removal_named_in(removals, item);
+    SYNTAX_EACH (item, value)
+        found = found ? found : removal_named_in(removals, item);
     return found;
 }
 
@@ -73,7 +73,7 @@ static void find_uses_of_removed(Merge *merge, const Differences *changes, size_
             continue;
         const Difference *removal = removal_of(&removals, change->entity);
         bool is_edit = removal != NULL;
-        if (!removal && (change->is_component || str_is(change->field, "parent")))
+        if (!removal && (change->is_component || str_is(change->field, "parent") || str_is(change->field, "before")))
             removal = removal_named_in(&removals, change->after);
         if (removal && dispute_member(merge, removal->after ? removal->after : removal->before))
             merge_report(merge, "%s side deletes \"%.*s\", and %s side %s: %.*s %.*s = %.*s", SIDES[1 - side],
@@ -142,7 +142,7 @@ static void find_loops(Merge *merge) {
     Syntax *entities = syntax_find(merge->transaction->draft, STR("entities"));
     IdMap walks = {0};
     uint32_t walk = 0;
-    SYNTAX_EACH(start, syntax_kind(entities) == JSON_OBJECT ? entities : NULL) {
+    SYNTAX_EACH (start, syntax_kind(entities) == JSON_OBJECT ? entities : NULL) {
         Syntax *entity = start;
         for (walk++; entity && id_map_get(&walks, (uintptr_t)entity) == NO_INDEX;
              entity = parent_entity(entities, entity))

@@ -5,7 +5,7 @@ static Str joined(Arena *arena, Str first, char separator, Str second) {
 }
 
 static void add_fields(Statements *list, Str entity, Str path, Syntax *object) {
-    SYNTAX_EACH(member, object) {
+    SYNTAX_EACH (member, object) {
         Str field = joined(object->arena, path, '.', member->key);
         if (syntax_kind(member) == JSON_OBJECT && syntax_first(member))
             add_fields(list, entity, field, member);
@@ -17,15 +17,16 @@ static void add_fields(Statements *list, Str entity, Str path, Syntax *object) {
 static void add_entity(Statements *list, Str address, Syntax *object) {
     Arena *arena = object->arena;
     Str scope = str_is(address, ".") ? (Str){0} : address;
-    SYNTAX_EACH(member, syntax_kind(object) == JSON_OBJECT ? object : NULL) {
+    SYNTAX_EACH (member, syntax_kind(object) == JSON_OBJECT ? object : NULL) {
         bool is_object = syntax_kind(member) == JSON_OBJECT;
         if (is_object && (str_is(member->key, "components") || str_is(member->key, "values"))) {
             add_fields(list, address, (Str){0}, member);
         } else if (is_object && str_is(member->key, "overrides")) {
-            SYNTAX_EACH(override, member)
-            add_entity(list, str_is(override->key, ".") ? address : joined(arena, scope, '/', override->key), override);
+            SYNTAX_EACH (override, member)
+                add_entity(list, str_is(override->key, ".") ? address : joined(arena, scope, '/', override->key),
+                           override);
         } else if (is_object && str_is(member->key, "entities")) {
-            SYNTAX_EACH(entity, member) {
+            SYNTAX_EACH (entity, member) {
                 VEC_PUSH(arena, list, (Statement){entity->key, .value = entity});
                 add_entity(list, entity->key, entity);
             }

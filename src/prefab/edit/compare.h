@@ -37,7 +37,7 @@ size_t prefabs_merge(Transaction *ours, Syntax *base, Syntax *theirs);
 // Puts one side in the place of each conflict.
 void prefabs_settle(Syntax *draft, bool keeps_ours);
 
-// What merge.c and clashes.c share.
+// What merge.c, merge_order.c and clashes.c share.
 typedef struct Merge {
     Transaction *transaction;
     Syntax *base;
@@ -50,3 +50,5 @@ void merge_dispute(Merge *merge, Syntax *object, Str key, const Syntax *ours, co
 void merge_report(Merge *merge, const char *format, ...) PRINTF_LIKE(2);
 // Finds changes that do not overlap in the text, but cannot both hold.
 void merge_find_clashes(Merge *merge);
+// Moves the entities in `ours` that they have moved. One that both have moved stays where we put it.
+void merge_order(Syntax *base, Syntax *ours, Syntax *theirs);

@@ -26,8 +26,8 @@ static void give_new_keys(const Paster *paster, Syntax *item) {
     if (index != NO_INDEX)
         syntax_set_string(item, str_format(item->arena, "%.*s%.*s", STR_ARG(paster->new_keys.items[index]),
                                            STR_ARG(str_skip(rest, key.size))));
-    SYNTAX_EACH(child, item)
-    give_new_keys(paster, child);
+    SYNTAX_EACH (child, item)
+        give_new_keys(paster, child);
 }
 
 static bool is_random_key(Str key) {
@@ -64,7 +64,7 @@ bool transaction_paste(Transaction *transaction, Str text, Str parent) {
     Syntax *entities = syntax_find(copy, STR("entities"));
     Paster paster = {.transaction = transaction};
     bool is_copy = syntax_kind(entities) == JSON_OBJECT && syntax_first(entities);
-    SYNTAX_EACH(entity, is_copy ? entities : NULL) {
+    SYNTAX_EACH (entity, is_copy ? entities : NULL) {
         Syntax *name = syntax_find(entity, STR("name"));
         is_copy &= syntax_kind(entity) == JSON_OBJECT && is_random_key(entity->key);
         str_map_add(arena, &paster.by_old_key, entity->key, (uint32_t)paster.new_keys.count);
@@ -77,7 +77,7 @@ bool transaction_paste(Transaction *transaction, Str text, Str parent) {
         return false;
     transaction->selection = (StrVec){0};
     const Str *key = paster.new_keys.items;
-    SYNTAX_EACH(entity, entities) {
+    SYNTAX_EACH (entity, entities) {
         if (settle_parent(&paster, entity, parent))
             VEC_PUSH(arena, &transaction->selection, *key);
         give_new_keys(&paster, entity);

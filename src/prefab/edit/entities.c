@@ -4,11 +4,6 @@
 
 static const char *const FACTS[] = {"name", "active", "tags", "layer", "parent", "prefab", NULL};
 
-static bool is_about(const Spot *spot, const Syntax *override) {
-    uint32_t inner = spot->member->nested ? document_find(spot->member->nested, override->key).number : NO_INDEX;
-    return inner != NO_INDEX && spot->member->number + inner == spot->number;
-}
-
 static void remove_if_empty(Syntax *object) {
     if (object && object->parent && !syntax_first(object))
         syntax_remove(object);
@@ -31,12 +26,12 @@ static void write_in(const Transaction *transaction, Syntax *object, Str path, S
 }
 
 // Several objects may speak of one entity, by its several paths. The value goes in one, and out of the others.
-static void write_at(const Transaction *transaction, const Spot *spot, Str path, Str json) {
+static void write_at(Transaction *transaction, const Spot *spot, Str path, Str json) {
     Syntax *overrides = syntax_find(spot->holder, STR("overrides"));
     Syntax *chosen = spot->inner.size ? syntax_find(overrides, spot->inner) : spot->holder;
-    SYNTAX_EACH(override, overrides) {
-        if (override == chosen || !is_about(spot, override))
-            continue;
+    Syntaxes others = spot_other_overrides(transaction, spot);
+    for (size_t i = 0; i < others.count; i++) {
+        Syntax *override = others.items[i];
         if (!chosen && json.data) {
             syntax_rename(chosen = override, spot->inner);
             continue;
@@ -54,7 +49,7 @@ static void write_at(const Transaction *transaction, const Spot *spot, Str path,
 }
 
 // An override without its last field would still say that the entity has the component. Only an inner file need do so.
-static void drop_empty_component(const Transaction *transaction, const Spot *spot, Str path) {
+static void drop_empty_component(Transaction *transaction, const Spot *spot, Str path) {
     const Prefab *prefab = &transaction->resolved;
     Str name = str_cut(&path, '.');
     const Type *type = path.size ? transaction->reader->find_type(transaction->reader, name) : NULL;
@@ -92,15 +87,20 @@ bool transaction_unset(Transaction *transaction, Str path) {
     return write_selected(transaction, path, (Str){0});
 }
 
-static void forget(const Spot *spot) {
+static void forget(Transaction *transaction, const Spot *spot) {
+    if (!spot->inner.size) {
+        if (spot->holder->parent)
+            syntax_remove(spot->holder);
+        return;
+    }
     Syntax *overrides = syntax_find(spot->holder, STR("overrides"));
-    if (!spot->inner.size && spot->holder && spot->holder->parent)
-        syntax_remove(spot->holder);
-    SYNTAX_EACH(override, spot->inner.size ? overrides : NULL)
-    if (is_about(spot, override))
-        syntax_remove(override);
-    if (spot->inner.size)
-        remove_if_empty(overrides);
+    Syntax *own = syntax_find(overrides, spot->inner);
+    Syntaxes others = spot_other_overrides(transaction, spot);
+    for (size_t i = 0; i < others.count; i++)
+        syntax_remove(others.items[i]);
+    if (own)
+        syntax_remove(own);
+    remove_if_empty(overrides);
 }
 
 bool transaction_remove(Transaction *transaction) {
@@ -117,7 +117,7 @@ bool transaction_remove(Transaction *transaction) {
             continue;
         // One that this file moved here goes back to its old parent once that is forgotten, so it is removed by name.
         bool is_placed_here = prefab->applied.items[prefab->entities[number].placed_by].depth == 0;
-        forget(&spot);
+        forget(transaction, &spot);
         if (spot.inner.size && (is_placed_here || !is_doomed[prefab->entities[number].parent]))
             write_at(transaction, &spot, STR("remove"), STR("true"));
     }

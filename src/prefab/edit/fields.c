@@ -52,9 +52,17 @@ static void add_nested(Syntax *object, Walk walk, Str json) {
     }
 }
 
+// It may stand under a former name.
+static const Syntax *key_member(Syntax *item, const Type *list) {
+    SYNTAX_EACH (member, item)
+        if (type_find_field(list->item, member->key) == list->key)
+            return member;
+    return NULL;
+}
+
 static Syntax *item_with_key(Syntax *list, const Type *type, Str key) {
-    SYNTAX_EACH(item, list) {
-        const Syntax *own = syntax_find(item, type->key->name);
+    SYNTAX_EACH (item, list) {
+        const Syntax *own = key_member(item, type);
         if (own &&
             str_equal(syntax_kind(own) == JSON_STRING ? json_string(own->source) : json_source(own->source), key))
             return item;
@@ -82,7 +90,7 @@ static void set_in_keyed_list(Syntax *list, Walk walk, Str json) {
         set_within(item, walk, json, true);
     else
         syntax_set_value(item, json);
-    if (syntax_kind(item) == JSON_OBJECT && !syntax_find(item, type->key->name)) {
+    if (syntax_kind(item) == JSON_OBJECT && !key_member(item, type)) {
         Syntax *own = syntax_add(item, type->key->name, STR("0"), false);
         if (type->key->type->kind != TYPE_INTEGER || !syntax_set_value(own, key))
             syntax_set_string(own, key);
@@ -95,7 +103,7 @@ static void spell_by_index(Syntax *list, Walk walk) {
     JsonWriter writer = {.out = &text};
     size_t index = 0;
     json_begin_object(&writer);
-    SYNTAX_EACH(item, list) {
+    SYNTAX_EACH (item, list) {
         Walk step = walk;
         bool is_field = walk.type->kind == TYPE_STRUCT && index < walk.type->fields.count;
         step.rest = is_field ? walk.type->fields.items[index].name : str_format(walk.arena, "%zu", index);
@@ -112,9 +120,9 @@ static bool set_in_list(Syntax *list, Walk walk, Str json) {
         return true;
     }
     size_t index = walk.type->kind == TYPE_ARRAY && json.data ? value_index_of(walk.type, walk.rest) : NOT_FOUND;
-    SYNTAX_EACH(item, list)
-    if (index-- == 0)
-        return syntax_set_value(item, json);
+    SYNTAX_EACH (item, list)
+        if (index-- == 0)
+            return syntax_set_value(item, json);
     spell_by_index(list, walk);
     return set_within(list, walk, json, true);
 }
@@ -140,7 +148,7 @@ static bool set_within(Syntax *container, Walk walk, Str json, bool may_add) {
     bool is_set = false;
     Syntax *around = NULL;
     Walk inside = walk;
-    SYNTAX_EACH(member, container) {
+    SYNTAX_EACH (member, container) {
         Walk rest = walk;
         Relation relation = relate(&rest, member->key);
         if (relation == IS_TARGET && json.data)

@@ -157,45 +157,16 @@ static void merge_member(Merge *merge, Three holders, Str key, Level level) {
     }
 }
 
-static Syntax *next_shared(Syntax *member, Three holders) {
-    while (member && !(syntax_find(holders.base, member->key) && syntax_find(holders.ours, member->key) &&
-                       syntax_find(holders.theirs, member->key)))
-        member = member->next;
-    return member;
-}
-
-static bool keeps_order(Syntax *side, Three holders) {
-    Syntax *was = next_shared(syntax_first(holders.base), holders);
-    Syntax *is = next_shared(syntax_first(side), holders);
-    for (; was && is && str_equal(was->key, is->key); was = next_shared(was->next, holders))
-        is = next_shared(is->next, holders);
-    return !was;
-}
-
-// Siblings spawn in the file's order, so a new order is a change like any other.
-static void merge_order(Three holders) {
-    if (keeps_order(holders.theirs, holders) || !keeps_order(holders.ours, holders))
-        return;
-    Syntax *previous = NULL;
-    for (Syntax *theirs = next_shared(syntax_first(holders.theirs), holders); theirs;
-         theirs = next_shared(theirs->next, holders)) {
-        Syntax *ours = syntax_find(holders.ours, theirs->key);
-        syntax_unlink(ours);
-        syntax_link(holders.ours, previous, ours);
-        previous = ours;
-    }
-}
-
 static void merge_objects(Merge *merge, Three holders, Level level) {
     syntax_first(holders.base);
     syntax_first(holders.ours);
     if (level == LEVEL_ENTITIES)
-        merge_order(holders);
-    SYNTAX_EACH(member, holders.theirs)
-    merge_member(merge, holders, member->key, level_of(level, member->key));
-    SYNTAX_EACH(member, holders.base)
-    if (!syntax_find(holders.theirs, member->key))
+        merge_order(holders.base, holders.ours, holders.theirs);
+    SYNTAX_EACH (member, holders.theirs)
         merge_member(merge, holders, member->key, level_of(level, member->key));
+    SYNTAX_EACH (member, holders.base)
+        if (!syntax_find(holders.theirs, member->key))
+            merge_member(merge, holders, member->key, level_of(level, member->key));
     if (holders.theirs)
         merge_comment(holders.ours->arena, holders.base ? holders.base->closing : (Str){0}, &holders.ours->closing,
                       holders.theirs->closing);
@@ -211,7 +182,7 @@ size_t prefabs_merge(Transaction *ours, Syntax *base, Syntax *theirs) {
 }
 
 void prefabs_settle(Syntax *draft, bool keeps_ours) {
-    SYNTAX_EACH(item, draft->is_open ? draft : NULL) {
+    SYNTAX_EACH (item, draft->is_open ? draft : NULL) {
         const Syntax *side = item->dispute ? item->dispute->sides[!keeps_ours] : NULL;
         if (side)
             syntax_set_value(item, syntax_value_text(side));

@@ -29,8 +29,7 @@ static void note_if_outward(Value *reference, void *user) {
 static void find_outward(Outside *outside, uint32_t entity, OutwardReferences *outward) {
     Arena *arena = outside->units->transaction->arena;
     Components components = prefab_entity_components(&outside->units->transaction->resolved, entity, arena);
-    for (const Component *component = components.items; component && component < components.items + components.count;
-         component++) {
+    VEC_EACH (const Component, component, &components) {
         for (size_t i = 0; i < component->type->fields.count; i++) {
             const Field *field = &component->type->fields.items[i];
             Buffer json = {.arena = arena};
@@ -72,9 +71,9 @@ static Str split_top(Transaction *transaction, Syntax *top, Syntax *document) {
     Syntax *transform = syntax_find(components, STR("Transform"));
     if (syntax_kind(transform) == JSON_OBJECT && !syntax_first(transform))
         syntax_remove(transform);
-    SYNTAX_EACH(member, top)
-    if (!str_is(member->key, "name") && (member != components || components->first))
-        units_put(document, member->key, member, syntax_value_text(member));
+    SYNTAX_EACH (member, top)
+        if (!str_is(member->key, "name") && (member != components || components->first))
+            units_put(document, member->key, member, syntax_value_text(member));
     if (entities) {
         syntax_unlink(entities);
         syntax_link(document, document->last, entities);
@@ -108,7 +107,7 @@ static Str instance_text(Transaction *transaction, uint32_t entity, Str name, co
 
 // An override on the instance could not bring back a reference to the outside that leads nowhere.
 static bool can_extract(const Units *units, const Addresses *addresses) {
-    for (const Address *address = addresses->items; address && address < addresses->items + addresses->count; address++)
+    VEC_EACH (const Address, address, addresses)
         if (address->beyond.size && !units->is_inside[address->target] &&
             (address->role == ADDRESS_VALUE || address->owner != units->list.items[0].entity))
             return transaction_refuse_orphan(units->transaction, json_string(address->item->source));
@@ -146,7 +145,7 @@ Str transaction_extract(Transaction *transaction, Str name, OutwardReferences *o
     for (size_t row = 0; row < prefab->rows.count; row++)
         if (units.is_inside[prefab->rows.items[row]])
             find_outward(&outside, prefab->rows.items[row], outward);
-    for (const Address *address = addresses.items; address && address < addresses.items + addresses.count; address++)
+    VEC_EACH (const Address, address, &addresses)
         if (!units.is_inside[address->owner])
             address_rewrite(address, address_outside(&outside.names, address->target + 1));
     Syntax *root = NULL;

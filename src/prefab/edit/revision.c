@@ -8,8 +8,7 @@ Occurrences prefab_find_occurrences(Arena *arena, const Prefab *prefab, const Do
         VEC_PUSH(arena, &occurrences, (Occurrence){0, 0});
         return occurrences;
     }
-    for (const Applied *applied = prefab->applied.items; applied < prefab->applied.items + prefab->applied.count;
-         applied++)
+    VEC_EACH (const Applied, applied, &prefab->applied)
         if (applied->layer == document->layers.items)
             VEC_PUSH(arena, &occurrences, (Occurrence){applied->offset, applied->depth});
     return occurrences;
@@ -100,7 +99,7 @@ static bool add_swaps(Revision *revision, const Document *before, const Document
     bool *is_kept = ARENA_ARRAY(revision->arena, bool, before->layers.count);
     for (uint32_t i = 0; i < before->layers.count; i++)
         id_map_add(revision->arena, &places, before->layers.items[i].target, i);
-    for (const Layer *layer = after->layers.items; layer < after->layers.items + after->layers.count; layer++) {
+    VEC_EACH (const Layer, layer, &after->layers) {
         uint32_t place = id_map_get(&places, layer->target);
         Layer blank = blank_layer(revision, layer->target);
         if (!add_swap(revision, place == NO_INDEX ? &blank : &before->layers.items[place], layer, place == NO_INDEX))

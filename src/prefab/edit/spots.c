@@ -1,5 +1,13 @@
 #include "prefab/edit/spots.h"
 
+// The draft's overrides by the entity that they speak of, so that a change need not look through all of its instance's.
+typedef struct OverrideIndex {
+    const Document *document; // Whose numbers these are.
+    IdMap searched;           // The "overrides" objects, by address.
+    IdMap by_number;
+    VEC(Syntaxes) groups;
+} OverrideIndex;
+
 const Prefab *transaction_current(Transaction *transaction) {
     if (transaction->is_resolved)
         return &transaction->resolved;
@@ -48,6 +56,41 @@ Spot spot_of(Transaction *transaction, const Prefab *prefab, uint32_t number) {
     if (member->number != number)
         spot.inner = prefab_address_below(transaction->arena, prefab, member->number, member->nested, number);
     return spot;
+}
+
+static void index_overrides(Arena *arena, OverrideIndex *index, const Member *member, Syntax *overrides) {
+    id_map_add(arena, &index->searched, (uintptr_t)overrides, 0);
+    SYNTAX_EACH (override, member->nested ? overrides : NULL) {
+        uint32_t inner = document_find(member->nested, override->key).number;
+        if (inner == NO_INDEX)
+            continue;
+        uint32_t group = id_map_add(arena, &index->by_number, member->number + inner, (uint32_t)index->groups.count);
+        if (group == index->groups.count)
+            VEC_PUSH(arena, &index->groups, (Syntaxes){0});
+        VEC_PUSH(arena, &index->groups.items[group], override);
+    }
+}
+
+Syntaxes spot_other_overrides(Transaction *transaction, const Spot *spot) {
+    Arena *arena = transaction->arena;
+    Syntax *overrides = syntax_find(spot->holder, STR("overrides"));
+    Syntaxes others = {0};
+    if (!overrides)
+        return others;
+    OverrideIndex *index = transaction->override_index;
+    if (!index || index->document != transaction->resolved.document) {
+        index = transaction->override_index = ARENA_NEW(arena, OverrideIndex);
+        index->document = transaction->resolved.document;
+    }
+    if (id_map_get(&index->searched, (uintptr_t)overrides) == NO_INDEX)
+        index_overrides(arena, index, spot->member, overrides);
+    uint32_t group = id_map_get(&index->by_number, spot->number);
+    for (size_t i = 0; group != NO_INDEX && i < index->groups.items[group].count; i++) {
+        Syntax *override = index->groups.items[group].items[i];
+        if (override->parent == overrides && !str_equal(override->key, spot->inner))
+            VEC_PUSH(arena, &others, override);
+    }
+    return others;
 }
 
 bool spots_of_selection(Transaction *transaction, Spots *spots) {

@@ -11,6 +11,7 @@ typedef struct Spot {
 } Spot;
 
 typedef VEC(Spot) Spots;
+typedef VEC(Syntax *) Syntaxes;
 
 // The member that is this entity, or that brings it.
 const Member *document_holder_of(const Document *document, uint32_t number);
@@ -29,6 +30,8 @@ Str transaction_new_key(Transaction *transaction, Str name);
 bool transaction_refuse(const Transaction *transaction, const char *why);
 
 Spot spot_of(Transaction *transaction, const Prefab *prefab, uint32_t number);
+// The overrides that speak of its entity by another address than today's.
+Syntaxes spot_other_overrides(Transaction *transaction, const Spot *spot);
 bool spots_of_selection(Transaction *transaction, Spots *spots);
 // By number: whether it is one of them, or below one.
 bool *spots_with_subtrees(const Transaction *transaction, const Spots *spots);

@@ -21,6 +21,7 @@ typedef struct Transaction {
     StrVec selection;
     Prefab resolved;
     bool is_resolved; // No entity has been added, removed or moved since.
+    struct OverrideIndex *override_index;
     size_t earlier_errors;
     const struct Absences *earlier_absences;
     uint64_t seed; // Of the suffixes of new keys.

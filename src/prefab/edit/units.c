@@ -96,15 +96,14 @@ Syntax *units_gather(Units *units, const Addresses *addresses, Syntax **root) {
     Arena *arena = transaction->arena;
     Str empty = text_with_newlines(arena, STR("{\n  \"precast\": 1\n}\n"), syntax_newline(transaction->draft));
     Syntax *document = syntax_parse(arena, (Str){0}, empty, transaction->diags);
-    for (const Address *address = addresses->items; address && address < addresses->items + addresses->count;
-         address++) {
+    VEC_EACH (const Address, address, addresses) {
         bool is_inside = units->is_inside[address->target];
         if (units->is_inside[address->owner] && units->list.items[units->unit_of[address->owner]].text)
             address_rewrite(address, is_inside || address->role != ADDRESS_BEFORE
                                          ? units_address(units, address->target)
                                          : (Str){0});
     }
-    for (const Unit *unit = units->list.items; unit < units->list.items + units->list.count; unit++) {
+    VEC_EACH (const Unit, unit, &units->list) {
         Str key = transaction->resolved.entities[unit->entity].member->key;
         if (unit->text && !str_equal(unit->key, key) && !syntax_find(unit->text, STR("name")))
             syntax_add(unit->text, STR("name"), json_quoted(arena, key), false);

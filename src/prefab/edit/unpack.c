@@ -4,7 +4,7 @@
 #include "json/scan.h"
 
 static void readdress_outside(const Units *units, const Addresses *addresses) {
-    for (const Address *address = addresses->items; address && address < addresses->items + addresses->count; address++)
+    VEC_EACH (const Address, address, addresses)
         if (!units->is_inside[address->owner] && units->is_inside[address->target])
             address_rewrite(address, units_address(units, address->target));
 }
@@ -69,7 +69,7 @@ static void write_unpacked(const Units *units) {
     Syntax *entities = syntax_find(transaction->draft, STR("entities"));
     IdMap early = find_early_children(units);
     Syntax *previous = NULL;
-    for (const Unit *unit = units->list.items; unit < units->list.items + units->list.count; unit++) {
+    VEC_EACH (const Unit, unit, &units->list) {
         Syntax *own = transaction_member(transaction, unit->key);
         Str json = units_flatten(units, unit);
         if (!own) {

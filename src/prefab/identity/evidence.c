@@ -89,7 +89,7 @@ Kinship kinship_of(const NodeMatcher *matcher, uint32_t before, uint32_t after) 
     Kinship kinship = {0};
     uint32_t seen = 0;
     uint32_t steps = 0;
-    EACH_CHILD(index, &matcher->before, before) {
+    EACH_CHILD (index, &matcher->before, before) {
         const Item *child = &matcher->before.items[index];
         if (++steps > CROWD)
             break;
@@ -204,9 +204,9 @@ static bool is_in_open_stack(const Tree *tree, uint32_t index) {
     uint32_t steps = 0;
     if (!item->is_stacked)
         return false;
-    EACH_CHILD(child, tree, index)
-    if (++steps > CROWD || is_open_twin(item, &tree->items[child]))
-        return true;
+    EACH_CHILD (child, tree, index)
+        if (++steps > CROWD || is_open_twin(item, &tree->items[child]))
+            return true;
     return is_open_twin(item, &tree->items[item->parent]);
 }
 
@@ -215,8 +215,8 @@ static double weigh_names(NodeMatcher *matcher, Edge *edge) {
     const Tallies *tallies = tallies_of(matcher);
     const Item *old = &matcher->before.items[edge->before];
     const Item *new = &matcher->after.items[edge->after];
-    bool has_own_shape = old->marks->shape ==
-                         new->marks->shape &&is_unique(&tallies[0].shapes, &tallies[1].shapes, old->marks->shape, old);
+    uint64_t shape = new->marks->shape;
+    bool has_own_shape = old->marks->shape == shape && is_unique(&tallies[0].shapes, &tallies[1].shapes, shape, old);
     double weight = has_own_shape ? 1.5 : 0;
     weight += old->marks->handle && old->marks->handle == new->marks->handle ? 1.5 : 0;
     weight += old->marks->stamp && new->marks->stamp ? (old->marks->stamp == new->marks->stamp ? 1.5 : -3) : 0;
@@ -272,8 +272,8 @@ static void add_edge(NodeMatcher *matcher, const Expected *expected, uint32_t be
 
 static void add_filed(NodeMatcher *matcher, uint64_t key, IndexVec *found) {
     Bucket bucket = buckets_find(&matcher->index, key);
-    BUCKET_EACH(at, &matcher->index, bucket.count <= CROWD ? bucket : (Bucket){.first = NO_INDEX})
-    VEC_PUSH(&matcher->scratch, found, at->index);
+    BUCKET_EACH (at, &matcher->index, bucket.count <= CROWD ? bucket : (Bucket){.first = NO_INDEX})
+        VEC_PUSH(&matcher->scratch, found, at->index);
 }
 
 static int compare_indices(const void *a, const void *b) {
@@ -299,7 +299,7 @@ static IndexVec candidates_for(NodeMatcher *matcher, uint32_t before, const Expe
                         &found);
     }
     uint32_t steps = 0;
-    EACH_CHILD(child, &matcher->before, before) {
+    EACH_CHILD (child, &matcher->before, before) {
         uint32_t partner = matcher->before.items[child].partner;
         if (++steps > CROWD)
             break;

@@ -27,7 +27,7 @@ typedef enum Sameness { SAME_WITH_NAMES, SAME_BELOW, SAME_STACK } Sameness;
 
 static Buckets file_children(NodeMatcher *matcher, const Tree *tree, uint32_t parent, Sameness sameness) {
     Buckets buckets = {0};
-    EACH_CHILD(child, tree, parent) {
+    EACH_CHILD (child, tree, parent) {
         const Item *item = &tree->items[child];
         const uint64_t keys[] = {item->named_subtree, item->subtree, item->stack};
         if (is_open(item) && (sameness != SAME_STACK || item->is_stacked))
@@ -183,12 +183,12 @@ static void visit_families(NodeMatcher *matcher) {
         uint32_t parent = matcher->unvisited.items[i];
         for (Sameness sameness = SAME_WITH_NAMES; sameness <= SAME_STACK; sameness++)
             match_subtrees(matcher, parent, sameness);
-        EACH_CHILD(child, &matcher->before, parent)
-        if (is_open(&matcher->before.items[child]))
-            survey(matcher, child);
-        EACH_CHILD(child, &matcher->before, parent)
-        if (is_open(&matcher->before.items[child]))
-            match_by_path(matcher, child);
+        EACH_CHILD (child, &matcher->before, parent)
+            if (is_open(&matcher->before.items[child]))
+                survey(matcher, child);
+        EACH_CHILD (child, &matcher->before, parent)
+            if (is_open(&matcher->before.items[child]))
+                match_by_path(matcher, child);
     }
     matcher->unvisited.count = 0;
 }
@@ -254,8 +254,8 @@ static void reopen_families(NodeMatcher *matcher) {
     for (size_t i = 0; i < matcher->before.order.count; i++) {
         uint32_t parent = matcher->before.order.items[i];
         bool has_open_child = false;
-        EACH_CHILD(child, &matcher->before, parent)
-        has_open_child |= is_open(&matcher->before.items[child]);
+        EACH_CHILD (child, &matcher->before, parent)
+            has_open_child |= is_open(&matcher->before.items[child]);
         if (has_open_child && !is_unmatched(&matcher->before.items[parent]))
             VEC_PUSH(&matcher->arena, &matcher->unvisited, parent);
         matcher->before.items[parent].is_held = false;
@@ -272,7 +272,7 @@ static void leave_hints(NodeMatcher *matcher, uint32_t before) {
     fate->is_in_doubt = matcher->before.items[before].is_held;
     for (fate->hint_count = 0; fate->hint_count < CANDIDATE_LIMIT;) {
         const Edge **best = NULL;
-        for (const Edge **edge = edges.items; edge < edges.items + edges.count; edge++)
+        VEC_EACH (const Edge *, edge, &edges)
             if (*edge && ((*edge)->place > 0 || (*edge)->is_anchored || (*edge)->has_its_path) &&
                 (!best || (*edge)->score > (*best)->score))
                 best = edge;

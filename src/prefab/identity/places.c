@@ -38,8 +38,8 @@ bool grid_search(Arena *arena, const Buckets *grid, uint64_t salt, double cell, 
             found->count = start;
             return false;
         }
-        BUCKET_EACH(at, grid, bucket)
-        VEC_PUSH(arena, found, at->index);
+        BUCKET_EACH (at, grid, bucket)
+            VEC_PUSH(arena, found, at->index);
     }
     return true;
 }

@@ -22,6 +22,14 @@ Str identities_add(Arena *arena, Identities *identities, ThingKind kind, Entry e
     return taken;
 }
 
+bool identities_have_past(const Identities *identities) {
+    for (size_t kind = 0; kind < THING_KIND_COUNT; kind++)
+        for (size_t i = 0; i < identities->of[kind].count; i++)
+            if (identities->of[kind].items[i].former.count)
+                return true;
+    return false;
+}
+
 void entry_move(Arena *arena, Entry *entry, Str path) {
     if (str_equal(entry->path, path))
         return;

@@ -55,6 +55,9 @@ Entry *identities_owner(const Identities *identities, ThingKind kind, Str path);
 // Null unless it is the owner's key.
 const Entry *identities_called(const Identities *identities, ThingKind kind, Str key);
 
+// Whether anything in it has had another path.
+bool identities_have_past(const Identities *identities);
+
 // Makes `path` today's, and keeps the one that was.
 void entry_move(Arena *arena, Entry *entry, Str path);
 

@@ -45,7 +45,7 @@ Str identified_relink(Arena *arena, Identified *identified, ThingKind kind, Str 
     Entry entry = joined(arena, former, former_path, present);
     identities->of[kind] = (Entries){0};
     identities->owners[kind] = (StrMap){0};
-    for (const Entry *each = entries.items; each < entries.items + entries.count; each++)
+    VEC_EACH (const Entry, each, &entries)
         if (each != former)
             identities_add(arena, identities, kind, each == present ? entry : *each);
     *identified = identify(arena, *identities, &identified->things);

@@ -117,12 +117,13 @@ static void write_lines(Buffer *text, ThingKind kind, const Entries *entries) {
 }
 
 Str identities_write(Arena *arena, const Identities *identities) {
-    enum { USUAL_LINE = 200 };
+    // Room that stays untouched costs nothing, while growing copies the text.
+    enum { LONG_LINE = 500 };
     Buffer text = {.arena = arena};
     size_t count = 0;
     for (ThingKind kind = 0; kind < THING_KIND_COUNT; kind++)
         count += identities->of[kind].count;
-    buffer_reserve(&text, USUAL_LINE * (count + 1));
+    buffer_reserve(&text, LONG_LINE * (count + 1));
     os_expect_to_fill(text.data, text.capacity);
     buffer_format(&text, FIRST_LINE COUNT_MARK "%zu\n", count);
     for (ThingKind kind = 0; kind < THING_KIND_COUNT; kind++)

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/path.h"
 #include "os/memory.h"
 #include "scene/keys.h"
 
@@ -122,7 +123,7 @@ static uint64_t shape_of_material(const Scene *scene, const Material *material) 
 
 static uint64_t shape_of_clip(const Clip *clip) {
     uint64_t hash = with_number(0, clip->duration, 1e3);
-    for (const Track *track = clip->tracks.items; track && track < clip->tracks.items + clip->tracks.count; track++)
+    VEC_EACH (const Track, track, &clip->tracks)
         hash += with_floats(track->plain.target, track->values, (size_t)track->plain.width * track->plain.key_count);
     return hash | 1;
 }
@@ -141,7 +142,7 @@ static void add_nodes(Arena *arena, const Scene *scene, const Bounds *boxes, Thi
     os_expect_to_fill(poses, scene->nodes.count * sizeof(Pose));
     for (size_t i = 0; i < scene->nodes.count; i++) {
         const Node *node = &scene->nodes.items[i];
-        Thing thing = {key_step(arena, scene_node_name(scene, node)), node->parent, node->mesh, {.pose = &poses[i]}};
+        Thing thing = {step_encode(arena, scene_node_name(scene, node)), node->parent, node->mesh, {.pose = &poses[i]}};
         poses[i] = (Pose){matrix_rounded(matrix_from_trs(&node->local)), matrix_rounded(worlds[i]), .kind = node->kind};
         mark_properties(&node->properties, &thing.signature.marks);
         if (node->mesh != NO_INDEX) {
@@ -163,7 +164,7 @@ static void add_meshes(Arena *arena, const Scene *scene, Bounds *boxes, Things *
     for (uint32_t i = 0; i < scene->meshes.count; i++) {
         const Mesh *mesh = &scene->meshes.items[i];
         boxes[i] = box_of(mesh);
-        add_part(arena, &things->of[THING_MESH], mesh->name.size ? key_step(arena, mesh->name) : STR("mesh"),
+        add_part(arena, &things->of[THING_MESH], mesh->name.size ? step_encode(arena, mesh->name) : STR("mesh"),
                  shape_of(&scratch, mesh, &boxes[i]), &mesh->properties);
         first_slots[i] = slots->count;
         for (uint32_t slot = 0; slot < mesh->slot_count; slot++)
@@ -174,7 +175,7 @@ static void add_meshes(Arena *arena, const Scene *scene, Bounds *boxes, Things *
         const Node *node = &scene->nodes.items[i];
         const Mesh *mesh = node->mesh == NO_INDEX ? NULL : &scene->meshes.items[node->mesh];
         if (mesh && !mesh->name.size && node->name.size)
-            things->of[THING_MESH].items[node->mesh].name = key_step(arena, node->name);
+            things->of[THING_MESH].items[node->mesh].name = step_encode(arena, node->name);
         for (uint32_t slot = 0; mesh && slot < mesh->slot_count; slot++) {
             uint32_t material = node_material(node, slot);
             if (material != NO_INDEX)
@@ -190,12 +191,12 @@ Things things_of_scene(Arena *arena, const Scene *scene) {
     for (size_t i = 0; i < scene->materials.count; i++) {
         const Material *material = &scene->materials.items[i];
         add_part(arena, &things.of[THING_MATERIAL],
-                 material->name.size ? key_step(arena, material->name) : STR("material"),
+                 material->name.size ? step_encode(arena, material->name) : STR("material"),
                  shape_of_material(scene, material), &material->properties);
     }
     for (size_t i = 0; i < scene->clips.count; i++) {
         const Clip *clip = &scene->clips.items[i];
-        add_part(arena, &things.of[THING_CLIP], clip->name.size ? key_step(arena, clip->name) : STR("clip"),
+        add_part(arena, &things.of[THING_CLIP], clip->name.size ? step_encode(arena, clip->name) : STR("clip"),
                  shape_of_clip(clip), &clip->properties);
     }
     add_meshes(arena, scene, boxes, &things);

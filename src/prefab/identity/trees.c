@@ -57,8 +57,8 @@ static void hash_subtrees(Tree *tree) {
 static void finish_tree(Arena *arena, Tree *tree) {
     VEC_PUSH(arena, &tree->order, tree->count);
     for (size_t i = 0; i < tree->order.count; i++)
-        EACH_CHILD(child, tree, tree->order.items[i])
-    VEC_PUSH(arena, &tree->order, child);
+        EACH_CHILD (child, tree, tree->order.items[i])
+            VEC_PUSH(arena, &tree->order, child);
     hash_subtrees(tree);
 }
 

@@ -166,6 +166,9 @@ static inline void pcw_take_handles(pc_world *world, pc_entity *handles, uint32_
         taken = taken < left_in_page ? taken : left_in_page;
         for (uint32_t i = 0; i < taken; i++)
             handles[i] = (uint64_t)(head[i].generation + 1) << 32 | (first + i);
+        // The next spawn would wait for its generations.
+        for (uint32_t i = taken; i < 2 * taken && i < left_in_page; i++)
+            PCI_PREFETCH(&head[i]);
         world->first_free = taken < head->row ? first + taken : head->place;
         if (taken < head->row) {
             pcw_record_at(world, first + taken)->place = head->place;

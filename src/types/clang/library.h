@@ -70,7 +70,6 @@
     X(long long, EvalResult_getAsLongLong, (CXEvalResult)) \
     X(unsigned long long, EvalResult_getAsUnsigned, (CXEvalResult)) \
     X(double, EvalResult_getAsDouble, (CXEvalResult)) \
-    X(const char *, EvalResult_getAsStr, (CXEvalResult)) \
     X(void, EvalResult_dispose, (CXEvalResult))
 // clang-format on
 

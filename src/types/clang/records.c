@@ -1,5 +1,6 @@
 // Structs and classes, with the fields of their base classes and unnamed members brought up into them.
 #include "types/clang/unit.h"
+#include "types/leaves.h"
 
 typedef struct Member {
     CXCursor cursor;
@@ -117,12 +118,11 @@ static void write_loose_value(Unit *unit, JsonWriter *writer, Str text) {
 static void write_limit(Unit *unit, JsonWriter *writer, const Member *member, AnnotationKind kind, const char *key) {
     Str text = member->annotations.values[kind];
     Number number;
-    text.size -= str_ends_with_folded(text, "f") || str_ends_with_folded(text, "u");
     if (!member->annotations.has[kind])
         return;
-    if (!number_parse(text, &number))
+    if (!value_parse_c_number(text, &number))
         diag_report(unit->diags, DIAG_BAD_ANNOTATION, unit_name_place(unit, member->cursor),
-                    "@%s needs a number, not %.*s", key, STR_ARG(member->annotations.values[kind]));
+                    "@%s needs a number, not %.*s", key, STR_ARG(text));
     else if (number.is_integer)
         json_write_raw(json_member(writer, key), str_format(unit->arena, "%s%llu", number.negative ? "-" : "",
                                                             (unsigned long long)number.magnitude));

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "import/assimp/program/reading.h"
 #include "import/assimp/read.h"
+#include "import/child.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -49,8 +50,8 @@ static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin ori
 static Str as_assimp_reads(Files *files, Str bytes) {
     Import *import = files->import;
     Arena *arena = &import->working;
-    if (str_ends_with_folded(files->name, ".stl") && stl_is_binary(bytes))
-        return bytes;
+    if (str_ends_with_folded(files->name, ".stl") && stl_binary_size(bytes))
+        return str_prefix(bytes, stl_binary_size(bytes));
     // Assimp stumbles over a BOM or UTF-16. A binary PLY file starts in ASCII, so it stays as it is.
     bytes = text_decode(arena, bytes);
     if (str_ends_with_folded(files->name, ".dae"))
@@ -98,8 +99,9 @@ const struct aiScene *assimp_load(Files *files, bool names_by_id) {
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     const struct aiScene *scene = aiImportFileExWithProperties(files->name.data, 0, &files->calls, options);
     aiReleasePropertyStore(options);
-    if (!scene || !scene->mRootNode)
-        import_fail(import, DIAG_SCENE_DAMAGED, (Place){0}, "Assimp cannot read this: %.*s",
-                    STR_ARG(text_repair(&import->working, str_trim(str_prefix(str_from(aiGetErrorString()), 400)))));
-    return scene;
+    if (scene && scene->mRootNode)
+        return scene;
+    Str reason = text_repair(&import->working, str_trim(str_prefix(str_from(aiGetErrorString()), 400)));
+    child_end_if_out_of_memory(reason);
+    import_fail(import, DIAG_SCENE_DAMAGED, (Place){0}, "Assimp cannot read this: %.*s", STR_ARG(reason));
 }

@@ -67,7 +67,8 @@ static Str take_attribute_value(Dae *dae, Str key) {
 static void add_start_tag(Dae *dae) {
     static const char *const uses[] = {"instance_geometry", "instance_controller", "instance_camera", "instance_light",
                                        NULL};
-    const char *start = take(dae, 1).data;
+    Str from_start = dae->rest;
+    take(dae, 1);
     Str name = take_name(dae);
     bool has_name = false;
     for (Str key; (key = take_name(dae)).size;) {
@@ -78,7 +79,7 @@ static void add_start_tag(Dae *dae) {
         if (str_is(key, "url") && str_choice(name, uses) != NOT_FOUND)
             VEC_PUSH(dae->arena, &dae->urls, value);
     }
-    buffer_add(&dae->out, (Str){start, (size_t)(dae->rest.data - start)});
+    buffer_add(&dae->out, str_prefix(from_start, from_start.size - dae->rest.size));
     // Assimp 5.2 passes over a camera without one.
     if (str_is(name, "camera") && !has_name)
         buffer_add(&dae->out, STR(" name=\"camera\""));

@@ -75,7 +75,7 @@ static void add_body_pieces(Ifc *ifc, Pieces *pieces, const Term *product, Piece
 
 static Solids solids_of(Ifc *ifc, const Term *product, Pieces pieces) {
     Solids kinds[2] = {{0}, {0}};
-    for (const Piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+    VEC_EACH (const Piece, piece, &pieces) {
         Solids solids = read_item(ifc, &piece->item, piece->material);
         if (!matrix_is_sound(&piece->place))
             import_fail(ifc->import, DIAG_SCENE_DAMAGED, exchange_place(&ifc->file, product),
@@ -171,7 +171,7 @@ Body read_body(Ifc *ifc, const Term *product, Str name) {
     add_body_pieces(ifc, &pieces, product, (Piece){.place = MATRIX_IDENTITY, NO_INDEX, false});
     if (pieces.count == 0)
         return (Body){.mesh = NO_INDEX};
-    for (Piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+    VEC_EACH (Piece, piece, &pieces) {
         piece->material = material_of_item(ifc, &piece->item, piece->material);
         piece->material = piece->material == NO_INDEX ? material_of_product(ifc, product) : piece->material;
     }

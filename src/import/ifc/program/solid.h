@@ -70,6 +70,7 @@ Solid solid_from_sections(Import *import, Sections sections, bool is_ring);
 // Of loops in the XY plane of `place`.
 Solid solid_extruded(Import *import, Loops loops, const Matrix *place, Vec3 along);
 // The loops' X stays towards `side`, or with zero there, turns as little as it can.
+// The path has at least two points, and none twice in a row.
 Solid solid_along_path(Import *import, Loops loops, Points path, Vec3 side);
 // Axes whose Z is `z`, and whose X is as near `x` as can be.
 Matrix frame_from(Vec3 origin, Vec3 z, Vec3 x);

@@ -86,9 +86,6 @@ static Vec3 heading(Points path, size_t from) {
 
 Solid solid_along_path(Import *import, Loops loops, Points path, Vec3 side) {
     Sections sections = {0};
-    path = points_without_repeats(&import->step, path);
-    if (path.count < 2)
-        return (Solid){0};
     size_t last = path.count - 1;
     bool is_ring = points_are_close(path.items[0], path.items[last]);
     Vec3 across = side;

@@ -4,6 +4,28 @@
 
 #include <math.h>
 
+enum { MOST_FACES = 2000000 };
+
+// Corners and steps multiply, so a few bytes could fill the memory.
+static void limit_faces(Ifc *ifc, const Term *item, Loops area, size_t steps) {
+    uint64_t faces = 0;
+    for (size_t i = 0; i < area.count; i++)
+        faces += (uint64_t)area.items[i].count * steps;
+    if (faces > MOST_FACES)
+        import_fail(ifc->import, DIAG_LIMIT, exchange_place(&ifc->file, item),
+                    "this shape has more than the limit of %d faces; check its size and the file's unit of length, or "
+                    "give it a larger \"tolerance\"",
+                    MOST_FACES);
+}
+
+static Solid along_path(Ifc *ifc, const Term *item, Loops area, Points path, Vec3 side) {
+    path = points_without_repeats(&ifc->import->step, path);
+    if (path.count < 2)
+        return (Solid){0};
+    limit_faces(ifc, item, area, path.count - 1);
+    return solid_along_path(ifc->import, area, path, side);
+}
+
 static bool have_same_counts(Loops a, Loops b) {
     for (size_t i = 0; i < a.count && a.count == b.count; i++)
         if (a.items[i].count != b.items[i].count)
@@ -30,7 +52,7 @@ static Solid tapered(Ifc *ifc, const Term *item, Loops area) {
     return solid_from_sections(ifc->import, (Sections){ends, 2, 2}, false);
 }
 
-static Solid revolve(Ifc *ifc, Loops area, Matrix axis, double angle) {
+static Solid revolve(Ifc *ifc, const Term *item, Loops area, Matrix axis, double angle) {
     Matrix back = matrix_inverse(axis);
     Sections sections = {0};
     double radius = 0;
@@ -41,6 +63,7 @@ static Solid revolve(Ifc *ifc, Loops area, Matrix axis, double angle) {
     }
     size_t count = facets_of_arc(ifc, radius, angle);
     count = is_ring ? (count + 3) / 4 * 4 : count;
+    limit_faces(ifc, item, area, count);
     for (size_t i = 0; i <= count; i++) {
         double at = (is_ring ? 2 * PI : angle) * (double)i / (double)count;
         Matrix turn = frame_from((Vec3){0}, (Vec3){0}, VEC3(steady_cos(at), steady_sin(at), 0));
@@ -51,7 +74,7 @@ static Solid revolve(Ifc *ifc, Loops area, Matrix axis, double angle) {
 }
 
 static Solid revolved(Ifc *ifc, const Term *item, Loops area) {
-    return revolve(ifc, area, read_frame(ifc, term_at(item, 2)), term_number(term_at(item, 3), 0) * ifc->radians);
+    return revolve(ifc, item, area, read_frame(ifc, term_at(item, 2)), term_number(term_at(item, 3), 0) * ifc->radians);
 }
 
 static Solid guided(Ifc *ifc, const Term *item, Loops area) {
@@ -71,7 +94,7 @@ static Solid guided(Ifc *ifc, const Term *item, Loops area) {
     } else if (!term_is(reference, "IFCDIRECTION")) {
         leave_out(ifc, reference, UNREAD);
     }
-    return solid_along_path(ifc->import, area, path, side);
+    return along_path(ifc, item, area, path, side);
 }
 
 static Solid pipe_of(Ifc *ifc, const Term *item) {
@@ -79,15 +102,15 @@ static Solid pipe_of(Ifc *ifc, const Term *item) {
     Points rings[] = {ellipse(ifc, length_at(ifc, item, 1), length_at(ifc, item, 1)), ellipse(ifc, inner, inner)};
     Points path = {0};
     add_trimmed(ifc, &path, term_at(item, 0), term_at(item, 3), term_at(item, 4), true);
-    return solid_along_path(ifc->import, (Loops){rings, inner > 0 ? 2 : 1, 2}, path, (Vec3){0});
+    return along_path(ifc, item, (Loops){rings, inner > 0 ? 2 : 1, 2}, path, (Vec3){0});
 }
 
-static Solid sphere(Ifc *ifc, double radius) {
+static Solid sphere(Ifc *ifc, const Term *item, double radius) {
     Points half = {0};
     Matrix upright = frame_from((Vec3){0}, VEC3(0, 1, 0), VEC3(0, 0, 1));
     for (size_t quarter = 0; quarter < 2; quarter++)
         add_arc(ifc, &half, &upright, VEC3(radius, radius, 0), (double)quarter * PI / 2, PI / 2);
-    return revolve(ifc, (Loops){&half, 1, 1}, MATRIX_IDENTITY, 2 * PI);
+    return revolve(ifc, item, (Loops){&half, 1, 1}, MATRIX_IDENTITY, 2 * PI);
 }
 
 static Solid primitive(Ifc *ifc, const Term *item) {
@@ -95,7 +118,7 @@ static Solid primitive(Ifc *ifc, const Term *item) {
     bool is_round = str_starts_with(item->text, "IFCRIGHTCIRCULAR");
     double top = term_is(item, "IFCBLOCK") || term_is(item, "IFCRIGHTCIRCULARCYLINDER");
     if (term_is(item, "IFCSPHERE"))
-        return sphere(ifc, size.v[0]);
+        return sphere(ifc, item, size.v[0]);
     Points base = is_round ? ellipse(ifc, size.v[1], size.v[1]) : rounded_rectangle(ifc, size.v[0], size.v[1], 0);
     Matrix bottom = frame_from(is_round ? (Vec3){0} : VEC3(size.v[0] / 2, size.v[1] / 2, 0), (Vec3){0}, (Vec3){0});
     Matrix upper = matrix_multiply(bottom, matrix_from_scale(VEC3(top, top, 1)));

@@ -172,9 +172,11 @@ static void read_assembly(Import *import) {
     Str text = checked_text(import);
     OcctModel model = occt_read(text.data, text.size, import_tolerance(import) / MILLIMETRE, IMPORT_WIDEST_FACET);
     Assembly assembly = {.import = import};
-    if (model.error)
-        import_fail(import, DIAG_SCENE_DAMAGED, (Place){0}, "OpenCASCADE cannot read this: %.*s",
-                    STR_ARG(text_of(&assembly, model.error)));
+    if (model.error) {
+        Str reason = text_of(&assembly, model.error);
+        child_end_if_out_of_memory(reason);
+        import_fail(import, DIAG_SCENE_DAMAGED, (Place){0}, "OpenCASCADE cannot read this: %.*s", STR_ARG(reason));
+    }
     if (model.other_file)
         import_fail(import, DIAG_EXTENSION, (Place){0},
                     "parts in other files, such as \"%.*s\", are not read; export the assembly as one file",

@@ -4,7 +4,7 @@
 #include "pipeline/sources.h"
 
 // Before the steps are taken. It is only state, so a failure is none of theirs.
-void moves_remember(Arena *arena, const Project *project, const SourceSteps *steps);
+void recent_moves_remember(Arena *arena, const Project *project, const SourceSteps *steps);
 
 // Where the moves since that time have taken a file that is now missing. Empty if they have not.
-Str moves_follow(Arena *arena, const Project *project, Str file, int64_t since);
+Str recent_moves_follow(Arena *arena, const Project *project, Str file, int64_t since);

@@ -1,4 +1,4 @@
-#include "pipeline/moves.h"
+#include "pipeline/recent_moves.h"
 
 #include "base/path.h"
 
@@ -36,7 +36,7 @@ static Moves moves_since(Arena *arena, const Project *project, int64_t since) {
     return later;
 }
 
-void moves_remember(Arena *arena, const Project *project, const SourceSteps *steps) {
+void recent_moves_remember(Arena *arena, const Project *project, const SourceSteps *steps) {
     int64_t now = project->fs->now(project->fs);
     Moves added = {0};
     for (size_t i = 0; i < steps->count; i++)
@@ -53,7 +53,7 @@ void moves_remember(Arena *arena, const Project *project, const SourceSteps *ste
                        WRITE_QUICKLY);
 }
 
-Str moves_follow(Arena *arena, const Project *project, Str file, int64_t since) {
+Str recent_moves_follow(Arena *arena, const Project *project, Str file, int64_t since) {
     Moves moves = source_exists(arena, project, file) ? (Moves){0} : moves_since(arena, project, since);
     Str place = file;
     for (size_t i = 0; i < moves.count; i++)
