@@ -44,6 +44,35 @@ def test_replace_refuses_a_loss_that_follows_many(project, old_count, is_grouped
     assert refused.error("override-orphaned", "too many") and not refused["replaced"] and refused["can_force"]
 
 
+def nest_the_many_and_override_one_more(project):
+    export(project, "assets/s.glb", range(MANY + 1))
+    moved = {"components": {"Transform.position": [0, 1, 0]}}
+    overrides = {f"n{number}": moved for number in range(MANY)}
+    project.prefab("inner", entities={"s": {"prefab": "s.glb", "overrides": overrides}})
+    project.prefab("outer", entities={"a": {"prefab": "inner.prefab.json", "overrides": {f"s/n{MANY}": moved}}})
+    project.build()
+
+
+@pytest.mark.parametrize("command", ["build", "check"])
+def test_an_orphan_after_a_nested_prefabs_many_warnings_fails(project, command):
+    nest_the_many_and_override_one_more(project)
+    export(project, "assets/s.glb", range(MANY), is_grouped=True)
+    for _ in range(2):
+        error = project.run(command).error("too-many-diagnostics", f'n{MANY}" is no longer in')
+        assert error["file"] == "assets/outer.prefab.json"
+
+
+@pytest.mark.parametrize("orphans", ["error", "warn"])
+@pytest.mark.parametrize("command", ["impact", "replace"])
+def test_a_loss_after_a_nested_prefabs_many_warnings_is_foreseen(project, command, orphans):
+    project.settings(orphans=orphans)
+    nest_the_many_and_override_one_more(project)
+    before = (project.root / "assets/s.glb").read_bytes()
+    refused = project.run(command, "s.glb", export(project, "new.glb", range(MANY), is_grouped=True))
+    assert refused.error("override-orphaned", "too many")["file"] == "assets/outer.prefab.json"
+    assert (project.root / "assets/s.glb").read_bytes() == before
+
+
 def test_unpacking_keeps_an_orphan_that_is_not_listed(project, edit):
     project.prefab("box", entities={"lid": {}})
     project.prefab("level", entities={

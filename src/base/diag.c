@@ -123,6 +123,7 @@ Diagnostic *diag_report(Diags *diags, DiagCode code, Place place, const char *fo
     // Lists are copied and stored without their count, so one that has failed must have an error in it.
     if (notice && is_first_error) {
         notice->severity = SEVERITY_ERROR;
+        notice->file = str_copy(diags->arena, place.file);
         VEC_PUSH(diags->arena, &notice->notes,
                  str_format(diags->arena, "the first error of the rest: %.*s", STR_ARG(diagnostic.message)));
     }

@@ -71,10 +71,10 @@ static Voices gather_voices(Build *build) {
     return voices;
 }
 
-// Every prefab that nests a faulty one finds the same fault.
+// Every prefab that nests a faulty one finds the same fault. A milder word must not stand in for an error.
 static void say_once(Arena *arena, StrMap *said, const Diagnostic *diagnostic, Diags *diags) {
-    Str key = str_format(arena, "%.*s:%u:%u:%.*s", STR_ARG(diagnostic->file), diagnostic->line, diagnostic->column,
-                         STR_ARG(diagnostic->message));
+    Str key = str_format(arena, "%.*s:%u:%u:%d:%.*s", STR_ARG(diagnostic->file), diagnostic->line, diagnostic->column,
+                         (int)diagnostic->severity, STR_ARG(diagnostic->message));
     uint32_t next = (uint32_t)said->count;
     if (str_map_add(arena, said, key, next) == next)
         diag_add_copy(diags, diagnostic);

@@ -161,33 +161,32 @@ static size_t report_news(Arena *arena, const Diags *before, const Diags *after,
     return old_count;
 }
 
-// A reference may follow its node to a place where it cannot apply, such as below a removed entity.
-static void mark_orphans(Arena *arena, const Diags *after, Impact *impact) {
-    StrMap orphans = {0};
-    VEC_EACH (const Diagnostic, each, &after->list)
-        if (each->code == DIAG_ORPHAN)
-            str_map_add(arena, &orphans,
-                        str_format(arena, "%u %.*s\n%.*s", each->line, STR_ARG(each->file), STR_ARG(each->address)), 0);
-    for (size_t i = 0; i < impact->affected.count && orphans.count; i++) {
-        const Heard *heard = impact->affected.items[i].heard;
-        Str key =
-            str_format(arena, "%u %.*s\n%.*s", heard->line, STR_ARG(heard->file), STR_ARG(heard->mention.written));
-        if (str_map_get(&orphans, key) != NO_INDEX)
-            impact->affected.items[i].after = (Str){0};
-    }
+static Str orphan_key(Arena *arena, Str file, uint32_t line, Str written) {
+    return str_format(arena, "%u %.*s\n%.*s", line, STR_ARG(file), STR_ARG(written));
 }
 
-// Past the limit on diagnostics, an old orphan cannot be told from a new one.
-static void report_unlisted_orphans(Arena *arena, const Diags *after, const Impact *impact, Diags *diags) {
-    StrMap losers = {0};
-    for (size_t i = 0; i < impact->affected.count; i++)
-        if (!impact->affected.items[i].after.size)
-            str_map_add(arena, &losers, impact->affected.items[i].heard->file, 0);
-    VEC_EACH (const Diagnostic, each, &after->list)
-        if (each->code == DIAG_TOO_MANY && str_map_get(&losers, each->file) != NO_INDEX)
+// A reference may follow its node to a place where it cannot apply, such as below a removed entity. And one that is
+// lost may lie past the limit on diagnostics, where an old orphan cannot be told from a new one.
+static void match_orphans(Arena *arena, const Diags *after, Impact *impact, Diags *diags) {
+    StrMap listed = {0};
+    StrMap unsure_files = {0};
+    bool is_cut = false;
+    VEC_EACH (const Diagnostic, each, &after->list) {
+        is_cut |= each->code == DIAG_TOO_MANY;
+        if (each->code == DIAG_ORPHAN)
+            str_map_add(arena, &listed, orphan_key(arena, each->file, each->line, each->address), 0);
+    }
+    for (size_t i = 0; i < impact->affected.count && (listed.count || is_cut); i++) {
+        Affected *affected = &impact->affected.items[i];
+        const Heard *heard = affected->heard;
+        uint32_t next = (uint32_t)unsure_files.count;
+        if (str_map_get(&listed, orphan_key(arena, heard->file, heard->line, heard->mention.written)) != NO_INDEX)
+            affected->after = (Str){0};
+        else if (is_cut && !affected->after.size && str_map_add(arena, &unsure_files, heard->file, next) == next)
             diag_add_copy(diags, &(Diagnostic){DIAG_ORPHAN, SEVERITY_ERROR,
-                                               STR("this file has too many problems to tell which orphans are new"),
-                                               .file = each->file});
+                                               STR("there are too many problems to tell which orphans here are new"),
+                                               .file = heard->file});
+    }
 }
 
 // Another engine's overrides name objects by its own ids. No listener hears those, but each that is lost is reported.
@@ -222,8 +221,7 @@ bool impact_assess(Arena *arena, Project *project, const PipelineOptions *option
         assessor.scene, assessor.is_recorded ? assessor.record : identities_write(arena, ARENA_NEW(arena, Identities))};
     ((Asset *)assets_find(&project->assets, assessor.scene))->file = project_path_from_root(arena, project, file);
     const Diags *after = dry_build(&assessor, options, ask_after);
-    mark_orphans(arena, after, impact);
-    report_unlisted_orphans(arena, after, impact, diags);
+    match_orphans(arena, after, impact, diags);
     impact->old_orphan_count = report_news(arena, before, after, assessor.scene, diags);
     add_foreign_orphans(arena, project, diags, impact);
     return assessor.is_answered;
