@@ -1,4 +1,5 @@
 """Comparing and merging, also through real git."""
+import itertools
 import json
 import random
 import re
@@ -125,15 +126,46 @@ def test_the_same_change_in_two_layouts_and_a_new_order_merge(street):
     assert result.succeeds() and list(json.loads(text)["entities"]) == list("cabd")
 
 
-@pytest.mark.parametrize("ours, theirs, merged", [
-    ("cabdef", "abcfde", "cabfde"), ("bcdefa", "fabcde", "fbcdea"), ("axbcdef", "dabcef", "daxbcef"),
-    ("abcdef", "fedcba", "fedcba"), ("dabcef", "dabcef", "dabcef"), ("bcadef", "bcdefa", "bcadef"),
-    ("cabdf", "abyfcde", "cabyfd"),
-])
-def test_both_sides_moves_among_siblings_are_kept(project, ours, theirs, merged):
+def merge_orders(project, ours, theirs):
     texts = [json.dumps({"precast": 1, "entities": dict.fromkeys(keys, {})}) for keys in (ours, theirs, "abcdef")]
     result, text = merge(project, *texts)
-    assert result.succeeds() and "".join(json.loads(text)["entities"]) == merged
+    assert result.succeeds()
+    return "".join(json.loads(text)["entities"]), result.diagnostics
+
+
+@pytest.mark.parametrize("ours, theirs, merged", [
+    ("cabdef", "abcfde", "cabfde"), ("bcdefa", "fabcde", "fbcdea"), ("axbcdef", "dabcef", "daxbcef"),
+    ("abcdef", "fedcba", "fedcba"), ("dabcef", "dabcef", "dabcef"), ("bcadef", "bcdefa", "bcdefa"),
+    ("cabdf", "abycfde", "cabyfd"), ("acbdef", "cabdef", "cabdef"), ("abcedf", "eabcdf", "eabcdf"),
+    ("bcadef", "abcedf", "bcaedf"), ("bcadef", "abecdf", "becadf"),
+])
+def test_both_sides_moves_among_siblings_are_kept(project, ours, theirs, merged):
+    assert merge_orders(project, ours, theirs) == (merged, [])
+
+
+def test_an_entity_that_is_moved_both_ways_stays_in_our_place_with_a_warning(project):
+    merged, (warning,) = merge_orders(project, "cabdef", "abdfec")
+    assert merged == "cabdfe" and warning["code"] == "order-disputed" and '"c"' in warning["message"]
+
+
+@pytest.mark.parametrize("ours, theirs, merged", [("acbdef", "abdcef", "acbdef"), ("cabdf", "abyfcde", "cabyfd")])
+def test_swaps_that_cannot_all_hold_give_a_warning(project, ours, theirs, merged):
+    order, said = merge_orders(project, ours, theirs)
+    assert order == merged and [each["code"] for each in said] == ["order-disputed"]
+
+
+def swapped_pairs(order):
+    return {pair for pair in itertools.combinations(order, 2) if pair[0] > pair[1]}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_order_that_has_exactly_the_swaps_of_both_sides_is_the_result(project, seed):
+    rng = random.Random(seed)
+    by_swaps = {frozenset(swapped_pairs(order)): "".join(order) for order in itertools.permutations("abcdef")}
+    near = [swaps for swaps in by_swaps if len(swaps) <= 5]
+    agreeing = [(ours, theirs) for ours, theirs in itertools.product(near, near) if ours | theirs in by_swaps]
+    for ours, theirs in rng.sample(agreeing, 10):
+        assert merge_orders(project, by_swaps[ours], by_swaps[theirs]) == (by_swaps[ours | theirs], [])
 
 
 def test_a_side_that_is_no_json_is_kept_whole(street):

@@ -69,6 +69,7 @@
     X(IDENTITY_STALE, ERROR, "identity-stale")         \
     X(IDENTITY_UNSAVED, WARNING, "identity-not-saved") \
     X(MERGE_CONFLICT, ERROR, "merge-conflict")         \
+    X(ORDER_DISPUTED, WARNING, "order-disputed")       \
     X(EDIT_REFUSED, ERROR, "edit-refused")             \
     X(EDIT_PARTIAL, WARNING, "edit-incomplete")        \
     X(EDIT_NOTE, NOTE, "edit-note")                    \

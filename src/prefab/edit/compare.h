@@ -50,5 +50,5 @@ void merge_dispute(Merge *merge, Syntax *object, Str key, const Syntax *ours, co
 void merge_report(Merge *merge, const char *format, ...) PRINTF_LIKE(2);
 // Finds changes that do not overlap in the text, but cannot both hold.
 void merge_find_clashes(Merge *merge);
-// Moves the entities in `ours` that they have moved. One that both have moved stays where we put it.
-void merge_order(Syntax *base, Syntax *ours, Syntax *theirs);
+// Gives `ours` their changes of order too. It warns if it cannot keep those of both sides.
+void merge_order(Merge *merge, Syntax *base, Syntax *ours, Syntax *theirs);

@@ -161,7 +161,7 @@ static void merge_objects(Merge *merge, Three holders, Level level) {
     syntax_first(holders.base);
     syntax_first(holders.ours);
     if (level == LEVEL_ENTITIES)
-        merge_order(holders.base, holders.ours, holders.theirs);
+        merge_order(merge, holders.base, holders.ours, holders.theirs);
     SYNTAX_EACH (member, holders.theirs)
         merge_member(merge, holders, member->key, level_of(level, member->key));
     SYNTAX_EACH (member, holders.base)
