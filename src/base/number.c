@@ -116,6 +116,8 @@ bool number_to_int64(Number number, int64_t *value) {
     return true;
 }
 
+#define DIGITS "0123456789"
+
 static bool has_only(Str text, const char *allowed) {
     for (size_t i = 0; i < text.size; i++)
         if (str_find(str_from(allowed), text.data[i]) == NOT_FOUND)
@@ -123,12 +125,32 @@ static bool has_only(Str text, const char *allowed) {
     return text.size > 0;
 }
 
-// Points before the comma can only group thousands, and among whole numbers so can the comma.
-static bool may_be_one_number(Str word, bool is_whole) {
+// As in "2,5", "2,5e3" and "1.000,5". Points before the comma can only group thousands.
+static bool may_have_decimal_comma(Str word) {
     Str front = str_cut(&word, ',');
     size_t point = str_find_last(front, '.');
-    return has_only(front, "+-.0123456789") && has_only(word, "0123456789") &&
-           (point == NOT_FOUND || front.size - point == strlen(".000")) && (!is_whole || word.size == strlen("000"));
+    return has_only(front, DIGITS "+-.") && (point == NOT_FOUND || front.size - point == strlen(".000")) &&
+           has_only(str_prefix(word, 1), DIGITS) && has_only(word, DIGITS "eE+-");
+}
+
+// As in "1,000" and "1,000,000.5".
+static bool may_have_grouping_commas(Str word) {
+    Str groups = str_cut(&word, '.');
+    Str front = str_cut(&groups, ',');
+    front = str_skip(front, has_only(str_prefix(front, 1), "+-"));
+    bool is_grouped = groups.size && (!word.size || has_only(word, DIGITS)) && has_only(front, DIGITS) &&
+                      front.size <= strlen("000") && front.data[0] != '0';
+    while (is_grouped && groups.size) {
+        Str group = str_cut(&groups, ',');
+        is_grouped = group.size == strlen("000") && has_only(group, DIGITS);
+    }
+    return is_grouped;
+}
+
+// All alone, "100,200,300" is a list, and among whole numbers so is "100,200". Nobody pads those with zeros.
+static bool is_plain_list(Str word, bool are_whole) {
+    return str_find_text(word, STR(",0")) == NOT_FOUND &&
+           (are_whole || str_find(word, ',') != str_find_last(word, ','));
 }
 
 Str number_with_comma(Str list, bool are_whole) {
@@ -141,7 +163,9 @@ Str number_with_comma(Str list, bool are_whole) {
             continue;
         Str word = {list.data + start, end - start};
         word.size -= str_ends_with(word, ",");
-        if (may_be_one_number(word, are_whole))
+        bool is_alone = word.size == list.size;
+        if ((!are_whole && may_have_decimal_comma(word)) ||
+            (may_have_grouping_commas(word) && !(is_alone && is_plain_list(word, are_whole))))
             return word;
         start = end + 1;
     }

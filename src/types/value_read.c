@@ -101,16 +101,22 @@ static Json list_from_text(ValueReader *reader, Json json) {
     return json_parse(reader->arena, json.document->file, buffer_text(&list), (JsonOptions){.generated = true}, NULL);
 }
 
-// A lone "1,5" is two numbers where one cannot be meant: in a vector, or among integers.
+// A lone "1,5" is two numbers where one cannot be meant: in a vector.
 static bool refuses_comma(ValueReader *reader, ValueTarget target, Json json, const Type *item) {
     Str text = reader->lenient && type_is_number(item) ? json_string(json) : (Str){0};
     bool are_whole = item->kind == TYPE_INTEGER;
     Str word = number_with_comma(text, are_whole);
-    if (!word.size || ((are_whole || target.type->kind != TYPE_LIST) && json_count(list_from_text(reader, json)) == 2))
+    if (!word.size)
+        return false;
+    size_t count_in_word = 0;
+    for (Str rest = word; rest.size; str_cut(&rest, ','))
+        count_in_word++;
+    if (target.type->kind != TYPE_LIST && json_count(list_from_text(reader, json)) == count_in_word)
         return false;
     value_report(reader, DIAG_WRONG_TYPE, json_place(json),
                  "\"%.*s\" in %.*s may be one number or two; write one %s, or two with a space after the comma",
-                 STR_ARG(word), STR_ARG(target.label), are_whole ? "without a comma" : "with a decimal point");
+                 STR_ARG(word), STR_ARG(target.label),
+                 are_whole ? "without a comma" : "with a decimal point and no comma");
     return true;
 }
 
