@@ -44,16 +44,24 @@ def test_a_rewritten_source_keeps_its_owner_and_group(bare):
     assert (status.st_uid, status.st_gid) == (1234, 5678)
 
 
-def test_a_rewritten_source_keeps_its_access_list(bare):
-    """The list is what `setfacl -m user:ME:rw` stores: the owner, one user, the group, the mask and the others."""
-    name, nobody = "system.posix_acl_access", 2**32 - 1
-    entries = [(1, 6, nobody), (2, 6, os.geteuid()), (4, 4, nobody), (16, 6, nobody), (32, 0, nobody)]
+def share(path, kind):
+    """Stores what `setfacl -m user:ME:rwx` does: the owner, one user, the group, the mask and the others."""
+    nobody = 2**32 - 1
+    entries = [(1, 7, nobody), (2, 7, os.geteuid()), (4, 4, nobody), (16, 7, nobody), (32, 0, nobody)]
     stored = struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *entry) for entry in entries)
+    try:
+        os.setxattr(path, f"system.posix_acl_{kind}", stored)
+    except OSError:
+        pytest.skip("this disk has no access lists")
+    return stored
 
-    def share(level):
-        try:
-            os.setxattr(level, name, stored)
-        except OSError:
-            pytest.skip("this disk has no access lists")
 
-    assert os.getxattr(rewrite_level(bare, share), name) == stored
+def test_a_rewritten_source_keeps_its_access_list(bare):
+    lists = []
+    level = rewrite_level(bare, lambda level: lists.append(share(level, "access")))
+    assert [os.getxattr(level, "system.posix_acl_access")] == lists
+
+
+def test_a_rewritten_source_does_not_gain_its_folders_access_list(bare):
+    level = rewrite_level(bare, lambda level: share(level.parent, "default"))
+    assert "system.posix_acl_access" not in os.listxattr(level)

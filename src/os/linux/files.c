@@ -141,6 +141,8 @@ static void take_permissions(int file, const char *path, const struct stat *form
     ssize_t size = getxattr(path, ACCESS_LIST, list, sizeof list);
     if (size > 0)
         fsetxattr(file, ACCESS_LIST, list, (size_t)size, 0);
+    else if (size < 0 && errno == ENODATA)
+        fremovexattr(file, ACCESS_LIST); // A new file gets its folder's default list.
 }
 
 static int fill_and_rename(char *temporary, const WholeFile *whole) {
