@@ -2,6 +2,7 @@
 import contextlib
 import json
 import re
+import select
 import socket
 import stat
 import sys
@@ -150,10 +151,20 @@ def test_a_client_that_reads_nothing_holds_nobody_up_and_is_not_sent_every_step(
         assert len(received) < steps * 3 / 4 and received[-1][2] == dragger.until("file")[2]
 
 
+def pages_client():
+    return re.findall(r"^```python\n(.*?)^```", (program.ROOT / "docs/live.md").read_text(), re.M | re.S)[0]
+
+
+def test_the_pages_client_leaves_a_dead_watchers_port_alone(town):
+    with socket.create_server(("127.0.0.1", 0)) as stranger:
+        town.write(".precast/host/live.address", f"127.0.0.1:{stranger.getsockname()[1]}\n")
+        town.write(".precast/host/live.token", "0" * 32)
+        ended = program.execute(sys.executable, "-c", pages_client(), cwd=town.root, timeout=20)
+        assert ended.stderr == "No watcher is running.\n" and not select.select([stranger], [], [], 0)[0]
+
+
 def test_the_pages_client_does_what_the_page_says(town):
-    page = (program.ROOT / "docs/live.md").read_text()
     with Watcher(town):
-        said = program.output_of(sys.executable, "-c", re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)[0],
-                                 cwd=town.root)
+        said = program.output_of(sys.executable, "-c", pages_client(), cwd=town.root)
     assert said == "welcome 1\ndone set\ndone save\n"
     assert town.component("levels/town.prefab.json", "red_car", "Health")["max"] == 250
