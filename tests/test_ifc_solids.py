@@ -202,6 +202,17 @@ def test_a_round_shape_in_the_wrong_unit_is_refused_at_its_line(bare, kind):
     assert f"IFC{kind}(" in model.text().splitlines()[error["line"] - 1]
 
 
+def test_the_parts_of_a_composite_profile_share_the_limit_on_faces(bare):
+    m = Building()
+    outline = [(math.cos(2 * PI * i / 999), math.sin(2 * PI * i / 999)) for i in range(999)]
+    parts = [m.sized("Rectangle", 1, 1), m.profile("ArbitraryClosedProfileDef", m.polyline(*outline, outline[0]))]
+    path = m.polyline(*[(0, 0, z) for z in range(2001)])
+    m.element("rail", m.FIXEDREFERENCESWEPTAREASOLID(m.profile("CompositeProfileDef", parts), None, path, None, None,
+                                                     m.direction((1, 0, 0))))
+    error = program.run("inspect", bare.write("s.ifc", m.text())).error("limit-exceeded", "2000000 faces")
+    assert "IFCFIXEDREFERENCESWEPTAREASOLID(" in m.text().splitlines()[error["line"] - 1]
+
+
 def test_an_opening_without_a_volume_cuts_nothing(bare):
     m = Building()
     m.opening(m.element("wall", m.box()), m.SWEPTDISKSOLID(m.polyline((0, 0, 0), (0, 0, 0)), 1.0, None))

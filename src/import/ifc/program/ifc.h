@@ -56,6 +56,7 @@ typedef struct Ifc {
     size_t omitted;
     bool is_measuring; // What is left out then is counted later, when it is read for use.
     size_t depth;
+    uint64_t swept_faces; // Of the item that is being read, with all the parts of its profile.
 } Ifc;
 
 // graph.c

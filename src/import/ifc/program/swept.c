@@ -8,10 +8,9 @@ enum { MOST_FACES = 2000000 };
 
 // Corners and steps multiply, so a few bytes could fill the memory.
 static void limit_faces(Ifc *ifc, const Term *item, Loops area, size_t steps) {
-    uint64_t faces = 0;
     for (size_t i = 0; i < area.count; i++)
-        faces += (uint64_t)area.items[i].count * steps;
-    if (faces > MOST_FACES)
+        ifc->swept_faces += (uint64_t)area.items[i].count * steps;
+    if (ifc->swept_faces > MOST_FACES)
         import_fail(ifc->import, DIAG_LIMIT, exchange_place(&ifc->file, item),
                     "this shape has more than the limit of %d faces; check its size and the file's unit of length, or "
                     "give it a larger \"tolerance\"",
@@ -145,6 +144,7 @@ bool read_swept(Ifc *ifc, const Term *item, Solids *solids) {
                   {"IFCREVOLVEDAREASOLID", revolved},
                   {"IFCSURFACECURVESWEPTAREASOLID", guided},
                   {"IFCFIXEDREFERENCESWEPTAREASOLID", guided}};
+    ifc->swept_faces = 0;
     for (size_t i = 0; i < COUNT_OF(sweeps); i++) {
         if (!term_is(item, sweeps[i].type))
             continue;
