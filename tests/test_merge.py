@@ -2,16 +2,13 @@
 import itertools
 import json
 import random
-import re
 
 import pytest
 
 from support import program
 from support.editing import LAID_OUT_BY_HAND, edit, random_steps
 from support.exports import box, glb, node, prop
-
-LEVEL = "level.prefab.json"
-FILE = f"assets/{LEVEL}"
+from support.merging import FILE, LEVEL, changed, merge, settled
 
 
 class Repository:
@@ -46,19 +43,6 @@ def street(project):
     return project
 
 
-def changed(text, *replacements):
-    for old, new in zip(replacements[::2], replacements[1::2]):
-        assert old in text
-        text = text.replace(old, new)
-    return text
-
-
-def merge(project, ours, theirs, base=LAID_OUT_BY_HAND):
-    for name, text in (("base", base), (FILE, ours), ("theirs", theirs)):
-        project.write(name, text)
-    return project.run("merge", "base", FILE, "theirs"), (project.root / FILE).read_text()
-
-
 def test_git_keeps_both_sides_entities_fields_and_comments(street):
     ours = ['"d": {} // Last.', '"d": {}, // Last.\n        "e": {}', '"Post",', '"Post", "active": false,']
     theirs = [
@@ -80,10 +64,6 @@ def test_a_git_conflict_shows_both_values_and_fails_the_build_until_it_is_settle
     assert street.run("build").error("merge-conflict")["file"] == FILE
     street.write(FILE, settled((street.root / FILE).read_text(), 2))
     assert street.component(LEVEL, "a/tire", "Health")["max"] == 33
-
-
-def settled(text, side):
-    return re.sub(r"^<{7} ours\n(.*?)^={7}\n(.*?)^>{7} theirs\n", rf"\{side}", text, flags=re.M | re.S)
 
 
 WITHOUT_D = changed(LAID_OUT_BY_HAND, '"d": {} // Last.', "")

@@ -1,5 +1,5 @@
 // Changes that merge as text, but cannot both hold. Without types, any string in a component counts as a reference.
-#include "prefab/edit/compare.h"
+#include "prefab/edit/merge.h"
 
 static const char *const SIDES[] = {"our", "their"};
 
@@ -50,18 +50,17 @@ static Syntax *counterpart(Syntax *draft, const Syntax *object) {
     return !holder || (found && found->dispute) ? NULL : syntax_ensure(holder, object->key, true);
 }
 
-static Syntax *member_like(Syntax *root, const Syntax *member) {
-    return member->parent ? syntax_find(member_like(root, member->parent), member->key) : root;
+Syntax *merge_member_like(Syntax *root, const Syntax *member) {
+    return member->parent ? syntax_find(merge_member_like(root, member->parent), member->key) : root;
 }
 
-// Whether it is a new dispute.
-static bool dispute_member(Merge *merge, const Syntax *member) {
+bool merge_dispute_member(Merge *merge, const Syntax *member) {
     Syntax *object = counterpart(merge->transaction->draft, member->parent);
     Syntax *present = syntax_find(object, member->key);
     if (!object || (present && present->dispute))
         return false;
-    merge_dispute(merge, object, member->key, member_like(merge->sides[0], member),
-                  member_like(merge->sides[1], member));
+    merge_dispute(merge, object, member->key, merge_member_like(merge->sides[0], member),
+                  merge_member_like(merge->sides[1], member));
     return true;
 }
 
@@ -75,49 +74,10 @@ static void find_uses_of_removed(Merge *merge, const Differences *changes, size_
         bool is_edit = removal != NULL;
         if (!removal && (change->is_component || str_is(change->field, "parent") || str_is(change->field, "before")))
             removal = removal_named_in(&removals, change->after);
-        if (removal && dispute_member(merge, removal->after ? removal->after : removal->before))
+        if (removal && merge_dispute_member(merge, removal->after ? removal->after : removal->before))
             merge_report(merge, "%s side deletes \"%.*s\", and %s side %s: %.*s %.*s = %.*s", SIDES[1 - side],
                          STR_ARG(removal->entity), SIDES[side], is_edit ? "edits it" : "refers to it",
                          STR_ARG(change->entity), STR_ARG(change->field), STR_ARG(syntax_compact(change->after)));
-    }
-}
-
-static void settle_overlap(Merge *merge, const Statement *outer, const Statement *inner) {
-    if (str_equal(outer->field, inner->field) && syntax_means_same(outer->value, inner->value)) {
-        syntax_remove(inner->value);
-        return;
-    }
-    bool is_ours = member_like(merge->sides[0], outer->value) != NULL;
-    if (is_ours == (member_like(merge->sides[0], inner->value) != NULL))
-        return;
-    const Statement *ours = is_ours ? outer : inner;
-    const Statement *theirs = is_ours ? inner : outer;
-    merge_report(merge, "%.*s: ours sets %.*s to %.*s, and theirs sets %.*s to %.*s", STR_ARG(outer->entity),
-                 STR_ARG(ours->field), STR_ARG(syntax_compact(ours->value)), STR_ARG(theirs->field),
-                 STR_ARG(syntax_compact(theirs->value)));
-    dispute_member(merge, outer->value);
-    dispute_member(merge, inner->value);
-}
-
-// "Health.max" on one side and "Health": {"max"} on the other are different members, but one field.
-static void find_overlaps(Merge *merge) {
-    Arena *arena = merge->transaction->arena;
-    Statements all = statements_of(merge->transaction->draft);
-    Str *keys = ARENA_RAW(arena, Str, all.count);
-    StrMap firsts = {0};
-    for (uint32_t i = 0; i < all.count; i++) {
-        const Statement *statement = &all.items[i];
-        keys[i] = str_format(arena, "%.*s\n%.*s", STR_ARG(statement->entity), STR_ARG(statement->field));
-        if (statement->is_component && syntax_kind(statement->value) != JSON_OBJECT && !statement->value->dispute)
-            str_map_add(arena, &firsts, keys[i], i);
-    }
-    for (uint32_t i = 0; i < all.count; i++) {
-        for (Str key = keys[i]; all.items[i].is_component && key.size > all.items[i].entity.size;) {
-            uint32_t outer = str_map_get(&firsts, key);
-            if (outer != NO_INDEX && outer != i && all.items[i].value->parent)
-                settle_overlap(merge, &all.items[outer], &all.items[i]);
-            key.size = str_find_last(key, '.') == NOT_FOUND ? 0 : str_find_last(key, '.');
-        }
     }
 }
 
@@ -132,7 +92,8 @@ static void dispute_loop(Merge *merge, Syntax *entities, Syntax *start) {
     do {
         Syntax *parent = syntax_find(entity, STR("parent"));
         Syntax *next = parent_entity(entities, entity);
-        if (!syntax_means_same(parent, member_like(merge->sides[0], parent)) && dispute_member(merge, parent))
+        if (!syntax_means_same(parent, merge_member_like(merge->sides[0], parent)) &&
+            merge_dispute_member(merge, parent))
             merge_report(merge, "the two sides' new parents put \"%.*s\" below itself", STR_ARG(entity->key));
         entity = next;
     } while (entity && entity != start);
@@ -155,7 +116,7 @@ static void find_loops(Merge *merge) {
 void merge_find_clashes(Merge *merge) {
     Differences changes[] = {prefabs_compare(merge->base, merge->sides[0]),
                              prefabs_compare(merge->base, merge->sides[1])};
-    find_overlaps(merge);
+    merge_spellings(merge);
     find_loops(merge);
     for (size_t side = 0; side < 2; side++)
         find_uses_of_removed(merge, changes, side);

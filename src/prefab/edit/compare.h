@@ -36,19 +36,3 @@ size_t prefabs_merge(Transaction *ours, Syntax *base, Syntax *theirs);
 
 // Puts one side in the place of each conflict.
 void prefabs_settle(Syntax *draft, bool keeps_ours);
-
-// What merge.c, merge_order.c and clashes.c share.
-typedef struct Merge {
-    Transaction *transaction;
-    Syntax *base;
-    Syntax *sides[2]; // Ours as it was, and theirs.
-    size_t conflict_count;
-} Merge;
-
-// Puts a dispute in the draft's object, in the member's place or at the end.
-void merge_dispute(Merge *merge, Syntax *object, Str key, const Syntax *ours, const Syntax *theirs);
-void merge_report(Merge *merge, const char *format, ...) PRINTF_LIKE(2);
-// Finds changes that do not overlap in the text, but cannot both hold.
-void merge_find_clashes(Merge *merge);
-// Gives `ours` their changes of order too. It warns if it cannot keep those of both sides.
-void merge_order(Merge *merge, Syntax *base, Syntax *ours, Syntax *theirs);

@@ -1,16 +1,7 @@
 // A three-way merge, member by member, in our text.
-#include "prefab/edit/compare.h"
+#include "prefab/edit/merge.h"
 
-// What a member is. For the first three, being absent and being empty are the same.
-typedef enum Level { LEVEL_ENTITIES, LEVEL_OVERRIDES, LEVEL_FIELDS, LEVEL_OVERRIDE, LEVEL_ENTITY, LEVEL_VALUE } Level;
-
-typedef struct Three {
-    Syntax *base;
-    Syntax *ours;
-    Syntax *theirs;
-} Three;
-
-static Level level_of(Level holder, Str key) {
+Level merge_level_of(Level holder, Str key) {
     if (holder == LEVEL_ENTITIES || holder == LEVEL_OVERRIDES)
         return holder == LEVEL_ENTITIES ? LEVEL_ENTITY : LEVEL_OVERRIDE;
     if (holder != LEVEL_ENTITY && holder != LEVEL_OVERRIDE)
@@ -32,15 +23,26 @@ void merge_report(Merge *merge, const char *format, ...) {
     merge->conflict_count++;
 }
 
+// Our member for the nearest one before this, which is of another tree. Null if we have none.
+static Syntax *own_predecessor(Syntax *ours, const Syntax *member) {
+    Syntax *previous = NULL;
+    for (const Syntax *sibling = member->previous; sibling && !previous; sibling = sibling->previous)
+        previous = syntax_find(ours, sibling->key);
+    return previous;
+}
+
 void merge_dispute(Merge *merge, Syntax *object, Str key, const Syntax *ours, const Syntax *theirs) {
     Arena *arena = merge->transaction->arena;
     Syntax *member = syntax_find(object, key);
+    const Syntax *kept = ours ? ours : theirs;
     Dispute dispute = {{ours ? arena_copy(arena, ours, 1, sizeof *ours) : NULL, theirs}};
-    member = member ? member : syntax_add(object, key, STR("null"), true);
-    member->dispute = member->dispute ? member->dispute : arena_copy(arena, &dispute, 1, sizeof dispute);
+    if (!member && kept)
+        member = syntax_insert(object, own_predecessor(object, kept), key, kept->layout, STR("null"));
+    if (member && !member->dispute)
+        member->dispute = arena_copy(arena, &dispute, 1, sizeof dispute);
 }
 
-static Str label_of(const Syntax *object, Str key) {
+Str merge_label(const Syntax *object, Str key) {
     for (; object->parent; object = object->parent)
         if (!str_is(object->key, "entities") && !str_is(object->key, "overrides") && !str_is(object->key, "components"))
             key = str_format(object->arena, "%.*s > %.*s", STR_ARG(object->key), STR_ARG(key));
@@ -51,32 +53,13 @@ static Str shown(const Syntax *value) {
     return value ? syntax_compact(value) : STR("deleted");
 }
 
-static void merge_comment(Arena *arena, Str base, Str *ours, Str theirs) {
-    if (str_equal(str_trim(theirs), str_trim(base)) || str_equal(str_trim(theirs), str_trim(*ours)))
-        return;
-    bool ends_open = str_find_text(str_skip(theirs, str_find_last(theirs, '\n') + 1), STR("//")) != NOT_FOUND;
-    if (str_equal(str_trim(*ours), str_trim(base)))
-        *ours = theirs;
-    else if (str_trim(theirs).size)
-        *ours = ends_open ? str_format(arena, "%.*s%.*s", STR_ARG(*ours), STR_ARG(theirs))
-                          : str_format(arena, "%.*s%.*s", STR_ARG(theirs), STR_ARG(*ours));
-}
-
-static void merge_comments(Three three) {
-    Layout base = three.base ? three.base->layout : (Layout){0};
-    merge_comment(three.ours->arena, base.before, &three.ours->layout.before, three.theirs->layout.before);
-    merge_comment(three.ours->arena, base.after, &three.ours->layout.after, three.theirs->layout.after);
-}
-
 static bool is_same_text(const Syntax *a, const Syntax *b) {
     return a && b && str_equal(syntax_value_text(a), syntax_value_text(b));
 }
 
 // After the member that it follows in their file, and after whatever we added there.
 static Syntax *adopt(Three holders, const Syntax *theirs, Str value) {
-    Syntax *previous = NULL;
-    for (const Syntax *sibling = theirs->previous; sibling && !previous; sibling = sibling->previous)
-        previous = syntax_find(holders.ours, sibling->key);
+    Syntax *previous = own_predecessor(holders.ours, theirs);
     Syntax *next = previous ? previous->next : syntax_first(holders.ours);
     for (; next && !syntax_find(holders.base, next->key) && !syntax_find(holders.theirs, next->key); next = next->next)
         previous = next;
@@ -110,72 +93,76 @@ static bool can_merge_inside(Three three, Level level) {
     return true;
 }
 
-static void report_conflict(Merge *merge, Three holders, Str key, Three three) {
-    merge_report(merge, "%.*s: ours is %.*s, and theirs is %.*s", STR_ARG(label_of(holders.ours, key)),
-                 STR_ARG(shown(three.ours)), STR_ARG(shown(three.theirs)));
+// `comment` is empty if it is the values that disagree.
+static void report_conflict(Merge *merge, Three holders, Str key, Three three, Str comment) {
+    Str label = merge_label(holders.ours, key);
+    if (comment.size)
+        merge_report(merge, "%.*s: one side deletes or changes this, which would lose the other's comment: %.*s",
+                     STR_ARG(label), STR_ARG(comment));
+    else
+        merge_report(merge, "%.*s: ours is %.*s, and theirs is %.*s", STR_ARG(label), STR_ARG(shown(three.ours)),
+                     STR_ARG(shown(three.theirs)));
     if (!three.ours)
         adopt(holders, three.theirs, STR("null"));
     merge_dispute(merge, holders.ours, key, three.ours, three.theirs);
 }
 
-static bool is_new_comment(Str base, Str side) {
-    return str_trim(side).size && !str_equal(str_trim(side), str_trim(base));
-}
-
-// One side deletes what the other has written a comment on.
-static bool would_lose_comment(Three three) {
-    const Syntax *kept = three.ours ? three.ours : three.theirs;
-    return three.base && kept && !(three.ours && three.theirs) &&
-           (is_new_comment(three.base->layout.before, kept->layout.before) ||
-            is_new_comment(three.base->layout.after, kept->layout.after));
+// Both sides have changed the text of a value that only one can supply.
+static void choose_whole(Merge *merge, Three holders, Str key, Three three) {
+    bool are_alike = merge_means_same(three.ours, three.theirs);
+    bool ours_will_do = are_alike || merge_means_same(three.base, three.theirs);
+    bool theirs_will_do = are_alike || merge_means_same(three.base, three.ours);
+    Str their_comment = ours_will_do ? merge_comment_lost_inside(three.base, three.theirs, three.ours) : (Str){0};
+    Str our_comment = theirs_will_do ? merge_comment_lost_inside(three.base, three.ours, three.theirs) : (Str){0};
+    if (ours_will_do && !their_comment.size)
+        return;
+    if (theirs_will_do && !our_comment.size)
+        take_theirs(holders, three);
+    else
+        report_conflict(merge, holders, key, three, their_comment.size ? their_comment : our_comment);
 }
 
 static void merge_member(Merge *merge, Three holders, Str key, Level level) {
     Three three = {syntax_find(holders.base, key), syntax_find(holders.ours, key), syntax_find(holders.theirs, key)};
-    if (three.ours && three.theirs)
-        merge_comments(three);
-    if (would_lose_comment(three)) {
-        report_conflict(merge, holders, key, three);
+    if (!three.ours && !three.theirs)
         return;
-    }
-    if (is_same_text(three.base, three.theirs) || (!three.ours && !three.theirs))
+    bool may_vanish = !three.ours || !three.theirs;
+    Str lost = !may_vanish  ? merge_comments_around(three)
+               : three.base ? merge_comment_lost_around(three.base, three.ours ? three.ours : three.theirs)
+                            : (Str){0};
+    if (lost.size) {
+        report_conflict(merge, holders, key, three, lost);
+    } else if (is_same_text(three.base, three.theirs)) {
         return;
-    bool is_ours_untouched = is_same_text(three.base, three.ours) || (!three.base && !three.ours);
-    if (!is_ours_untouched && can_merge_inside(three, level)) {
-        bool may_vanish = !three.ours || !three.theirs;
+    } else if (is_same_text(three.base, three.ours) || (!three.base && !three.ours)) {
+        take_theirs(holders, three);
+    } else if (can_merge_inside(three, level)) {
         three.ours = three.ours ? three.ours : adopt(holders, three.theirs, STR("{}"));
         merge_objects(merge, three, level);
         if (may_vanish && !three.ours->first)
             syntax_remove(three.ours);
-    } else if (!is_ours_untouched &&
-               (syntax_means_same(three.base, three.theirs) || syntax_means_same(three.ours, three.theirs))) {
-        return;
-    } else if (is_ours_untouched || syntax_means_same(three.base, three.ours)) {
-        take_theirs(holders, three);
     } else {
-        report_conflict(merge, holders, key, three);
+        choose_whole(merge, holders, key, three);
     }
 }
 
 static void merge_objects(Merge *merge, Three holders, Level level) {
     syntax_first(holders.base);
     syntax_first(holders.ours);
-    if (level == LEVEL_ENTITIES)
-        merge_order(merge, holders.base, holders.ours, holders.theirs);
+    if (level != LEVEL_ENTITY && level != LEVEL_OVERRIDE)
+        merge_order(merge, holders);
     SYNTAX_EACH (member, holders.theirs)
-        merge_member(merge, holders, member->key, level_of(level, member->key));
+        merge_member(merge, holders, member->key, merge_level_of(level, member->key));
     SYNTAX_EACH (member, holders.base)
         if (!syntax_find(holders.theirs, member->key))
-            merge_member(merge, holders, member->key, level_of(level, member->key));
-    if (holders.theirs)
-        merge_comment(holders.ours->arena, holders.base ? holders.base->closing : (Str){0}, &holders.ours->closing,
-                      holders.theirs->closing);
+            merge_member(merge, holders, member->key, merge_level_of(level, member->key));
+    merge_closing_comments(holders);
 }
 
 size_t prefabs_merge(Transaction *ours, Syntax *base, Syntax *theirs) {
     Merge merge = {
         ours, base, {syntax_parse(ours->arena, ours->document.file, ours->document.bytes, ours->diags), theirs}, 0};
-    merge_comments((Three){base, ours->draft, theirs});
+    merge_comments_around((Three){base, ours->draft, theirs});
     merge_objects(&merge, (Three){base, ours->draft, theirs}, LEVEL_ENTITY);
     merge_find_clashes(&merge);
     return merge.conflict_count;

@@ -1,9 +1,62 @@
-// Siblings spawn in the file's order, so a new order is a change like any other.
-#include "prefab/edit/compare.h"
+// Siblings spawn in the file's order, and a keyed list keeps it, so a new order is a change like any other.
+#include "prefab/edit/merge.h"
 
 #include "base/map.h"
 
-// The entities that all three files have, as their ranks in the base.
+typedef struct Nesting {
+    Level level;
+    size_t steps; // Of a field's path: three for "Bag.items.coin".
+} Nesting;
+
+static Nesting nesting_of(const Syntax *member) {
+    if (!member->parent)
+        return (Nesting){LEVEL_ENTITY, 0};
+    Nesting holder = nesting_of(member->parent);
+    Level level = merge_level_of(holder.level, member->key);
+    // A data asset's paths do not start with its type.
+    if (level != LEVEL_VALUE)
+        return (Nesting){level, level == LEVEL_FIELDS && str_is(member->key, "values")};
+    size_t steps = holder.steps + 1;
+    for (size_t i = 0; i < member->key.size; i++)
+        steps += member->key.data[i] == '.';
+    return (Nesting){level, steps};
+}
+
+// An override's place counts among the new siblings that its parent gives it. Without types, any object inside a field
+// may be an item of a keyed list, also one that a dotted key only passes through.
+static bool place_counts(Syntax *member) {
+    enum { ITEM_STEPS = 3 };
+    Nesting nesting = nesting_of(member);
+    if (nesting.level == LEVEL_OVERRIDE)
+        return syntax_find(member, STR("parent")) != NULL;
+    return nesting.level == LEVEL_ENTITY || (nesting.steps >= ITEM_STEPS && syntax_kind(member) == JSON_OBJECT) ||
+           (nesting.steps > ITEM_STEPS && str_find(member->key, '.') != NOT_FOUND);
+}
+
+// Of two values that are the same but for their orders.
+static bool have_same_order(Syntax *a, Syntax *b) {
+    bool is_object = syntax_kind(a) == JSON_OBJECT;
+    Syntax *other = syntax_first(b);
+    SYNTAX_EACH (item, a) {
+        Syntax *like = is_object ? syntax_find(b, item->key) : other;
+        if (!have_same_order(item, like))
+            return false;
+        if (is_object && !place_counts(item))
+            continue;
+        while (is_object && other && !place_counts(other))
+            other = other->next;
+        if (!other || other != like)
+            return false;
+        other = other->next;
+    }
+    return true;
+}
+
+bool merge_means_same(Syntax *a, Syntax *b) {
+    return syntax_means_same(a, b) && have_same_order(a, b);
+}
+
+// The members that all three files have, as their ranks in the base.
 typedef struct Order {
     size_t count;
     uint32_t *ranks;
@@ -42,22 +95,23 @@ static Order order_of(Arena *arena, Syntax *side, const StrMap *ranks) {
     return order;
 }
 
-static Orders read_orders(Syntax *base, Syntax *ours, Syntax *theirs) {
-    Arena *arena = ours->arena;
+static Orders read_orders(Three objects, bool only_where_it_counts) {
+    Arena *arena = objects.ours->arena;
     StrMap ranks = {0};
     VEC(Syntax *) members = {0};
-    SYNTAX_EACH (member, base) {
-        Syntax *own = syntax_find(ours, member->key);
-        if (!own || !syntax_find(theirs, member->key))
+    SYNTAX_EACH (member, objects.base) {
+        Syntax *own = syntax_find(objects.ours, member->key);
+        Syntax *theirs = syntax_find(objects.theirs, member->key);
+        if (!own || !theirs || (only_where_it_counts && !place_counts(own) && !place_counts(theirs)))
             continue;
         str_map_add(arena, &ranks, member->key, (uint32_t)members.count);
         VEC_PUSH(arena, &members, own);
     }
-    return (Orders){order_of(arena, base, &ranks), order_of(arena, ours, &ranks), order_of(arena, theirs, &ranks),
-                    ranks, members.items};
+    return (Orders){order_of(arena, objects.base, &ranks), order_of(arena, objects.ours, &ranks),
+                    order_of(arena, objects.theirs, &ranks), ranks, members.items};
 }
 
-// By rank, how many others are on an entity's other side in the second order. `seen` is a Fenwick tree.
+// By rank, how many others are on a member's other side in the second order. `seen` is a Fenwick tree.
 static const size_t *count_each_ones_swaps(Arena *arena, const Order *from, const Order *to) {
     size_t *swaps = ARENA_ARRAY(arena, size_t, to->count);
     uint32_t *seen = ARENA_ARRAY(arena, uint32_t, to->count + 1);
@@ -73,7 +127,7 @@ static const size_t *count_each_ones_swaps(Arena *arena, const Order *from, cons
     return swaps;
 }
 
-// The entity with the most swaps that the second leg of this way takes back. NO_INDEX if it takes back none.
+// The member with the most swaps that the second leg of this way takes back. NO_INDEX if it takes back none.
 static uint32_t find_most_undone(Arena *arena, const Order *from, const Order *via, const Order *to) {
     const size_t *first_leg = count_each_ones_swaps(arena, from, via);
     const size_t *second_leg = count_each_ones_swaps(arena, via, to);
@@ -88,7 +142,7 @@ static uint32_t find_most_undone(Arena *arena, const Order *from, const Order *v
     return found;
 }
 
-// An entity with a swap of either side that the merged order lacks, or NO_INDEX.
+// A member with a swap of either side that the merged order lacks, or NO_INDEX.
 static uint32_t find_disputed(Arena *arena, const Orders *orders, const Order *merged) {
     uint32_t rank = find_most_undone(arena, &orders->base, &orders->theirs, merged);
     return rank != NO_INDEX ? rank : find_most_undone(arena, &orders->base, &orders->ours, merged);
@@ -140,7 +194,7 @@ static const bool *find_unmoved(Arena *arena, const Order *from, const Order *to
     return is_unmoved;
 }
 
-// Makes the moves that lead from one order to the other, but not those of entities that we have moved since `from`.
+// Makes the moves that lead from one order to the other, but not those of members that we have moved since `from`.
 static void replay_moves(Syntax *ours, const Orders *orders, const Order *from, const Order *to) {
     const bool *we_left = find_unmoved(ours->arena, from, &orders->ours);
     const bool *they_left = find_unmoved(ours->arena, from, to);
@@ -157,18 +211,27 @@ static void replay_moves(Syntax *ours, const Orders *orders, const Order *from, 
     }
 }
 
-void merge_order(Merge *merge, Syntax *base, Syntax *ours, Syntax *theirs) {
-    Orders orders = read_orders(base, ours, theirs);
-    Order merged;
-    if (find_agreed(ours->arena, &orders, &merged)) {
-        replay_moves(ours, &orders, &orders.ours, &merged);
+static bool take_agreed(Syntax *ours, const Orders *orders) {
+    Order agreed;
+    if (!find_agreed(ours->arena, orders, &agreed))
+        return false;
+    replay_moves(ours, orders, &orders->ours, &agreed);
+    return true;
+}
+
+void merge_order(Merge *merge, Three objects) {
+    Syntax *ours = objects.ours;
+    Orders orders = read_orders(objects, false);
+    if (take_agreed(ours, &orders))
         return;
-    }
+    orders = read_orders(objects, true);
+    if (take_agreed(ours, &orders))
+        return;
     replay_moves(ours, &orders, &orders.base, &orders.theirs);
-    merged = order_of(ours->arena, ours, &orders.ranks);
+    Order merged = order_of(ours->arena, ours, &orders.ranks);
     uint32_t disputed = find_disputed(ours->arena, &orders, &merged);
     if (disputed != NO_INDEX)
         diag_report(merge->transaction->diags, DIAG_ORDER_DISPUTED, place_of_file(merge->transaction->document.file),
                     "the two sides' new orders contradict each other, so check the place of \"%.*s\"",
-                    STR_ARG(orders.our_members[disputed]->key));
+                    STR_ARG(merge_label(ours, orders.our_members[disputed]->key)));
 }
