@@ -167,3 +167,14 @@ def test_old_comments_and_slashes_in_strings_hold_up_no_deletion(project, swap):
     base = changed(NAMED, '"x",', r'"\"//x", // Old.')
     result, text, _ = merge_entities(project, base, "", changed(base, ", //", ",\n  //", "//x", r"//\u0078"), swap)
     assert result.succeeds() and json.loads(text)["entities"] == {}
+
+
+@either_way
+def test_an_edit_of_what_is_removed_by_another_path_fails_the_build(project, swap):
+    for version in ("v1", "v3"):
+        project.build(project.car("car.glb", version))
+    car = '"a": {"prefab": "car.glb", "overrides": {%s}}'
+    edit = '"body_final/rear_kit/spoiler": {"components": {%s}}' % MAX
+    merge_entities(project, car % "", car % '"carBody/spoiler": {"remove": true}', car % edit, swap)[0].succeeds()
+    error = project.run("build").error("override-orphaned", '"carBody/spoiler"', "Health.max = 5")
+    assert error["address"] == "body_final/rear_kit/spoiler"

@@ -91,6 +91,23 @@ static Layer *layer_for(LayerReader *reader, Json json, uint32_t target, bool is
     return &document->layers.items[index];
 }
 
+// Values beside a "remove" wait for the entity to be restored. Whoever wrote some under another of its paths, as after
+// a merge, has not seen the removal.
+static void report_if_removed_by_other_path(LayerReader *reader, const Layer *layer, Json latest) {
+    if (!layer->is_override || reader->document->generated || layer->json.node == latest.node ||
+        !json_bool(layer_value(layer, layer->remove)))
+        return;
+    bool latest_removes = json_exists(json_get(latest, "remove"));
+    Json removal = latest_removes ? latest : layer->json;
+    Json lost = latest_removes ? layer->json : latest;
+    if (json_count(lost) == 0 || json_exists(json_get(lost, "remove")))
+        return;
+    report_orphan(reader->library, json_key_place(lost), json_key(lost), lost,
+                  "\"%.*s\" is removed by the override of \"%.*s\", which is another of its paths",
+                  STR_ARG(json_key(lost)), STR_ARG(json_key(removal)));
+    diag_note(reader->library->diags, "fix: delete that \"remove\", or delete this");
+}
+
 static void read_layer(LayerReader *reader, Json json, uint32_t target, bool is_override) {
     Diags *diags = reader->library->diags;
     Layer *layer = layer_for(reader, json, target, is_override);
@@ -105,6 +122,7 @@ static void read_layer(LayerReader *reader, Json json, uint32_t target, bool is_
         layer->before =
             follow_address(reader->library, reader->document, before, MENTION_PARENT, json_string(before), NULL).number;
     Json remove = take_field(diags, json, "remove", JSON_BOOL, &layer->remove);
+    report_if_removed_by_other_path(reader, layer, json);
     Json parent = take_field(diags, json, "parent", JSON_STRING, &layer->parent_address);
     if (target == 0 && is_override && (json_exists(parent) || json_bool(remove)))
         diag_report(diags, DIAG_UNKNOWN_KEY, json_key_place(json), "a file's root cannot be removed or have a parent");
