@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from support.exports import glb, node
 from support.merging import FILE, LEVEL, changed, merge, settled
 
 either_way = pytest.mark.parametrize("swap", [False, True])
@@ -178,3 +179,35 @@ def test_an_edit_of_what_is_removed_by_another_path_fails_the_build(project, swa
     merge_entities(project, car % "", car % '"carBody/spoiler": {"remove": true}', car % edit, swap)[0].succeeds()
     error = project.run("build").error("override-orphaned", '"carBody/spoiler"', "Health.max = 5")
     assert error["address"] == "body_final/rear_kit/spoiler"
+
+
+def merge_relink(project, later, swap):
+    """One side relinks "old" to "new", and the other exports these nodes."""
+    def export(**places):
+        project.write("assets/s.glb", glb(*(node(name, (x, 0, 0), **{"precast.id": name})
+                                            for name, x in places.items())))
+        project.run("build")
+        return record.read_text()
+
+    record = project.root / "assets/s.glb.ids"
+    export(k=0, old=5)
+    base = export(k=0, new=50)
+    project.run("relink", "s.glb", "old", "new").succeeds()
+    relinked = record.read_text()
+    record.write_text(base)
+    ours, theirs = [relinked, export(**later)][::-1 if swap else 1]
+    record.write_text(ours)
+    return project.run("merge", project.write("base.ids", base), record, project.write("theirs.ids", theirs))
+
+
+@either_way
+def test_a_relink_of_a_node_that_the_other_side_brings_back_is_a_conflict(project, swap):
+    merge_relink(project, {"k": 0, "new": 50, "old": 5}, swap).error("merge-conflict", "relink")
+    project.run("build").error("identity-damaged", "conflict")
+
+
+@either_way
+def test_a_relink_holds_through_an_export_that_does_not_contradict_it(project, swap):
+    merge_relink(project, {"k": 1, "new": 55}, swap).succeeds()
+    entities = project.dump(project.prefab("level", prefab="s.glb", overrides={"old": {"active": False}}))
+    assert [each["name"] for each in entities.values() if not each["active"]] == ["new"]

@@ -39,7 +39,7 @@ static Str merge_identities(Call *call, Version *versions) {
         diag_report(call->diags, DIAG_MERGE_CONFLICT, place_of_file(versions[OURS].file),
                     "the two sides gave one path to different things; both are at the end of the file");
         diag_note(call->diags, "fix: take the record of the side whose scene file you keep, and check what the other "
-                               "side's prefabs meant by that path");
+                               "side's prefabs meant by that path; if it had relinked that, relink again");
     }
     return merged;
 }

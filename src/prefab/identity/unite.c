@@ -29,25 +29,38 @@ static bool are_strangers(const Signature *a, const Signature *b) {
     return vec3_length(way) > 0.35 && (!a->marks.shape || a->marks.shape != b->marks.shape);
 }
 
+static bool has_same_state(const Entry *a, const Entry *b) {
+    return a && b && a->is_gone == b->is_gone && str_equal(a->path, b->path) &&
+           signature_hash(&a->signature) == signature_hash(&b->signature);
+}
+
+// Only a relink gives a path a new owner. It says that the owner has become the thing there, which is in question if
+// the other side has found that owner again, or has relinked it elsewhere.
+static bool is_relink_contradicted(const Uniter *uniter, const Entry *relinked, const Identities *other) {
+    const Entry *found = identities_called(other, uniter->kind, relinked->key);
+    return found && !found->is_gone &&
+           !has_same_state(identities_called(uniter->base, uniter->kind, relinked->key), found);
+}
+
+static bool disagree(const Uniter *uniter, Str path, const Entry *ours, const Entry *theirs) {
+    Str base = owner_key(uniter->base, uniter->kind, path);
+    if (str_equal(ours->key, theirs->key))
+        return !str_equal(ours->key, base) && !identities_called(uniter->base, uniter->kind, ours->key) &&
+               are_strangers(&ours->signature, &theirs->signature);
+    if (str_equal(ours->key, base))
+        return is_relink_contradicted(uniter, theirs, uniter->ours);
+    return !str_equal(theirs->key, base) || is_relink_contradicted(uniter, ours, uniter->theirs);
+}
+
 static void note_dispute(Uniter *uniter, Str path) {
     const Entry *sides[] = {identities_owner(uniter->ours, uniter->kind, path),
                             identities_owner(uniter->theirs, uniter->kind, path)};
-    Str base = owner_key(uniter->base, uniter->kind, path);
-    if (!sides[0] || !sides[1] || str_equal(sides[0]->key, base) || str_equal(sides[1]->key, base))
-        return;
-    bool is_new = !identities_called(uniter->base, uniter->kind, sides[0]->key);
-    if (str_equal(sides[0]->key, sides[1]->key) &&
-        !(is_new && are_strangers(&sides[0]->signature, &sides[1]->signature)))
+    if (!sides[0] || !sides[1] || !disagree(uniter, path, sides[0], sides[1]))
         return;
     for (size_t i = 0; i < 2; i++) {
         entry_write(&uniter->disputed[i], uniter->kind, sides[i]);
         buffer_add_char(&uniter->disputed[i], '\n');
     }
-}
-
-static bool has_same_state(const Entry *a, const Entry *b) {
-    return a && b && a->is_gone == b->is_gone && str_equal(a->path, b->path) &&
-           signature_hash(&a->signature) == signature_hash(&b->signature);
 }
 
 static void gather_paths(Uniter *uniter, const Entry *side, Entry *united) {
