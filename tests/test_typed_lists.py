@@ -32,7 +32,7 @@ def export(request, bare):
     ("wholes", "0x10,0x20", [16, 32]), ("wholes", "0,1,2, 2,3,0", [0, 1, 2, 2, 3, 0]), ("wholes", "1,2, 3", [1, 2, 3]),
     ("wholes", "100,200", [100, 200]), ("pair", "(1,5)", [1, 5]), ("three", "10,20,-30", [10, 20, -30]),
     ("reals", "100,200,300", [100, 200, 300]), ("three", "255,000,128", [255, 0, 128]),
-    ("wholes", "0,100; 1000,200", [0, 100, 1000, 200])])
+    ("wholes", "0,100; 1000,200", [0, 100, 1000, 200]), ("four", "255,128,128, 1", [255, 128, 128, 1])])
 def test_commas_part_numbers(bare, export, field, text, numbers):
     assert bare.component(export(field, text), "n", "Typed")[field] == numbers
 

@@ -101,7 +101,7 @@ static Json list_from_text(ValueReader *reader, Json json) {
     return json_parse(reader->arena, json.document->file, buffer_text(&list), (JsonOptions){.generated = true}, NULL);
 }
 
-// A lone "1,5" is two numbers where one cannot be meant: in a vector.
+// In a vector, one number cannot be meant by a lone "1,5", and is unlikely in "255,128,128, 1".
 static bool refuses_comma(ValueReader *reader, ValueTarget target, Json json, const Type *item) {
     Str text = reader->lenient && type_is_number(item) ? json_string(json) : (Str){0};
     bool are_whole = item->kind == TYPE_INTEGER;
@@ -111,7 +111,7 @@ static bool refuses_comma(ValueReader *reader, ValueTarget target, Json json, co
     size_t count_in_word = 0;
     for (Str rest = word; rest.size; str_cut(&rest, ','))
         count_in_word++;
-    if (target.type->kind != TYPE_LIST && json_count(list_from_text(reader, json)) == count_in_word)
+    if (target.type->kind != TYPE_LIST && (count_in_word > 2 || json_count(list_from_text(reader, json)) == 2))
         return false;
     value_report(reader, DIAG_WRONG_TYPE, json_place(json),
                  "\"%.*s\" in %.*s may be one number or two; write one %s, or two with a space after the comma",
