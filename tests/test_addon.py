@@ -393,6 +393,12 @@ def test_an_export_that_would_lose_work_asks_first(blender, scene):
     assert (project.root / "assets" / scene).read_bytes() != former
 
 
+def test_a_first_export_asks_if_it_lacks_what_a_level_waits_for(blender):
+    blender.project.prefab("town", prefab="car.glb", overrides={"horn": {"active": False}})
+    answer = blender(CAR)
+    assert "Not exported" in answer and '"horn"' in answer and not (blender.project.root / "assets/car.glb").exists()
+
+
 def test_on_save_it_exports_unless_work_would_be_lost(blender):
     project = blender.project
     blender(CAR)

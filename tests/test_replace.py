@@ -99,7 +99,76 @@ def test_replace_refuses_new_losses_only(town):
     assert sorted(path.name for path in scene.parent.glob(".*")) == []
 
 
-def test_replace_makes_a_new_scene_if_it_is_sound(project):
+def parts(project, name, *names):
+    scene = Gltf()
+    for each in names:
+        scene.node(each, extras={"precast.id": each}, translation=[ord(each), 0, 0])
+    return project.write(name, scene.glb())
+
+
+def override_through(project, nested, address):
+    return project.prefab("level", entities={"n": {"prefab": nested, "overrides": {address: {"active": False}}}, "z": {}})
+
+
+@pytest.mark.parametrize("command", ["impact", "replace"])
+@pytest.mark.parametrize("nested, address, broken", [
+    ("s.glb", "a", "level"), ("mid.prefab.json", "s/a", "level"), ("mid.prefab.json", "s/a", "mid"),
+    ("outer.glb", "s/a", "level")])
+def test_a_loss_is_not_ruled_out_while_a_user_of_the_scene_is_broken(project, command, nested, address, broken):
+    before = parts(project, "assets/s.glb", "a", "b").read_bytes()
+    outer = Gltf()
+    outer.node("s", extras={"precast.prefab": "s.glb"})
+    project.write("assets/outer.glb", outer.glb())
+    project.prefab("mid", entities={"s": {"prefab": "s.glb"}, "z": {}})
+    project.build(override_through(project, nested, address))
+    project.edit(f"assets/{broken}.prefab.json", '"z": {}', '<<<<<<< ours\n"z": {}\n=======\n>>>>>>> theirs')
+    refused = project.run(command, "s.glb", parts(project, "new.glb", "b"))
+    assert f"assets/{broken}.prefab.json" in [each["file"] for each in refused.errors if each["code"] == "edit-refused"]
+    assert (project.root / "assets/s.glb").read_bytes() == before
+    project.run(command, "s.glb", parts(project, "more.glb", "a", "b", "c")).succeeds()
+
+
+def test_a_broken_prefab_that_does_not_use_the_scene_holds_nothing_up(project):
+    parts(project, "assets/s.glb", "a", "b")
+    parts(project, "assets/other.glb", "a")
+    project.build(override_through(project, "other.glb", "a"))
+    project.edit("assets/level.prefab.json", '"z": {}', '"z": {')
+    assert not project.run("replace", "s.glb", parts(project, "new.glb", "b")).succeeds().diagnostics
+
+
+def test_an_export_may_mend_the_scene_by_deleting_the_faulty_node(project):
+    scene = Gltf()
+    scene.node("a", extras={"precast.id": "a", "Health.max": -1})
+    scene.node("b", extras={"precast.id": "b"})
+    project.write("assets/s.glb", scene.glb())
+    override_through(project, "s.glb", "b")
+    project.run("replace", "s.glb", parts(project, "new.glb", "b")).succeeds()
+
+
+def test_a_first_export_is_checked_against_the_overrides_that_wait_for_it(project):
+    project.build(override_through(project, "s.glb", "a"))
+    refused = project.run("replace", "s.glb", parts(project, "new.glb", "b"))
+    assert refused.error("override-orphaned", '"a"') and refused["can_force"] and not refused["replaced"]
+    assert [(each["file"], each["orphaned"]) for each in refused["affected"]] == [("assets/level.prefab.json", True)]
+    project.run("replace", "s.glb", parts(project, "new.glb", "a")).succeeds()
+
+
+def test_an_export_for_a_deleted_scene_is_matched_against_its_identity_file(project):
+    scene = parts(project, "assets/s.glb", "a")
+    level = override_through(project, "s.glb", "a")
+    project.build()
+    scene.unlink()
+    renamed = Gltf()
+    renamed.node("renamed", extras={"precast.id": "a"})
+    project.run("replace", "s.glb", parts(project, "new.glb", "b")).error("override-orphaned")
+    project.run("replace", "s.glb", project.write("new.glb", renamed.glb())).succeeds()
+    assert project.dump(level)["n/a"]["active"] is False
+
+
+@pytest.mark.parametrize("roots", [None, ["level.prefab.json"]])
+def test_replace_makes_a_new_scene_if_it_is_sound(project, roots):
+    project.settings(**{"roots": roots} if roots else {})
+    project.build(project.prefab("level"))
     broken = street(project, "broken.glb", **{"Health.max": -1})
     assert project.run("replace", "new/a.glb", broken).error("out-of-range")["file"] == "assets/new/a.glb"
     assert not (project.root / "assets/new/a.glb").exists()

@@ -10,6 +10,7 @@ typedef struct Assessor {
     Str scene;
     Str record; // As the present export leaves it.
     Mentions mentions;
+    StrVec unchecked; // Broken files that may lose something.
     Impact *impact;
     bool is_recorded;
     bool is_answered;
@@ -32,6 +33,7 @@ static void ask_before(Query *query, Arena *arena, Reader *reader, Diags *diags)
         identity.is_recorded ? step.bytes : identities_write(plan->arena, &identity.identified.identities);
     assessor->scene = scene->name;
     Mentions all = plan_mentions(plan, scene->name);
+    assessor->mentions.faulty = all.faulty;
     for (size_t i = 0; i < all.list.count; i++)
         if (!all.list.items[i].mention.tail.size)
             VEC_PUSH(plan->arena, &assessor->mentions.list, all.list.items[i]);
@@ -91,6 +93,28 @@ static void compare_names(Assessor *assessor, Arena *arena, const Identities *af
     }
 }
 
+static bool may_orphan(const Impact *impact) {
+    VEC_EACH (const ThingChange, change, &impact->changes)
+        if (change->kind == CHANGE_REMOVED || change->kind == CHANGE_DOUBTFUL || change->kind == CHANGE_MOVED)
+            return true;
+    return false;
+}
+
+// A file that is broken with either export cannot say all that it would lose.
+static StrVec find_unchecked(Assessor *assessor, Reader *reader) {
+    Plan *plan = &assessor->plan;
+    StrMap was_faulty = {0};
+    StrVec stays_faulty = {0};
+    plan->reader = reader;
+    VEC_EACH (const Str, file, &assessor->mentions.faulty)
+        str_map_add(plan->arena, &was_faulty, *file, 0);
+    Mentions now = plan_mentions(plan, assessor->scene);
+    VEC_EACH (const Str, file, &now.faulty)
+        if (str_map_get(&was_faulty, *file) != NO_INDEX)
+            VEC_PUSH(plan->arena, &stays_faulty, *file);
+    return plan_likely_users(plan, &stays_faulty, assessor->scene);
+}
+
 static void ask_after(Query *query, Arena *arena, Reader *reader, Diags *diags) {
     Assessor *assessor = (Assessor *)query;
     Arena *keep = assessor->plan.arena;
@@ -121,6 +145,8 @@ static void ask_after(Query *query, Arena *arena, Reader *reader, Diags *diags) 
     }
     if (!assessor->is_recorded)
         compare_names(assessor, arena, &identified->identities);
+    if (assessor->mentions.faulty.count && may_orphan(assessor->impact))
+        assessor->unchecked = find_unchecked(assessor, reader);
     assessor->is_answered = true;
 }
 
@@ -131,7 +157,8 @@ static Diags *dry_build(Assessor *assessor, const PipelineOptions *options,
     Pipeline *pipeline = pipeline_open(arena, assessor->plan.project, options, diags);
     assessor->query.ask = ask;
     pipeline_request_everything(pipeline);
-    pipeline_ask(pipeline, &assessor->query);
+    if (ask)
+        pipeline_ask(pipeline, &assessor->query);
     pipeline_finish(pipeline);
     pipeline_close(pipeline);
     return diags;
@@ -189,18 +216,30 @@ static void match_orphans(Arena *arena, const Diags *after, Impact *impact, Diag
     }
 }
 
-// Another engine's overrides name objects by its own ids. No listener hears those, but each that is lost is reported.
+// For one that no listener has heard of.
+static void add_reported_orphan(Arena *arena, const Diagnostic *orphan, Impact *impact) {
+    Str note = orphan->notes.count ? orphan->notes.items[0] : (Str){0};
+    Heard heard = {{MENTION_OVERRIDE, .written = orphan->address, .thing = THING_NODE},
+                   orphan->file,
+                   .line = orphan->line,
+                   .values = str_starts_with(note, ORPHAN_KEPT) ? str_skip(note, strlen(ORPHAN_KEPT)) : (Str){0}};
+    VEC_PUSH(arena, &impact->affected, (Affected){.heard = arena_copy(arena, &heard, 1, sizeof heard)});
+}
+
+// Another engine's overrides name objects by its own ids.
 static void add_foreign_orphans(Arena *arena, const Project *project, const Diags *news, Impact *impact) {
     VEC_EACH (const Diagnostic, each, &news->list) {
         const Asset *asset = each->code == DIAG_ORPHAN ? project_asset_of_file(arena, project, each->file) : NULL;
-        if (!asset || !asset_is_translated(&project->settings, asset))
-            continue;
-        Str note = each->notes.count ? each->notes.items[0] : (Str){0};
-        Heard heard = {{MENTION_OVERRIDE, .written = each->address, .thing = THING_NODE},
-                       each->file,
-                       .line = each->line,
-                       .values = str_starts_with(note, ORPHAN_KEPT) ? str_skip(note, strlen(ORPHAN_KEPT)) : (Str){0}};
-        VEC_PUSH(arena, &impact->affected, (Affected){.heard = arena_copy(arena, &heard, 1, sizeof heard)});
+        if (asset && asset_is_translated(&project->settings, asset))
+            add_reported_orphan(arena, each, impact);
+    }
+}
+
+static void report_unchecked(const StrVec *files, Diags *diags) {
+    VEC_EACH (const Str, file, files) {
+        diag_report(diags, DIAG_EDIT_REFUSED, place_of_file(*file),
+                    "this file uses the scene but has errors, so what it would lose is unknown");
+        diag_note(diags, "fix: mend what precast check lists");
     }
 }
 
@@ -224,5 +263,27 @@ bool impact_assess(Arena *arena, Project *project, const PipelineOptions *option
     match_orphans(arena, after, impact, diags);
     impact->old_orphan_count = report_news(arena, before, after, assessor.scene, diags);
     add_foreign_orphans(arena, project, diags, impact);
+    report_unchecked(&assessor.unchecked, diags);
     return assessor.is_answered;
+}
+
+void impact_assess_new(Arena *arena, Project *project, const PipelineOptions *options, Trial trial, Str file,
+                       Diags *diags, Impact *impact) {
+    Assessor assessor = {.plan = {arena, diags, .project = project}, .scene = trial.scene};
+    project->settings.prefab_rules.orphans_warn = false;
+    Diags *known = dry_build(&assessor, options, NULL);
+    project->trial = trial;
+    assets_add(arena, &project->assets, trial.scene, project_path_from_root(arena, project, file));
+    // No folder lists it yet, so a build of everything reaches it only through its users.
+    Pipeline *pipeline = pipeline_open(arena, project, options, diags);
+    pipeline_request(pipeline, trial.scene);
+    pipeline_finish(pipeline);
+    pipeline_close(pipeline);
+    if (diags->error_count)
+        return;
+    diags_add_all(known, diags);
+    impact->old_orphan_count = report_news(arena, known, dry_build(&assessor, options, NULL), trial.scene, diags);
+    VEC_EACH (const Diagnostic, each, &diags->list)
+        if (each->code == DIAG_ORPHAN)
+            add_reported_orphan(arena, each, impact);
 }

@@ -29,3 +29,6 @@ typedef struct Impact {
 // `file` is from the current folder. Reports the orphans as errors, and whatever else would be new.
 bool impact_assess(Arena *arena, Project *project, const PipelineOptions *options, Str scene, Str file, Diags *diags,
                    Impact *impact);
+// For a scene that the project lacks. Overrides may wait for it, and an earlier export may have left a record.
+void impact_assess_new(Arena *arena, Project *project, const PipelineOptions *options, Trial trial, Str file,
+                       Diags *diags, Impact *impact);

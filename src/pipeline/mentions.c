@@ -1,9 +1,11 @@
 // Finding what authored files name.
+#include "base/text.h"
 #include "pipeline/job_reader.h"
 #include "pipeline/plan.h"
 #include "prefab/data.h"
 #include "prefab/placeholders.h"
 #include "prefab/references.h"
+#include "scene/part_kinds.h"
 
 typedef struct Collector {
     Listener listener;
@@ -163,4 +165,41 @@ Mentions plan_mentions(Plan *plan, Str asset_name) {
             list[kept++] = list[i];
     collector.mentions.list.count = kept;
     return collector.mentions;
+}
+
+static bool nests_scene(Reader *reader, Str name, Str scene) {
+    Arena arena = {0};
+    Prefab prefab;
+    bool is_nested = false;
+    if (prefab_resolve(&arena, reader, (PrefabRules){.orphans_warn = true}, diags_create(&arena), name, &prefab))
+        for (size_t i = 0; i < prefab.library.documents.count; i++)
+            is_nested |= str_equal(prefab.library.documents.items[i]->scene, scene);
+    arena_free(&arena);
+    return is_nested;
+}
+
+static bool leads_to_scene(Plan *plan, StrMap *answers, Str name, Str scene) {
+    const Asset *asset = assets_find(&plan->project->assets, part_owner(name));
+    if (!asset || (asset->kind != ASSET_PREFAB && asset->kind != ASSET_SCENE))
+        return false;
+    if (str_map_get(answers, name) == NO_INDEX)
+        str_map_add(plan->arena, answers, name,
+                    str_equal(asset->name, scene) || nests_scene(plan->reader, name, scene));
+    return str_map_get(answers, name);
+}
+
+StrVec plan_likely_users(Plan *plan, const StrVec *files, Str scene) {
+    StrMap answers = {0};
+    Str own_manifest = str_format(plan->arena, "%.*s" MANIFEST_SUFFIX, STR_ARG(scene));
+    StrVec users = {0};
+    VEC_EACH (const Str, file, files) {
+        Str text = text_decode(plan->arena, plan->reader->read_file(plan->reader, *file).bytes);
+        const Asset *asset = project_asset_of_file(plan->arena, plan->project, *file);
+        bool is_user = asset && str_equal(asset->name, own_manifest);
+        while (!is_user && text.size)
+            is_user = leads_to_scene(plan, &answers, str_cut(&text, '"'), scene);
+        if (is_user)
+            VEC_PUSH(plan->arena, &users, *file);
+    }
+    return users;
 }

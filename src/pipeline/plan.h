@@ -50,6 +50,8 @@ typedef struct Mentions {
 
 // In every authored prefab, data asset and manifest. With an `asset`, only those that name it or lead into it.
 Mentions plan_mentions(Plan *plan, Str asset);
+// Those of these broken files that may lead to the scene, as far as the names in their text tell.
+StrVec plan_likely_users(Plan *plan, const StrVec *files, Str scene);
 
 // rewrites.c. `item` is the mention's place in a draft. False if its new key is there already and sets the same.
 bool mention_respell(Syntax *item, const Mention *mention, Str text);

@@ -33,13 +33,12 @@ static bool read_export(Arena *arena, const Project *project, const Replacement 
             convert_for(arena, project, replacement->file, replacement->destination, diags, bytes));
 }
 
-static void check_newcomer(Arena *arena, Project *project, const PipelineOptions *options, Str name, Str file,
-                           Diags *diags) {
-    assets_add(arena, &project->assets, name, project_path_from_root(arena, project, file));
-    Pipeline *pipeline = pipeline_open(arena, project, options, diags);
-    pipeline_request(pipeline, name);
-    pipeline_finish(pipeline);
-    pipeline_close(pipeline);
+static Trial trial_of_newcomer(Arena *arena, const Project *project, const Replacement *replacement) {
+    Trial trial = {.scene = replacement->name};
+    Str file = str_format(arena, "%.*s" IDENTITY_SUFFIX, STR_ARG(replacement->destination));
+    if (project->fs->read(project->fs, arena, path_join(arena, project->root, file), &trial.record) != 0)
+        trial.record = identities_write(arena, ARENA_NEW(arena, Identities));
+    return trial;
 }
 
 // The trial lies beside the scene, where its paths lead to the same files. Its dot hides it from builds. Its name is
@@ -58,7 +57,8 @@ static void try_out(Arena *arena, Project *project, const PipelineOptions *optio
     else if (assets_find(&project->assets, replacement->name))
         impact_assess(arena, project, options, replacement->name, trial, diags, &replacement->impact);
     else
-        check_newcomer(arena, project, options, replacement->name, trial, diags);
+        impact_assess_new(arena, project, options, trial_of_newcomer(arena, project, replacement), trial, diags,
+                          &replacement->impact);
     project->fs->remove(project->fs, trial);
     os_unlock(&lock);
     for (size_t i = 0; i < diags->list.count; i++)

@@ -43,7 +43,7 @@ def losses(result: command.Result) -> list[Line]:
              for each in result.get(key, ()) if "from" in each}
     counts: dict[str, dict[str, int]] = {}
     for each in result.get("affected", ()):
-        if each["orphaned"] and (each["from"] in verbs or "to" in each):
+        if each["orphaned"] and "from" in each and (each["from"] in verbs or "to" in each):
             files = counts.setdefault(each["from"], {})
             files[each["file"]] = files.get(each["file"], 0) + 1
     found = []
