@@ -101,6 +101,13 @@ static void write_all(Build *build, Arena *arena, JobName job, Record *record, D
     }
 }
 
+// Another job may make it now, and may have done so already. So it is removed only when all have ended.
+static void withdraw_output(Build *build, Str name) {
+    monitor_enter(build->lock);
+    VEC_PUSH(&build->arena, &build->withdrawn, str_copy(&build->arena, name));
+    monitor_leave(build->lock);
+}
+
 void artifacts_install(Build *build, Arena *arena, JobName job, const Record *former, Result *result) {
     Record *record = &result->record;
     if (!result_has_failed(result))
@@ -114,9 +121,23 @@ void artifacts_install(Build *build, Arena *arena, JobName job, const Record *fo
         VEC_PUSH(arena, claims, former->outputs.items[i].name);
     for (size_t i = 0; i < claims->count; i++)
         if (!artifact_named(&kept, claims->items[i]))
-            output_remove(build, arena, claims->items[i], result->diags);
+            withdraw_output(build, claims->items[i]);
     if (!result_has_failed(result))
         products_remove(build, arena, job, former, record, result->diags);
+}
+
+void outputs_remove_withdrawn(Build *build, Diags *diags) {
+    Arena arena = {0};
+    StrMap made = {0};
+    for (size_t i = 0; build->withdrawn.count && i < build->jobs.count; i++) {
+        const Record *record = build->jobs.items[i]->history.record;
+        for (size_t k = 0; record && k < record->outputs.count; k++)
+            str_map_add(&arena, &made, record->outputs.items[k].name, 0);
+    }
+    VEC_EACH (const Str, name, &build->withdrawn)
+        if (str_map_get(&made, *name) == NO_INDEX)
+            output_remove(build, &arena, *name, diags);
+    arena_free(&arena);
 }
 
 void products_sweep(Build *build, Diags *diags) {

@@ -49,6 +49,7 @@ struct Build {
     Jobs jobs;
     Jobs requested;
     Jobs reached;
+    StrVec withdrawn; // Outputs that a job has ceased to make.
     Queue queues[BUILD_MAX_RANK + 1];
     size_t known_count;
     size_t done_count;
@@ -106,6 +107,8 @@ bool artifacts_read(Build *build, Arena *arena, JobName job, Record *record);
 void artifacts_install(Build *build, Arena *arena, JobName job, const Record *former, Result *result);
 void products_remove(Build *build, Arena *arena, JobName job, const Record *former, const Record *kept, Diags *diags);
 void output_remove(Build *build, Arena *arena, Str name, Diags *diags);
+// For a build without a graph: those that no visited job makes.
+void outputs_remove_withdrawn(Build *build, Diags *diags);
 // Removes the stored products of all jobs but those that were reached.
 void products_sweep(Build *build, Diags *diags);
 

@@ -112,6 +112,8 @@ BuildCounts build_finish(Build *build, Diags *diags) {
     stamps_ripen(&build->stamps);
     if (build->graph)
         settle_graph(build, late);
+    else
+        outputs_remove_withdrawn(build, late);
     (build->graph ? reach_from_graph : reach_from_requests)(build);
     Voices voices = gather_voices(build);
     StrMap said = {0};

@@ -220,6 +220,8 @@ static void sweep_outputs(Settling *settling) {
         listing.count = 0;
     for (size_t i = 0; i < listing.count; i++)
         remove_if_strange(settling, listing.items[i].name);
+    VEC_EACH (const Str, name, &settling->build->withdrawn)
+        remove_if_strange(settling, *name);
     for (size_t i = 0; setup->changed && i < setup->changed->count; i++)
         if (str_equal(path_folder(setup->changed->items[i]), setup->output_folder))
             remove_if_strange(settling, path_file_name(setup->changed->items[i]));

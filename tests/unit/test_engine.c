@@ -25,6 +25,8 @@ typedef struct Fake {
     uint64_t setting;
     Shelf *cache;
     const char *output_name; // Instead of the subject.
+    bool is_handed_over;     // The earlier job makes the output.
+    bool is_named;           // It is no full build.
 } Fake;
 
 static FakeFile *fake_find(FileSystem *fs, Str path) {
@@ -134,17 +136,19 @@ static void trim(Run *run) {
     buffer_add(&product, str_trim(text));
     buffer_fill(&product, ' ', 5000);
     run_put_product(run, STR("text"), buffer_text(&product));
+    if (((const Fake *)run->user)->is_handed_over)
+        run_put_output(run, run->subject, text);
 }
 
 static void pad(Run *run) {
     const Fake *fake = run->user;
     Str text;
     run_depend_on_fact(run, 0, (Str){0});
-    if (run_read_product(run, (JobName){TRIM, run->subject}, STR("text"), &text) == PRODUCT_FOUND)
+    if (run_read_product(run, (JobName){TRIM, run->subject}, STR("text"), &text) != PRODUCT_FOUND)
+        run_block(run);
+    else if (!fake->is_handed_over)
         run_put_output(run, fake->output_name ? str_from(fake->output_name) : run->subject,
                        str_format(run->arena, "[%.*s]", STR_ARG(str_trim(text))));
-    else
-        run_block(run);
 }
 
 static Digest fact(void *user, uint32_t topic, Str key) {
@@ -181,7 +185,10 @@ static BuildCounts build_as(Fake *fake, const char *version) {
                         .caches = {fake->cache},
                         .threads = 1};
     Build *build = build_open(&fake->arena, &setup);
-    build_request_everything(build, (JobName){PAD, STR("a")});
+    if (fake->is_named)
+        build_request(build, (JobName){PAD, STR("a")});
+    else
+        build_request_everything(build, (JobName){PAD, STR("a")});
     build_run(build);
     BuildCounts counts = build_finish(build, &diags);
     build_close(build, &diags);
@@ -255,6 +262,22 @@ TEST(an_unchanged_product_wakes_nothing_but_a_fact_or_a_version_does) {
     assert_int_equal(build(&fake).built, 1);
     assert_int_equal(build_as(&fake, "2").built, 2);
     arena_free(&fake.arena);
+}
+
+TEST(an_output_survives_passing_to_a_job_that_ends_before_its_former_maker) {
+    for (int is_named = 0; is_named < 2; is_named++) {
+        Fake fake = fake_disk();
+        fake.is_named = is_named;
+        build_later_with(&fake, STR("one"));
+        fake.is_handed_over = true;
+        build_later_with(&fake, STR("two"));
+        assert_string_equal(output(&fake), "two");
+        fake.is_handed_over = false;
+        fake.output_name = "b";
+        build_later_with(&fake, STR("three"));
+        assert_string_equal(output(&fake), "");
+        arena_free(&fake.arena);
+    }
 }
 
 TEST(a_file_that_was_missing_is_an_input) {
@@ -335,6 +358,7 @@ int main(void) {
         cmocka_unit_test(a_change_within_the_clocks_grain_is_seen),
         cmocka_unit_test(a_disk_that_counts_whole_seconds_gets_a_wider_grain),
         cmocka_unit_test(an_unchanged_product_wakes_nothing_but_a_fact_or_a_version_does),
+        cmocka_unit_test(an_output_survives_passing_to_a_job_that_ends_before_its_former_maker),
         cmocka_unit_test(a_file_that_was_missing_is_an_input),
         cmocka_unit_test(the_store_does_not_grow_with_the_number_of_edits),
         cmocka_unit_test(a_full_disk_at_any_write_leaves_nothing_stale),
