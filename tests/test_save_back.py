@@ -5,6 +5,7 @@ import pytest
 
 from support import program
 from support.live_game import compile_play, play
+from support.project import field
 
 LEVEL = """{
   "precast": 1,
@@ -236,8 +237,10 @@ def test_a_list_keeps_references_that_the_game_never_had(project, target):
     assert entities_of(project)["hero"]["components"]["Bag"] == {"friends": [target], "serial": 4}
 
 
-@pytest.mark.parametrize("missing", ["gem.prefab.json", "sword.asset.json"])
+@pytest.mark.parametrize("missing", ["gem.prefab.json", "sword.asset.json", "car.fbx#mesh/gone"])
 def test_a_list_keeps_missing_assets(bare, missing):
+    bare.settings(orphans="warn")
+    bare.car()
     bare.write("a.types.json", json.dumps({"precast": 1, "types": [
         {"name": "Loot", "fields": [{"name": "drops", "type": "list<asset>"}]}]}))
     bare.prefab("level", components={"Loot": {"drops": [missing]}})
@@ -249,6 +252,20 @@ def test_a_list_keeps_missing_assets(bare, missing):
         CHECK(SAVE().warning_count == 1 && SAYS("is not saved"));
     """)
     assert text_of(bare) == before
+
+
+def test_materials_keep_a_slot_that_the_mesh_has_lost(project):
+    project.settings(orphans="warn")
+    red = project.data("red", type="Material")
+    project.prefab("level", components={"Mesh": {"asset": ".builtin/shapes#mesh/cube",
+                                                 "materials": {"default": red, "old": red}}})
+    before = text_of(project)
+    play(project, """
+        __typeof__(*GET(".", Mesh)->materials.items) slots[] = {{{"new.001", 7}, 0}};
+        GET(".", Mesh)->materials.items = slots;
+        CHECK(SAVE().warning_count == 1 && SAYS("\\"old\\", which the game does not have"));
+    """)
+    assert text_of(project) == before
 
 
 def test_a_keyed_list_gains_and_loses_items_one_by_one(level):
@@ -283,6 +300,82 @@ def test_a_nested_list_and_map_gain_items_by_key(project):
         CHECK(GET("one", Properties)->values.count == 1 && GET("one", Properties)->values.items[0].name.data[0] == 'b');
     """)
     assert list(entities_of(project)["one"]["components"]["Bag"]["items"]) == ["gem"]
+
+
+def items_of(project, address):
+    return [(item["name"], item["count"]) for item in project.component("level.prefab.json", address, "Bag")["items"]]
+
+
+def test_an_item_that_comes_back_has_the_games_values_and_place(project):
+    coin, rope = {"name": "coin", "count": 5}, {"name": "rope"}
+    project.prefab("box", components={"Bag.items": [coin, rope]})
+    project.prefab("case", components={"Bag.items": [rope, coin]})
+    project.prefab("level", entities={
+        "first": {"prefab": "box.prefab.json", "components": {"Bag.items": {"coin": None}}},
+        "last": {"prefab": "case.prefab.json", "components": {"Bag.items": {"coin": None}}},
+        "own": {"components": {"Bag.items": {"coin": None, "rope": {}}}}})
+    play(project, """
+        __typeof__(*GET("own", Bag)->items.items) items[] = {{{"rope", 4}, 1}, {{"coin", 4}, 1}};
+        const char *bags[] = {"first", "last", "own"};
+        for (int i = 0; i < 3; i++) {
+            GET(bags[i], Bag)->items.items = items;
+            GET(bags[i], Bag)->items.count = 2;
+        }
+        CHECK(!SAVE().text[0]);
+    """)
+    assert [items_of(project, bag) for bag in ("first", "last", "own")] == [[("rope", 1), ("coin", 1)]] * 3
+    assert entities_of(project)["last"]["components"] == {"Bag.items": {"coin": {"count": 1}}}
+
+
+def test_putting_an_item_back_in_its_place_keeps_what_the_source_has_gained(project):
+    project.prefab("box", components={"Bag.items": [{"name": "coin"}, {"name": "rope", "count": 77}]})
+    project.prefab("level", prefab="box.prefab.json", components={"Bag.items": {"coin": None}})
+    play(project, """
+        __typeof__(*GET(".", Bag)->items.items) items[] = {{{"rope", 4}, 77}, {{"coin", 4}, 1}};
+        GET(".", Bag)->items.items = items;
+        GET(".", Bag)->items.count = 2;
+        edit("assets/box.prefab.json", "s/77/78/");
+        CHECK(!SAVE().text[0]);
+    """)
+    assert items_of(project, ".") == [("rope", 78), ("coin", 1)]
+
+
+def test_a_map_inside_a_value_that_is_written_whole_replaces_the_one_below(bare):
+    bare.write("a.types.json", json.dumps({"precast": 1, "types": [
+        {"name": "Pair", "kind": "struct", "fields": [field("k", "string"), field("v", "int32")]},
+        {"name": "Sheet", "kind": "struct", "fields": [field("stats", "list<Pair>", map="k")]},
+        {"name": "Hero", "fields": [field("sheet", "Sheet")]}]}))
+    bare.prefab("base", components={"Hero.sheet.stats": {"hp": 1}})
+    bare.prefab("level", prefab="base.prefab.json", components={"Hero": None})
+    play(bare, 'ADD(at("."), Hero); CHECK(!SAVE().text[0]);')
+    assert not bare.component("level.prefab.json", ".", "Hero")["sheet"]["stats"]
+
+
+def test_a_value_that_the_file_would_not_give_back_is_refused(level):
+    play(level, """
+        memcpy(GET("crate", Bag)->label, "a\\xff", 3);
+        CHECK(SAVE().error_count && SAYS("Bag.label"));
+    """)
+    assert text_of(level) == LEVEL
+
+
+def test_a_rotation_need_not_be_of_unit_length(level):
+    play(level, 'GET("hero", Transform)->rotation[0] = 0.5f; CHECK(!SAVE().text[0]);')
+
+
+@pytest.mark.parametrize("others", [0, 1000])
+def test_old_orphans_do_not_hide_a_new_one(project, others):
+    project.settings(orphans="warn")
+    project.prefab("level", entities={
+        "crate": {"components": {"Health.guard": "gone"}}, "guard": {"components": {"Health.guard": "crate"}},
+        "crowd": {"components": {"Bag.friends": [f"lost{i}" for i in range(others)]}}})
+    before = text_of(project)
+    play(project, """
+        pc_entity crate = at("crate");
+        pc_world_remove_entity(world, crate);
+        CHECK(SAVE(.entities = &crate, .entity_count = 1).error_count && SAYS("lose its entity"));
+    """)
+    assert text_of(project) == before
 
 
 def test_a_save_that_is_reverted_at_once_is_reverted_in_the_game(level):

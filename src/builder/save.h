@@ -51,7 +51,8 @@ void save_leave_out(const Save *save, uint32_t subject, Str what, const char *wh
 // save_entities.c
 void save_gather_entities(Save *save);
 
-// save_values.c
+// save_values.c. The first gives such as "Health.max".
+Str difference_path(Arena *arena, const Difference *change);
 void save_gather_values(Save *save, const TypeSet *types);
 
 // save_compare.c. `tolerance` is a share of each number's size.

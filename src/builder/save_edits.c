@@ -1,6 +1,8 @@
 // The gathered changes, as one transaction on the source as it is now.
 #include "builder/save_edits.h"
 
+#include "prefab/edit/replacing.h"
+
 static Str entity_address(const ValueNames *names, uint32_t number) {
     return ((const SaveEdit *)names)->save->subjects.items[number - 1].address;
 }
@@ -14,7 +16,7 @@ static bool is_gone(const SaveEdit *edit, uint32_t subject) {
     return subject < edit->save->row_count && edit->numbers[subject] == NO_INDEX;
 }
 
-// Null after an error. `orphans` gets the others.
+// Null after an error. `orphans` gets the others, and the notice if there are too many to list.
 static const Prefab *resolve(SaveEdit *edit, Diags *orphans) {
     Diags *found = diags_create(edit->save->arena);
     const Prefab *prefab = transaction_resolve(&edit->transaction, (Str){0}, found);
@@ -24,7 +26,7 @@ static const Prefab *resolve(SaveEdit *edit, Diags *orphans) {
         prefab_entity_components(&edit->transaction.resolved, prefab->rows.items[row], &scratch);
     arena_free(&scratch);
     for (size_t i = 0; i < found->list.count; i++)
-        if (found->list.items[i].code == DIAG_ORPHAN)
+        if (found->list.items[i].code == DIAG_ORPHAN || found->list.items[i].code == DIAG_TOO_MANY)
             diag_add_copy(orphans, &found->list.items[i]);
     if (prefab && !found->error_count)
         return prefab;
@@ -87,34 +89,54 @@ static bool move_entities(SaveEdit *edit) {
     return true;
 }
 
-static Str replacing_json(const SaveEdit *edit, const Type *type, const Value *value) {
-    if (!type->is_map)
-        return value_json(edit->save->arena, type, value, &edit->names);
-    Buffer text = {.arena = edit->save->arena};
-    JsonWriter writer = {.out = &text};
-    // Written by key, it would merge with the list below, and an item that the game took out would stay.
-    json_begin_array(&writer);
-    for (size_t i = 0; i < value->count; i++)
-        value_write(&writer, type->item, &value->items[i], &edit->names);
-    json_end_array(&writer);
-    return buffer_text(&text);
+// `components` are of the change's entity.
+static SourcePart part_among(Arena *arena, const Components *components, const Difference *change) {
+    SourcePart part = {components_find(components, change->component), change->component, NULL};
+    if (part.component)
+        part.value = value_part(arena, &part.type, &part.component->value, change->path);
+    return part;
 }
 
-// A new item's key is in its path, and its defaults stay free to change.
-static Str json_after(const SaveEdit *edit, const Difference *change) {
+SourcePart save_part_in(Prefab *prefab, uint32_t entity, const Difference *change, Arena *arena) {
+    Components components = prefab_entity_components(prefab, entity, arena);
+    return part_among(arena, &components, change);
+}
+
+static SourcePart source_part(SaveEdit *edit, const Difference *change) {
+    return save_part_in(&edit->found, edit->numbers[change->subject], change, edit->save->arena);
+}
+
+// Whether a nested prefab, or the field's default, has an item of that key.
+static bool has_item_below(SaveEdit *edit, const Difference *change) {
+    Arena scratch = {0};
+    Components below = {0};
+    if (change->subject < edit->save->row_count) {
+        Prefab found = prefab_borrow(&edit->found, &scratch);
+        below = prefab_inner_components(&found, edit->numbers[change->subject], 1, &scratch);
+    }
+    if (!components_find(&below, change->component))
+        VEC_PUSH(&scratch, &below, (Component){change->component, change->component->initial});
+    bool is_so = part_among(&scratch, &below, change).value != NULL;
+    arena_free(&scratch);
+    return is_so;
+}
+
+// A new item's key is in its path. Its defaults stay free to change, unless it would inherit other values instead.
+static Str json_after(SaveEdit *edit, const Difference *change) {
     Arena *arena = edit->save->arena;
     const Type *type = change->type;
     if (!change->after)
         return STR("null");
     if (!change->list || change->list->is_map)
-        return replacing_json(edit, type, change->after);
+        return replacing_json(arena, type, change->after, &edit->names);
+    bool inherits = has_item_below(edit, change);
     Value item = *change->after;
     item.items = arena_copy(arena, item.items, item.count, sizeof(Value));
     for (size_t i = 0; i < item.count; i++)
         if (&type->fields.items[i] == change->list->key ||
-            values_match(arena, type->fields.items[i].type, &item.items[i], &type->initial.items[i], 0))
+            (!inherits && values_match(arena, type->fields.items[i].type, &item.items[i], &type->initial.items[i], 0)))
             item.items[i].state = VALUE_UNSET;
-    return replacing_json(edit, type, &item);
+    return replacing_json(arena, type, &item, &edit->names);
 }
 
 // Where nothing lies below, a component goes by taking it out of the file.
@@ -126,20 +148,9 @@ static bool has_nothing_below(const SaveEdit *edit, const Difference *change) {
     return entity->first_applied == entity->last_applied && found->applied.items[entity->first_applied].depth == 0;
 }
 
-static SourcePart source_part(SaveEdit *edit, const Difference *change) {
-    Arena *arena = edit->save->arena;
-    Components components = prefab_entity_components(&edit->found, edit->numbers[change->subject], arena);
-    SourcePart part = {components_find(&components, change->component), change->component, NULL};
-    if (part.component)
-        part.value = change->path.size ? value_part(arena, &part.type, &part.component->value, change->path)
-                                       : &part.component->value;
-    return part;
-}
-
 static bool write_change(SaveEdit *edit, const Difference *change) {
     const Save *save = edit->save;
-    Str name = change->component->name;
-    Str path = change->path.size ? str_format(save->arena, "%.*s.%.*s", STR_ARG(name), STR_ARG(change->path)) : name;
+    Str path = difference_path(save->arena, change);
     // A destroyed entity's components go with it, and only have to be checked.
     if (save->subjects.items[change->subject].is_removed) {
         if (!is_gone(edit, change->subject))
@@ -161,6 +172,7 @@ static bool write_change(SaveEdit *edit, const Difference *change) {
     }
     if (is_in_source)
         clash_check_value(edit, change, source, path);
+    VEC_PUSH(save->arena, &edit->written, *change);
     Transaction *transaction = with_selected(edit, change->subject);
     if (change->path.size)
         return transaction_set(transaction, path, json_after(edit, change));
@@ -181,7 +193,43 @@ static bool remove_entities(SaveEdit *edit) {
         VEC_PUSH(save->arena, &doomed, save->subjects.items[row].address);
     }
     edit->transaction.selection = doomed;
+    edit->removes_entities = doomed.count > 0;
     return !doomed.count || transaction_remove(&edit->transaction);
+}
+
+static Str orphan_key(Arena *arena, const Diagnostic *orphan) {
+    return str_format(arena, "%.*s\n%.*s", STR_ARG(orphan->file), STR_ARG(orphan->address));
+}
+
+// Lines move, so an orphan is known by its file and address. One that the save cures makes up for no other.
+static void refuse_new_orphans(const SaveEdit *edit, const Diagnostics *before, const Diagnostics *now) {
+    const Save *save = edit->save;
+    StrMap places = {0};
+    size_t *counts = ARENA_ARRAY(save->arena, size_t, before->count);
+    for (uint32_t i = 0; i < before->count; i++)
+        counts[str_map_add(save->arena, &places, orphan_key(save->arena, &before->items[i]), i)]++;
+    bool is_cut = false;
+    bool has_new = false;
+    VEC_EACH (const Diagnostic, orphan, now) {
+        uint32_t place = str_map_get(&places, orphan_key(save->arena, orphan));
+        if (orphan->code == DIAG_TOO_MANY) {
+            is_cut = true;
+        } else if (place != NO_INDEX && counts[place]) {
+            counts[place]--;
+        } else {
+            diag_add_copy(save->diags, orphan);
+            has_new = true;
+        }
+    }
+    if (has_new) {
+        diag_report(save->diags, DIAG_EDIT_REFUSED, place_of_file(save->file),
+                    "nothing is saved, since a reference would lose its entity");
+        diag_note(save->diags, "fix: save the entity that refers to it too");
+    } else if (is_cut && edit->removes_entities) {
+        diag_report(save->diags, DIAG_EDIT_REFUSED, place_of_file(save->file),
+                    "nothing is saved: the prefab has too many problems to tell if a reference would lose its entity");
+        diag_note(save->diags, "fix: settle some first, or leave the destroyed entities out of the save");
+    }
 }
 
 void save_plan(Save *save, Plan *plan) {
@@ -201,11 +249,9 @@ void save_plan(Save *save, Plan *plan) {
     if (!result)
         return;
     clash_check_survivors(&edit, result);
-    if (orphans->list.count > old_orphans->list.count) {
-        diags_add_all(save->diags, orphans);
-        diag_report(save->diags, DIAG_EDIT_REFUSED, place_of_file(save->file),
-                    "nothing is saved, since a reference would lose its entity");
-        diag_note(save->diags, "fix: save the entity that refers to it too");
-    }
+    refuse_new_orphans(&edit, &old_orphans->list, &orphans->list);
+    if (save->diags->error_count || (result_put_items_in_order(&edit) && !resolve(&edit, diags_create(save->arena))))
+        return;
+    result_check_values(&edit);
     plan_commit(plan, &edit.transaction);
 }

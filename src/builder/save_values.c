@@ -16,6 +16,11 @@ static bool is_folded_with_shear(const Differ *differ, Str path) {
            (str_is(name, "Shear") || (str_is(name, "Transform") && path.size && !str_starts_with(path, "position")));
 }
 
+Str difference_path(Arena *arena, const Difference *change) {
+    Str name = change->component->name;
+    return change->path.size ? str_format(arena, "%.*s.%.*s", STR_ARG(name), STR_ARG(change->path)) : name;
+}
+
 static void add_change(Differ *differ, Difference change) {
     Save *save = differ->save;
     Str path = change.path;
@@ -25,10 +30,7 @@ static void add_change(Differ *differ, Difference change) {
     if (is_folded_with_shear(differ, path))
         fault = "in this platform's space, a Shear is mixed with the rotation and the scale";
     if (fault)
-        save_leave_out(save, differ->subject,
-                       str_format(save->arena, "%.*s%s%.*s", STR_ARG(differ->component->name), path.size ? "." : "",
-                                  STR_ARG(path)),
-                       fault);
+        save_leave_out(save, differ->subject, difference_path(save->arena, &change), fault);
     else
         VEC_PUSH(save->arena, &save->changes, change);
 }
