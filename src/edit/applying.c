@@ -3,6 +3,8 @@
 #include "edit/session.h"
 #include "prefab/components.h"
 #include "prefab/edit/addresses.h"
+#include "prefab/edit/replacing.h"
+#include "json/exact.h"
 
 typedef struct Applier {
     ValueNames names; // First, so that its callback finds the rest.
@@ -14,7 +16,8 @@ typedef struct Applier {
     Assignments assignments;
     const Component *below; // As the nested prefab has it. May be null.
     Json layer;
-    Str orphan; // A reference that leads nowhere for now, and so would be applied as null.
+    Str orphan;    // A reference that leads nowhere for now, and so would be applied as null.
+    Json odd_item; // One whose key cannot be a step of a path.
 } Applier;
 
 static Str address_inside(const ValueNames *names, uint32_t number) {
@@ -33,18 +36,37 @@ static bool is_below(const Applier *applier, Str path) {
     return type && value_part(applier->arena, &type, &applier->below->value, path);
 }
 
-// An object without members adds a component or a keyed item, but must not replace one.
-static void add_values(Applier *applier, const Type *type, Str path, Json json) {
-    bool has_parts = json_kind(json) == JSON_OBJECT && type && type->kind >= TYPE_ARRAY && !type->is_rotation;
+static void assign(Applier *applier, Str path, Str json) {
+    VEC_PUSH(applier->arena, &applier->assignments, (Assignment){applier->inner, path, json});
+}
+
+// In a map of plain values, the rest of a path is the key.
+static bool is_step(const Type *type, Str key) {
+    return key.size &&
+           (str_find(key, '.') == NOT_FOUND || (type->is_map && type_map_value(type)->type->kind < TYPE_ARRAY));
+}
+
+// `json` is the value's. An object without members adds a component or a keyed item, but must not replace one.
+static void add_values(Applier *applier, const Type *type, const Value *value, Str path, Json json) {
+    Arena *arena = applier->arena;
+    if (type->kind == TYPE_LIST && value && value->state == VALUE_SET) {
+        assign(applier, path, replacing_json(arena, type, value, &applier->names));
+        return;
+    }
+    bool has_parts = json_kind(json) == JSON_OBJECT && type->kind >= TYPE_ARRAY && !type->is_rotation;
     if (!has_parts || (!json_count(json) && !is_below(applier, path))) {
-        VEC_PUSH(applier->arena, &applier->assignments, (Assignment){applier->inner, path, json_source(json)});
+        assign(applier, path, json_source(json));
         return;
     }
     JSON_EACH (member, json) {
         const Type *part = type;
-        value_part(applier->arena, &part, NULL, json_key(member));
-        add_values(applier, part, str_format(applier->arena, "%.*s.%.*s", STR_ARG(path), STR_ARG(json_key(member))),
-                   member);
+        Str key = json_key(member);
+        if (!is_step(type, key)) {
+            applier->odd_item = member;
+            continue;
+        }
+        const Value *inner = value_part(arena, &part, value, key);
+        add_values(applier, part, inner, str_format(arena, "%.*s.%.*s", STR_ARG(path), STR_ARG(key)), member);
     }
 }
 
@@ -64,8 +86,8 @@ static void add_component(Applier *applier, const Component *patch, Str path) {
     value_each_written_reference(type, part, note_if_orphan, applier);
     value_write(&(JsonWriter){.out = &text}, type, part, &applier->names);
     if (!applier->below && patch->value.state != VALUE_REMOVED)
-        VEC_PUSH(applier->arena, &applier->assignments, (Assignment){applier->inner, patch->type->name, STR("{}")});
-    add_values(applier, type, path, json_parse(applier->arena, path, buffer_text(&text), (JsonOptions){0}, NULL));
+        assign(applier, patch->type->name, STR("{}"));
+    add_values(applier, type, part, path, json_parse(applier->arena, path, buffer_text(&text), (JsonOptions){0}, NULL));
 }
 
 static bool gather(Editor *editor, Applier *applier, uint32_t entity, Str path) {
@@ -75,7 +97,7 @@ static bool gather(Editor *editor, Applier *applier, uint32_t entity, Str path) 
         return editor_refuse(editor, "\"%.*s\" is no override that can be applied", STR_ARG(path));
     applier->layer = layer->json;
     if (layer_fact(layer, path)) {
-        add_values(applier, NULL, path, layer_value(layer, *layer_fact(layer, path)));
+        assign(applier, path, json_source(layer_value(layer, *layer_fact(layer, path))));
     } else {
         const Type *type = types_find(editor->workspace->types, str_cut(&rest, '.'));
         Prefab prefab = prefab_borrow(applier->prefab, applier->arena);
@@ -85,8 +107,23 @@ static bool gather(Editor *editor, Applier *applier, uint32_t entity, Str path) 
     }
     if (applier->orphan.size)
         return editor_refuse(editor, "\"%.*s\" leads nowhere for now, so settle it first", STR_ARG(applier->orphan));
+    if (json_exists(applier->odd_item))
+        return editor_refuse(
+            editor, "the key \"%.*s\" is empty or has a dot, so its item cannot be applied; move it to %.*s by hand",
+            STR_ARG(json_key(applier->odd_item)), STR_ARG(applier->instance->nested->name));
     return !*applier->leads_out ||
            editor_refuse(editor, "this refers to an entity outside %.*s", STR_ARG(applier->instance->nested->name));
+}
+
+// What applying could change: the name, and the component of the path. The order of a map's keys does not count.
+static Digest digest_of_entity(Editor *editor, Arena *arena, uint64_t id, Str path) {
+    uint32_t entity = editor_number(editor, id);
+    Components components = editor_components(editor, entity, arena);
+    const Component *component =
+        components_find(&components, types_find(editor->workspace->types, str_cut(&path, '.')));
+    Str text = component ? editor_value_text(editor, component->type, &component->value, arena) : STR("null");
+    return digest_join(digest_of(prefab_entity_facts(&editor->stage->prefab, entity).name),
+                       json_digest(json_parse(arena, (Str){0}, text, (JsonOptions){0}, NULL)));
 }
 
 static bool apply(Editor *editor, Arena *arena, uint64_t id, Str path) {
@@ -99,13 +136,20 @@ static bool apply(Editor *editor, Arena *arena, uint64_t id, Str path) {
         return editor_refuse(editor, "this entity is of no nested prefab");
     Applier applier = {{address_inside},           arena, prefab, instance, entity - instance->number,
                        .leads_out = &(bool){false}};
-    Stage *nested = editor_open_file(editor, instance->nested->name) && gather(editor, &applier, entity, path)
-                        ? stage_open(editor->workspace, instance->nested->name, editor->said)
+    Str name = str_copy(arena, instance->nested->name);
+    Digest before = digest_of_entity(editor, arena, id, path);
+    Stage *nested = editor_open_file(editor, name) && gather(editor, &applier, entity, path)
+                        ? stage_open(editor->workspace, name, editor->said)
                         : NULL;
     const char *label = str_format(arena, "Apply %.*s", STR_ARG(path)).data;
     bool is_done = nested && editor_assign_in(editor, nested, label, &applier.assignments, false);
     stage_close(nested);
-    return is_done && editor_assign(editor, label, &(Assignments){&(Assignment){id, .path = path}, 1, 1}, false);
+    if (!is_done || !editor_assign(editor, label, &(Assignments){&(Assignment){id, .path = path}, 1, 1}, false))
+        return false;
+    return digest_equal(before, digest_of_entity(editor, arena, id, path)) ||
+           editor_refuse(editor,
+                         "applying %.*s would change its value here, so the override stays; open %.*s and set it there",
+                         STR_ARG(path), STR_ARG(name));
 }
 
 bool editor_apply_override(Editor *editor, uint64_t id, Str path) {
