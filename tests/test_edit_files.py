@@ -53,6 +53,15 @@ def test_a_conflict_asks_and_settles_only_itself(session, choice, kept):
         assert healths(session.saved()) == [12, 23]
 
 
+@pytest.mark.parametrize("command", [("save",), ("refresh", FAILS), ("refresh", TAKES_THEIRS)])
+def test_orders_that_contradict_each_other_are_reported(project, edit, command):
+    session = edit(project, project.prefab("level", entities={key: {} for key in "abc"}))
+    session.on("b", "reparent", ".", "a")
+    project.prefab("level", entities={key: {} for key in "acb"})
+    session.do(*command)
+    assert session.state["said"].count("order-disputed") == 1
+
+
 def test_an_entity_that_is_edited_here_and_deleted_there_is_a_conflict(session):
     session.set("a", "Health.max", 12)
     session.project.prefab("level", entities={"b": {"components": {"Health.max": 22}}})
@@ -227,6 +236,15 @@ def test_an_edit_warns_at_once_of_what_it_orphans_further_out(session):
     assert f"world.prefab.json:{line}:" in said
     session.do("undo")
     assert not session.state["said"]
+
+
+def test_a_holder_with_too_many_problems_to_list_is_warned_of(session):
+    session.project.prefab("world", entities={"box": {"prefab": "box.prefab.json", "overrides": {
+        **{f"old{i}": {"name": "x"} for i in range(1000)}, "lid": {"name": "Lid"}}}})
+    session.do("refresh", FAILS)
+    session.do("open", "box.prefab.json")
+    session.on("lid", "remove")
+    assert "world.prefab.json has too many problems" in session.state["said"]
 
 
 def test_a_prefab_that_has_come_to_hold_the_edited_one_is_warned_of(session):

@@ -290,6 +290,14 @@ def test_a_change_on_the_disk_merges_and_a_conflict_asks(street, edit):
     window.box("value/Health.max=2")
 
 
+def test_orders_that_contradict_each_other_give_a_notice(project, edit):
+    window = edit(project, project.prefab("level", entities={key: {} for key in "abc"}))
+    window.drag("entity/b", window.point("entity/a", down=0.1))
+    project.prefab("level", entities={key: {} for key in "acb"})
+    window.box("notice/*")
+    assert "contradict" in window.named("notice/")[0]
+
+
 def test_unsaved_work_follows_a_move(street, edit):
     window = edit(street, LEVEL)
     window.click("entity/guard")

@@ -123,6 +123,15 @@ static void ask_about_conflict(App *app, bool saves_afterwards) {
     app->dialog.saves_afterwards = saves_afterwards;
 }
 
+// No build would tell of them, since the merge is over.
+static Diags *find_disputed_orders(App *app) {
+    Diags *disputes = diags_create(&app->frame);
+    VEC_EACH (const Diagnostic, said, &app->editor->said->list)
+        if (said->code == DIAG_ORDER_DISPUTED)
+            diag_add_copy(disputes, said);
+    return disputes;
+}
+
 bool session_refresh(App *app, pc_conflict_choice choice) {
     Editor *editor = app->editor;
     bool is_current = editor_refresh(editor, choice);
@@ -131,6 +140,7 @@ bool session_refresh(App *app, pc_conflict_choice choice) {
         ask_about_conflict(app, false);
         return false;
     }
+    const Diags *disputes = find_disputed_orders(app);
     bool had_stage = editor->stage != NULL;
     if (is_current && !had_stage)
         is_current = open_first(app);
@@ -139,6 +149,7 @@ bool session_refresh(App *app, pc_conflict_choice choice) {
     if (!had_stage && (!is_current || app->failures.count))
         app->tab = is_current ? TAB_ASSETS : TAB_PROBLEMS;
     take_failures(app);
+    diags_add_all(editor->said, disputes);
     app->notice.version = editor->version;
     if (editor->workspace && !app->has_sought_recovery)
         session_offer_recovery(app);

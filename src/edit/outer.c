@@ -17,6 +17,7 @@ static Str past_text(Overlay *overlay, Arena *arena, Str name) {
 }
 
 // Those in the prefab's own file. A reference is followed only when its component is read.
+// If there are too many problems to list, the notice of that is the last.
 static Diagnostics orphans_in(const Editor *editor, Arena *arena, Str name, Overlay *overlay) {
     Reader *reader = editor->workspace->reader;
     PrefabRules rules = editor->workspace->rules;
@@ -31,7 +32,8 @@ static Diagnostics orphans_in(const Editor *editor, Arena *arena, Str name, Over
     Diagnostics orphans = {0};
     Str file = reader->find_owner(reader, name).file;
     for (size_t i = 0; i < diags->list.count; i++)
-        if (diags->list.items[i].code == DIAG_ORPHAN && str_equal(diags->list.items[i].file, file))
+        if (diags->list.items[i].code == DIAG_TOO_MANY ||
+            (diags->list.items[i].code == DIAG_ORPHAN && str_equal(diags->list.items[i].file, file)))
             VEC_PUSH(arena, &orphans, diags->list.items[i]);
     return orphans;
 }
@@ -48,6 +50,11 @@ static void warn_of_holder(Editor *editor, Arena *arena, Str holder, Past *past)
         id_map_add(arena, &known, place_key(&before.items[i]), 0);
     for (size_t i = 0; i < now.count; i++) {
         Diagnostic orphan = now.items[i];
+        if (orphan.code == DIAG_TOO_MANY) {
+            diag_report(editor->said, DIAG_EDIT_PARTIAL, (Place){0},
+                        "%.*s has too many problems to tell all that this edit orphans there", STR_ARG(holder));
+            continue;
+        }
         if (id_map_get(&known, place_key(&orphan)) != NO_INDEX)
             continue;
         orphan.message =

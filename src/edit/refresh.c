@@ -138,6 +138,13 @@ static bool take_theirs(Refresh *refresh, const Arrival *arrival) {
     return is_taken || editor_put_text(editor, label, arrival->file->name, arrival->versions[THEIRS]);
 }
 
+// What the merge has settled by itself, such as orders that contradict each other.
+static void pass_on_warnings(const Refresh *refresh) {
+    VEC_EACH (const Diagnostic, diagnostic, &refresh->conflicts->list)
+        if (diagnostic->severity != SEVERITY_ERROR)
+            diag_add_copy(refresh->editor->said, diagnostic);
+}
+
 static bool take_in(Refresh *refresh, pc_conflict_choice choice) {
     Editor *editor = refresh->editor;
     // A choice between values is no leave to drop all else that the other side has done.
@@ -155,6 +162,7 @@ static bool take_in(Refresh *refresh, pc_conflict_choice choice) {
         put_texts(refresh, ATTEMPT_NOTHING);
         return false;
     }
+    pass_on_warnings(refresh);
     for (size_t i = 0; i < refresh->arrivals.count; i++) {
         const Arrival *arrival = &refresh->arrivals.items[i];
         bool yields = arrival->file->is_unsaved && choice == PC_CONFLICT_TAKES_THEIRS;
