@@ -53,11 +53,12 @@ def test_an_address_that_cannot_follow_is_not_dropped(dock):
 
 
 def test_what_misses_an_asset_is_copied_and_unpacked_with_its_name(project, edit):
-    project.prefab("dock", entities={"boat": {"prefab": "tug.prefab.json", "overrides": {"hull": {"name": "Keel"}}}})
+    project.prefab("dock", entities={"boat": {"prefab": "tug.prefab.json", "overrides": {"hull": {"name": "Keel"}}},
+                                     "raft": {"prefab": "tug.prefab.json"}})
     project.prefab("hut", entities={"roof": {"components": {"Mesh.asset": "gone.fbx#mesh/roof"}}})
     session = edit(project, project.prefab("level", entities={
         "dock": {"prefab": "dock.prefab.json"}, "hut": {"prefab": "hut.prefab.json"}}))
-    session.on(["hut/roof", "dock/boat"], "duplicate")
+    session.on(["hut/roof", "dock/raft"], "duplicate")
     session.on("hut", "unpack")
     session.do("select", ["dock"])
     session.refuses("tug.prefab.json", "unpack")
@@ -81,6 +82,45 @@ def test_only_its_own_orphans_keep_an_instance_packed(project, edit, instance, o
     session.refuses("settle it first", "unpack")
     if "lid" in instance.get("overrides", {}):
         session.refuses("settle it first", "apply", "a/lid", "Health")
+
+
+@pytest.mark.parametrize("nested", ["box", "missing", "hingeless"])
+@pytest.mark.parametrize("address, said", [
+    ("m/b", {"b": {"overrides": {"hinge": {"components": {"Health.max": 7}}}}}),
+    ("m/g", {"g": {"components": {"Health.guard": "b/hinge"}}}), ("m/g", {"g": {"parent": "b/hinge"}})])
+def test_a_nested_files_orphans_are_not_left_behind(project, edit, nested, address, said):
+    project.prefab("box", entities={"lid": {}})
+    project.prefab("whole", entities={"hinge": {}})
+    project.prefab("hingeless", prefab="whole.prefab.json", overrides={"hinge": {"remove": True}})
+    box = {"prefab": f"{nested}.prefab.json", **said.get("b", {})}
+    if nested == "hingeless":
+        box["overrides"] = {"hinge": {"remove": True}} if "g" in said else {"hinge": {"name": "Kept"}}
+    project.prefab("mid", entities={**said, "b": box, "sound": {}})
+    project.prefab("top", entities={"mid": {"prefab": "mid.prefab.json"}})
+    session = edit(project, project.prefab("level", entities={
+        "m": {"prefab": "mid.prefab.json"}, "top": {"prefab": "top.prefab.json"}}))
+    for selected, command in (("m", "unpack"), (address, "duplicate"), (address, "copy")):
+        session.do("select", [selected])
+        session.ask(command)
+        assert "settle it first" in session.state["said"] and not session.state["unsaved"]
+    # These leave the orphan in a file that they still nest, or have nothing to do with it.
+    session.on(["m/sound", "top/mid"], "duplicate")
+    session.on("m", "duplicate")
+    if nested != "missing":
+        session.on("top", "unpack")
+
+
+@pytest.mark.parametrize("override", [
+    {"b/gone": {"name": "Kept"}}, {"b": {"components": {"Health.wreck": "car.fbx#prefab/gone"}}},
+    {"b": {"components": {"Mesh": {"asset": "car.fbx#mesh/tire", "materials": {"gone": "red.asset.json"}}}}}])
+def test_a_copy_does_not_drop_the_open_files_orphans(project, edit, override):
+    project.car()
+    project.write("assets/red.asset.json", {"precast": 1, "type": "Material"})
+    project.prefab("mid", entities={"b": {"prefab": project.prefab("box")}})
+    session = edit(project, project.prefab("level", entities={
+        "m": {"prefab": "mid.prefab.json", "overrides": override}}))
+    session.do("select", ["m/b"])
+    session.refuses("settle it first", "duplicate")
 
 
 def test_unpacking_keeps_comments_and_order(project, edit):

@@ -6,7 +6,7 @@ Str transaction_copy(Transaction *transaction) {
     if (!transaction_current(transaction))
         return (Str){0};
     Units units = units_begin(transaction);
-    if (!units_add_selection(&units, false))
+    if (!units_add_selection(&units, false) || !units_expect_no_orphan(&units))
         return (Str){0};
     Addresses addresses = addresses_find(transaction, units.is_inside);
     return syntax_text(units_gather(&units, &addresses, NULL));

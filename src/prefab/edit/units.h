@@ -28,6 +28,9 @@ bool units_add_selection(Units *units, bool keeps_keys);
 // Where the entity will be. Null if that is outside, and dropped.
 Str units_address(const Units *units, uint32_t entity);
 
+// unit_orphans.c. Refuses if flattening would leave out something that does not apply for now.
+bool units_expect_no_orphan(const Units *units);
+
 // The unit's object, from the resolved values. A parent that is outside keeps its address.
 Str units_flatten(const Units *units, const Unit *unit);
 

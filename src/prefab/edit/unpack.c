@@ -99,9 +99,6 @@ static bool can_unpack(const Transaction *transaction, const Spot *spot) {
                                   "only an instance that this file has under \"entities\" can be unpacked");
     if (instance->nested->is_placeholder)
         return transaction_refuse(transaction, "the prefab of this instance is missing");
-    JSON_EACH (override, json_get(instance->json, "overrides"))
-        if (document_find(instance->nested, json_key(override)).number == NO_INDEX)
-            return transaction_refuse_orphan(transaction, json_key(override));
     // What the unpacked file says of a missing prefab's entities is not among the values that are written out.
     for (size_t i = 0; i < instance->nested->entity_count; i++) {
         const Document *missing = document_placeholder(transaction->resolved.entities[spot->number + i].member->nested);
@@ -121,6 +118,8 @@ bool transaction_unpack(Transaction *transaction) {
             return false;
         add_unpacked(&units, spots.items[i].member);
     }
+    if (!units_expect_no_orphan(&units))
+        return false;
     Addresses addresses = addresses_find(transaction, units.is_inside);
     for (size_t i = 0; i < addresses.count; i++)
         if (addresses.items[i].beyond.size)
