@@ -137,10 +137,11 @@ static void print_item(Buffer *out, const Syntax *item, bool has_comma) {
     buffer_add(out, item->layout.before);
     buffer_add(out, item->layout.head);
     print_value(out, item);
-    if (has_comma) {
+    // A comment before the comma stays when the comma goes.
+    if (has_comma || str_trim(item->layout.gap).size)
         buffer_add(out, item->layout.gap);
+    if (has_comma)
         buffer_add_char(out, ',');
-    }
     buffer_add(out, item->layout.after);
 }
 

@@ -100,6 +100,4 @@ void merge_closing_comments(Three objects) {
     if (objects.theirs)
         merge_comment(ours->arena, objects.base ? objects.base->closing : (Str){0}, &ours->closing,
                       objects.theirs->closing);
-    // What stands before a comma is printed only with it.
-    ours->ends_with_comma |= ours->last && str_trim(ours->last->layout.gap).size;
 }
