@@ -107,7 +107,8 @@ def parts(project, name, *names):
 
 
 def override_through(project, nested, address):
-    return project.prefab("level", entities={"n": {"prefab": nested, "overrides": {address: {"active": False}}}, "z": {}})
+    instance = {"prefab": nested, "overrides": {address: {"active": False}}}
+    return project.prefab("level", entities={"n": instance, "z": {}})
 
 
 @pytest.mark.parametrize("command", ["impact", "replace"])
