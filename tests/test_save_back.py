@@ -451,3 +451,26 @@ def test_a_read_only_file_is_checked_out(level, has_command):
     (level.root / "assets/level.prefab.json").chmod(0o444)
     play(level, f'GET("hero", Health)->max = 4; CHECK(SAVE().error_count == {int(not has_command)});')
     assert text_of(level) == (LEVEL.replace("10", "4") if has_command else LEVEL)
+
+
+@pytest.mark.parametrize("change, keys", [
+    ('pc_world_remove_entity(world, at("door"));', ["a", "b"]),
+    ("""Links *links = GET("switch", Links);
+        Link more[] = {links->to.items[0], links->to.items[1], {{"c", 1}, 0}};
+        links->to.items = more;
+        links->to.count = 3;""", ["a", "b", "c"])], ids=["destroyed", "added"])
+def test_a_null_reference_stays_in_its_map(bare, change, keys):
+    link = {"name": "Link", "kind": "struct", "fields": [field("k", "string"), field("v", "entity")]}
+    bare.write("a.types.json", {"types": [link, {"name": "Links", "fields": [field("to", "list<Link>", map="k")]}]})
+    level = bare.prefab("level", entities={
+        "door": {}, "lamp": {}, "switch": {"components": {"Links": {"to": {"a": "door", "b": "lamp"}}}}})
+    play(bare, change + "CHECK(!SAVE().error_count);")
+    links = bare.component(level, "switch", "Links")["to"]
+    assert list(links) == keys and list(links.values()).count(None) == 1
+
+
+def test_any_byte_but_zero_is_saved_as_true(bare):
+    bare.write("a.types.json", {"types": [{"name": "Lamp", "fields": [field("lit", "bool")]}]})
+    level = bare.prefab("level", components={"Lamp": {}})
+    play(bare, 'memset(&GET(".", Lamp)->lit, 2, 1); CHECK(!SAVE().error_count);')
+    assert bare.component(level, ".", "Lamp")["lit"] is True

@@ -23,7 +23,7 @@ static double rounded(const Type *type, double real) {
 
 bool values_match(Arena *arena, const Type *type, const Value *a, const Value *b, double tolerance) {
     switch (type->kind) {
-    case TYPE_BOOL:
+    case TYPE_BOOL: return !a->bits == !b->bits;
     case TYPE_INTEGER:
     case TYPE_ENUM:
     case TYPE_FLAGS: return a->bits == b->bits;

@@ -36,16 +36,26 @@ static void add_change(Differ *differ, Difference change) {
 }
 
 static bool has_plain_keys(const Type *list, const Value *value) {
-    const Field *mapped = list->is_map ? type_map_value(list) : NULL;
     bool is_plain = list->key && list->key->type->kind == TYPE_STRING;
     for (size_t i = 0; is_plain && i < value->count; i++) {
         Str key = value_key(list, &value->items[i])->text;
         is_plain = key.size && str_find(key, '.') == NOT_FOUND;
-        // By key, a null takes the item out.
-        if (mapped && mapped->type->kind == TYPE_ANY)
-            is_plain &= json_kind(value->items[i].items[mapped - list->item->fields.items].any) > JSON_NULL;
     }
     return is_plain;
+}
+
+// By key, a null would take the item out.
+static bool maps_to_null(const Type *list, const Value *item) {
+    const Field *mapped = list->is_map ? type_map_value(list) : NULL;
+    if (!mapped)
+        return false;
+    const Value *value = &item->items[mapped - list->item->fields.items];
+    switch (mapped->type->kind) {
+    case TYPE_ANY: return json_kind(value->any) <= JSON_NULL;
+    case TYPE_ENTITY: return !value->entity.number;
+    case TYPE_ASSET: return !value->text.size;
+    default: return false;
+    }
 }
 
 // Changes by key keep the order, and put new items last.
@@ -58,7 +68,8 @@ static bool keys_can_say(Arena *arena, const Type *list, const Value *before, co
     uint32_t next = 0;
     for (uint32_t i = 0; i < after->count; i++) {
         uint32_t place = id_map_add(arena, &places, value_key_hash(list, &after->items[i]), before->count + i);
-        if (place < next)
+        bool was_null = place < before->count && maps_to_null(list, &before->items[place]);
+        if (place < next || (maps_to_null(list, &after->items[i]) && !was_null))
             return false;
         next = place + 1;
     }
