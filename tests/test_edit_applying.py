@@ -34,6 +34,16 @@ def test_one_key_of_a_map_is_applied_without_the_others(lid):
     lid({}, {"Stats.m": {"hp": 1, "mp": 2}}).do("apply", "b/lid", "Stats.m.mp")
 
 
+def test_one_item_of_a_keyed_list_is_applied_without_the_others(lid):
+    session = lid({}, {"Bag.items": {"coin": {"count": 2}, "rope": {"count": 3}}})
+    before = session.do("game")
+    session.do("apply", "b/lid", "Bag.items.coin")
+    session.saved()
+    assert session.do("game") == before
+    assert [item["name"] for item in session.project.component("box.prefab.json", "lid", "Bag")["items"]] == [
+        "gem", "coin"]
+
+
 @pytest.mark.parametrize("inner, outer, path, words", [
     ({"Bag": None}, {"Bag": {}}, "Bag", "would change"),
     ({"Bag.items": {"gem": None}}, {"Bag.items": {"gem": {}}}, "Bag", "would change"),

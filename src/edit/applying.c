@@ -77,12 +77,26 @@ static void note_if_orphan(const Type *type, const Value *reference, void *user)
         applier->orphan = json_string((Json){applier->layer.document, reference->source});
 }
 
+// A path that ends at an item of a keyed list has the key already.
+static const Value *without_key(Arena *arena, const Component *patch, Str path, const Value *part) {
+    const Type *list = patch->type;
+    size_t dot = str_find_last(path, '.');
+    if (dot == NOT_FOUND || !value_part(arena, &list, &patch->value, str_prefix(path, dot)) ||
+        list->kind != TYPE_LIST || !list->key || list->is_map || part->state != VALUE_SET)
+        return part;
+    Value *item = arena_copy(arena, part, 1, sizeof *part);
+    item->items = arena_copy(arena, part->items, part->count, sizeof *part);
+    item->items[list->key - list->item->fields.items].state = VALUE_UNSET;
+    return item;
+}
+
 static void add_component(Applier *applier, const Component *patch, Str path) {
     Str rest = path;
     const Type *type = patch->type;
     Buffer text = {.arena = applier->arena};
     str_cut(&rest, '.');
-    const Value *part = value_part(applier->arena, &type, &patch->value, rest);
+    const Value *part =
+        without_key(applier->arena, patch, rest, value_part(applier->arena, &type, &patch->value, rest));
     value_each_written_reference(type, part, note_if_orphan, applier);
     value_write(&(JsonWriter){.out = &text}, type, part, &applier->names);
     if (!applier->below && patch->value.state != VALUE_REMOVED)
