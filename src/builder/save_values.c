@@ -50,12 +50,8 @@ static bool maps_to_null(const Type *list, const Value *item) {
     if (!mapped)
         return false;
     const Value *value = &item->items[mapped - list->item->fields.items];
-    switch (mapped->type->kind) {
-    case TYPE_ANY: return json_kind(value->any) <= JSON_NULL;
-    case TYPE_ENTITY: return !value->entity.number;
-    case TYPE_ASSET: return !value->text.size;
-    default: return false;
-    }
+    return mapped->type->kind == TYPE_ANY ? json_kind(value->any) <= JSON_NULL
+                                          : value_is_null_reference(mapped->type, value);
 }
 
 // Changes by key keep the order, and put new items last.

@@ -72,8 +72,7 @@ static void add_values(Applier *applier, const Type *type, const Value *value, S
 
 static void note_if_orphan(const Type *type, const Value *reference, void *user) {
     Applier *applier = user;
-    bool is_null = type->kind == TYPE_ENTITY ? !reference->entity.number : !reference->text.size;
-    if (is_null && !applier->orphan.size)
+    if (value_is_null_reference(type, reference) && !applier->orphan.size)
         applier->orphan = json_string((Json){applier->layer.document, reference->source});
 }
 

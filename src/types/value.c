@@ -27,6 +27,10 @@ const Value *value_key(const Type *list, const Value *item) {
     return &item->items[list->key - list->item->fields.items];
 }
 
+bool value_is_null_reference(const Type *type, const Value *value) {
+    return (type->kind == TYPE_ENTITY && !value->entity.number) || (type->kind == TYPE_ASSET && !value->text.size);
+}
+
 uint64_t value_key_hash(const Type *list, const Value *item) {
     TypeKind kind = list->key->type->kind;
     const Value *key = value_key(list, item);

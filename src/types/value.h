@@ -97,6 +97,9 @@ Value value_initial(Arena *arena, const Type *type);
 uint64_t value_key_hash(const Type *list, const Value *item);
 const Value *value_key(const Type *list, const Value *item);
 
+// Whether it is an entity or an asset, and refers to none.
+bool value_is_null_reference(const Type *type, const Value *value);
+
 typedef struct ValueNames {
     Str (*entity_address)(const struct ValueNames *names, uint32_t number);
 } ValueNames;

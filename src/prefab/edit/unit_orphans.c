@@ -44,8 +44,7 @@ static void search_overrides(Search *search, uint32_t entity) {
 static void search_reference(const Type *type, const Value *reference, void *user) {
     Search *search = user;
     Str written = json_string(layer_value(search->applied->layer, reference->source));
-    bool is_lost = type->kind == TYPE_ASSET ? !reference->text.size : !reference->entity.number;
-    if (is_lost && written.size)
+    if (value_is_null_reference(type, reference) && written.size)
         search->orphan = written;
 }
 
