@@ -6,6 +6,14 @@
 // Past white space and comments. It stops at a block comment that never ends.
 size_t json_skip_blank(Str text, size_t at);
 
+// Past the string whose opening quote is there.
+static inline size_t json_skip_string(Str text, size_t quote) {
+    size_t at = quote + 1;
+    while (at < text.size && text.data[at] != '"')
+        at += text.data[at] == '\\' ? 2 : 1;
+    return at + 1;
+}
+
 // Printable ASCII other than a quote or a backslash.
 static inline bool json_is_plain(char c) {
     return (unsigned char)c - 0x20U < 0x5f && c != '"' && c != '\\';

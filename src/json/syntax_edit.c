@@ -1,4 +1,5 @@
 // Changes that follow the layout of the text around them.
+#include "json/scan.h"
 #include "json/syntax.h"
 #include "json/writer.h"
 
@@ -17,12 +18,8 @@ void syntax_set_string(Syntax *item, Str text) {
 
 void syntax_rename(Syntax *member, Str key) {
     Syntax *object = member->parent;
-    Str head = member->layout.head;
-    size_t end = 1;
-    while (head.data[end] != '"')
-        end += head.data[end] == '\\' ? 2 : 1;
-    member->layout.head =
-        str_format(member->arena, "%s%.*s", json_quoted(member->arena, key).data, STR_ARG(str_skip(head, end + 1)));
+    Str after_key = str_skip(member->layout.head, json_skip_string(member->layout.head, 0));
+    member->layout.head = str_format(member->arena, "%s%.*s", json_quoted(member->arena, key).data, STR_ARG(after_key));
     syntax_unlink(member);
     member->key = key;
     syntax_link(object, member->previous, member);

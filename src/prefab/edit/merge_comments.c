@@ -3,13 +3,6 @@
 
 #include "json/scan.h"
 
-static size_t past_string(Str text, size_t quote) {
-    size_t at = quote + 1;
-    while (at < text.size && text.data[at] != '"')
-        at += text.data[at] == '\\' ? 2 : 1;
-    return at + 1;
-}
-
 // Without their indentation. The text starts outside any string or comment.
 static StrVec comment_lines(Arena *arena, Str text) {
     StrVec lines = {0};
@@ -20,7 +13,7 @@ static StrVec comment_lines(Arena *arena, Str text) {
             if (line.size)
                 VEC_PUSH(arena, &lines, line);
         }
-        at = end < text.size && text.data[end] == '"' ? past_string(text, end) : end + 1;
+        at = end < text.size && text.data[end] == '"' ? json_skip_string(text, end) : end + 1;
     }
     return lines;
 }
