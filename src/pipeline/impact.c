@@ -10,6 +10,7 @@ typedef struct Assessor {
     Str scene;
     Str record; // As the present export leaves it.
     Mentions mentions;
+    const Mentions *mentions_after;
     StrVec unchecked; // Broken files that may lose something.
     Impact *impact;
     bool is_recorded;
@@ -59,13 +60,21 @@ static bool has_lost_a_node(const Identities *identities) {
     return false;
 }
 
+// Finding them resolves every prefab, so it is done only if they are needed, and once.
+static const Mentions *mentions_after(Assessor *assessor) {
+    if (!assessor->mentions_after) {
+        Mentions found = plan_mentions(&assessor->plan, assessor->scene);
+        assessor->mentions_after = arena_copy(assessor->plan.arena, &found, 1, sizeof found);
+    }
+    return assessor->mentions_after;
+}
+
 // While an instance is there, an address into it is about the scene inside. Only now is it about this one.
-static void add_lost_instances(Assessor *assessor, Reader *reader) {
-    assessor->plan.reader = reader;
-    Mentions now = plan_mentions(&assessor->plan, assessor->scene);
-    for (size_t i = 0; i < now.list.count; i++)
-        if (now.list.items[i].mention.tail.size)
-            VEC_PUSH(assessor->plan.arena, &assessor->mentions.list, now.list.items[i]);
+static void add_lost_instances(Assessor *assessor) {
+    const Mentions *after = mentions_after(assessor);
+    VEC_EACH (const Heard, heard, &after->list)
+        if (heard->mention.tail.size)
+            VEC_PUSH(assessor->plan.arena, &assessor->mentions.list, *heard);
 }
 
 // A scene without a record is known by its names alone, so all that is in the new export counts as added.
@@ -101,15 +110,14 @@ static bool may_orphan(const Impact *impact) {
 }
 
 // A file that is broken with either export cannot say all that it would lose.
-static StrVec find_unchecked(Assessor *assessor, Reader *reader) {
+static StrVec find_unchecked(Assessor *assessor) {
     Plan *plan = &assessor->plan;
     StrMap was_faulty = {0};
     StrVec stays_faulty = {0};
-    plan->reader = reader;
     VEC_EACH (const Str, file, &assessor->mentions.faulty)
         str_map_add(plan->arena, &was_faulty, *file, 0);
-    Mentions now = plan_mentions(plan, assessor->scene);
-    VEC_EACH (const Str, file, &now.faulty)
+    const Mentions *after = mentions_after(assessor);
+    VEC_EACH (const Str, file, &after->faulty)
         if (str_map_get(&was_faulty, *file) != NO_INDEX)
             VEC_PUSH(plan->arena, &stays_faulty, *file);
     return plan_likely_users(plan, &stays_faulty, assessor->scene);
@@ -123,8 +131,9 @@ static void ask_after(Query *query, Arena *arena, Reader *reader, Diags *diags) 
         return;
     const Identified *identified = &identity.identified;
     IdMap changed = {0};
+    assessor->plan.reader = reader;
     if (has_lost_a_node(&identified->identities))
-        add_lost_instances(assessor, reader);
+        add_lost_instances(assessor);
     for (uint32_t i = 0; i < identified->changes.count; i++) {
         const Change *change = &identified->changes.items[i];
         ThingChange described = describe(keep, &identified->identities, change);
@@ -146,7 +155,7 @@ static void ask_after(Query *query, Arena *arena, Reader *reader, Diags *diags) 
     if (!assessor->is_recorded)
         compare_names(assessor, arena, &identified->identities);
     if (assessor->mentions.faulty.count && may_orphan(assessor->impact))
-        assessor->unchecked = find_unchecked(assessor, reader);
+        assessor->unchecked = find_unchecked(assessor);
     assessor->is_answered = true;
 }
 
